@@ -1,5 +1,7 @@
 """The errors a user can put right."""
 
+from pathlib import Path
+
 
 class CoachError(Exception):
     """Names what is wrong, why, and what to do about it. Commands print it and exit with 2."""
@@ -7,3 +9,9 @@ class CoachError(Exception):
     def __init__(self, subject: object, cause: str, remedy: str) -> None:
         super().__init__(f"{subject}: {cause}. {remedy}.")
         self.subject, self.cause, self.remedy = subject, cause, remedy
+
+
+def unreadable(path: Path, error: OSError) -> CoachError:
+    if isinstance(error, FileNotFoundError):
+        return CoachError(path, "there is no such file", "Check its name and folder")
+    return CoachError(path, f"it cannot be read ({error.strerror})", "Give a file that you may read")

@@ -12,9 +12,9 @@ from uuid import UUID
 from edge_coach import __version__
 from edge_coach.body import Joint
 from edge_coach.plan.model import Plan
-from edge_coach.plan.shelf import PlanShelf
+from edge_coach.plan.store import PlanStore
 from edge_coach.records import rows, traces
-from edge_coach.records.database import FILE_NAME, NEWEST_KEPT, Database
+from edge_coach.records.database import FILE_NAME, MAX_ROWS_KEPT, Database
 from edge_coach.terms import Pattern
 from tests.stick_figure import perform, reach_to
 
@@ -52,7 +52,7 @@ def write_history(folder, days, seed=0, **choices):
     history = make_history(days, seed, **choices)
     store(folder, history)
     latest = next(row for row in reversed(history) if isinstance(row, rows.PlanRow))
-    PlanShelf(folder).put(Plan.model_validate(latest.content))
+    PlanStore(folder).put(Plan.model_validate(latest.content))
     return history
 
 
@@ -72,7 +72,7 @@ class _History:
             if 0 < day < days - 1 and self.chance(self.missed_share):
                 continue
             self.skill = 1 - exp(-day / 60) + self.random.gauss(0, 0.08)
-            self.traced = (days - day) * 30 < NEWEST_KEPT[rows.TraceRow]
+            self.traced = (days - day) * 30 < MAX_ROWS_KEPT[rows.TraceRow]
             self.switch_on(last_day - timedelta(days - 1 - day), trusted=day % 29 not in (11, 12))
             if self.plan is None or self.plan.revision <= day // DAYS_PER_PLAN:
                 self.plan = plan_for(self.patient, 1 + day // DAYS_PER_PLAN)

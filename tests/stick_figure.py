@@ -4,8 +4,8 @@ from itertools import accumulate
 
 import numpy as np
 
+from edge_coach.analysis.readers.keypoints import KEYPOINT_COLUMNS
 from edge_coach.body import Joint, Pose
-from edge_coach.recordings.keypoints import KEYPOINT_COLUMNS
 
 TRUNK_PX = 120
 AT_REST = np.array(

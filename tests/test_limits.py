@@ -8,9 +8,9 @@ import zipfile
 
 import pytest
 
-from edge_coach.clinic.export import export
-from edge_coach.clinic.intake import take_setup
-from tests.clinic.desk import DESK, PASSPHRASE
+from edge_coach.clinic.usb.export import export
+from edge_coach.clinic.usb.intake import take_setup
+from tests.clinic.usb.desk import DESK, PASSPHRASE
 from tests.histories import write_history
 from tests.stick_figure import perform, write_keypoints
 

@@ -9,24 +9,24 @@ import numpy as np
 import pytest
 
 from edge_coach.analysis import analyze_table
-from edge_coach.assessment.network_file import load_cascades
+from edge_coach.analysis.face.cohort.sheets import read_curves
+from edge_coach.analysis.readers.keypoints import KeypointTable
+from edge_coach.analysis.readers.openpose import OpenPoseFolder
+from edge_coach.analysis.training.labelled import read_folder
+from edge_coach.appliance.provision.lines import read_lines
+from edge_coach.appliance.provision.settings import Mistakes, read_settings
+from edge_coach.assessment.paper.network import load_cascades
 from edge_coach.balance import api as balance
-from edge_coach.clinic.letters import identify
+from edge_coach.clinic.sync.settings import load_settings
+from edge_coach.clinic.usb.files import identify
 from edge_coach.devices.profile import load_profile
+from edge_coach.devices.video import Video
 from edge_coach.errors import CoachError
-from edge_coach.face.cohort.sheets import read_curves
-from edge_coach.learning.labelled import read_folder
 from edge_coach.plan.model import Plan
 from edge_coach.plan.yaml_file import read_yaml
-from edge_coach.provision.lines import read_lines
-from edge_coach.provision.settings import Mistakes, read_settings
-from edge_coach.recordings.keypoints import KeypointTable
-from edge_coach.recordings.openpose import OpenPoseFolder
-from edge_coach.recordings.video import Video
-from edge_coach.sync.settings import load_settings
-from tests.clinic.desk import DESK
-from tests.provision.card import FULL
-from tests.recordings.test_video import write_video
+from tests.appliance.card import FULL
+from tests.clinic.usb.desk import DESK
+from tests.devices.test_video import write_video
 from tests.stick_figure import perform, write_keypoints
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

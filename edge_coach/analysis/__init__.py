@@ -1,8 +1,19 @@
-"""Assesses recordings and writes the results as files."""
+"""The researcher's side: analyses of recordings, training, cohorts and plots."""
 
-from edge_coach.analysis.inputs import Method, Recording
-from edge_coach.analysis.single import analyze
-from edge_coach.analysis.study import Outcome, analyze_table
-from edge_coach.analysis.summary import Summary
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["Method", "Outcome", "Recording", "Summary", "analyze", "analyze_table"]
+if TYPE_CHECKING:
+    from edge_coach.analysis.inputs import Method, Recording
+    from edge_coach.analysis.single import analyze
+    from edge_coach.analysis.study import RecordingResult, analyze_table
+    from edge_coach.analysis.summary import Summary
+
+__all__ = ["Method", "Recording", "RecordingResult", "Summary", "analyze", "analyze_table"]
+
+
+def __getattr__(name: str) -> Any:
+    """Imports those names on first use, so that reading a table does not load the pose tracker."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("edge_coach.analysis.study"), name)

@@ -19,7 +19,7 @@ from edge_coach.screens.strokes import draw_circle, draw_lines
 from edge_coach.screens.theme import Colour
 from edge_coach.terms import Pattern, Side
 
-LARGEST_PICTURE_PX = (1280, 720)
+MAX_PICTURE_PX = (1280, 720)
 PANEL_PX, MARGIN_PX, ROW_PX = 420, 20, 48
 CORRECTION_SHOWN_S = 2.0
 ARM = ("shoulder", "elbow", "wrist")
@@ -37,12 +37,12 @@ class AnnotatedCopy:
         self._movie, self._summary = Movie(path, sound=False, rate_hz=rate_hz), summary
 
     def add(self, frame: Frame, assessment: Assessment) -> None:
-        scale = float(np.min(np.divide(LARGEST_PICTURE_PX, frame.image.shape[1::-1])))
+        scale = float(np.min(np.divide(MAX_PICTURE_PX, frame.image.shape[1::-1])))
         picture = cv2.resize(frame.image, None, fx=scale, fy=scale)
         if assessment.pose:
             _draw_body(picture, assessment.pose.points * scale, self._summary.setup.side)
             _draw_target(picture, assessment.movement, scale)
-        below_px = LARGEST_PICTURE_PX[1] - len(picture)
+        below_px = MAX_PICTURE_PX[1] - len(picture)
         page = cv2.copyMakeBorder(
             picture, 0, below_px, 0, PANEL_PX, cv2.BORDER_CONSTANT, value=theme.PAGE.fill
         )

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from edge_coach.analysis.readers.keypoints import KEYPOINT_COLUMNS
 from edge_coach.assessment.posture import Posture
 from edge_coach.assessment.results import Assessment
-from edge_coach.recordings.keypoints import KEYPOINT_COLUMNS
 from edge_coach.terms import Pattern
 
 MEASURES = [*Posture._fields, *(f"{name}_sd" for name in Posture._fields), "progress"]

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from math import inf
 from pathlib import Path
 
+from edge_coach.analysis.readers.table import plain_name
 from edge_coach.assessment.setup import ADULT_SHOULDER_WIDTH_CM, Setup
+from edge_coach.devices.video import USUAL_RATE_HZ
 from edge_coach.errors import CoachError
 from edge_coach.exercises import load_exercise
-from edge_coach.recordings.table import plain_name
-from edge_coach.recordings.video import USUAL_RATE_HZ
 from edge_coach.terms import Classifier, PoseModel, Side, View
 
 SHOULDER_WIDTHS_CM = (20, 60)

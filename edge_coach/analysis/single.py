@@ -14,8 +14,8 @@ from edge_coach.analysis.summary import Summary
 from edge_coach.assessment.assessor import Assessor
 from edge_coach.atomic import atomic_folder
 from edge_coach.coaching.corrections import Corrector
+from edge_coach.devices.video import Video
 from edge_coach.errors import CoachError
-from edge_coach.recordings.video import Video
 
 if TYPE_CHECKING:
     from edge_coach.analysis.annotation import AnnotatedCopy

@@ -5,20 +5,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from edge_coach.analysis.inputs import Recording
+from edge_coach.analysis.readers.keypoints import KeypointTable, TimedPose
+from edge_coach.analysis.readers.openpose import OpenPoseFolder
 from edge_coach.body import Frame, Pose
-from edge_coach.errors import CoachError
+from edge_coach.devices.video import Video
+from edge_coach.errors import CoachError, unreadable
 from edge_coach.pose.tracker import open_tracker
-from edge_coach.recordings.files import unreadable
-from edge_coach.recordings.keypoints import KeypointTable, TimedPose
-from edge_coach.recordings.openpose import OpenPoseFolder
-from edge_coach.recordings.video import Video
 from edge_coach.terms import PoseModel, Side
 
 ENOUGH_PX = 720  # across a picture; the appliance's own camera gives 480
 TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"}  # workbooks are told how to become CSV
 
 
-class Sighting(NamedTuple):
+class SourceFrame(NamedTuple):
     number: int  # in the whole recording, from 0
     time_s: float
     pose: Pose | None
@@ -32,28 +31,28 @@ class Source:
         self.shrunk_by = self.reader.shrunk_by if isinstance(self.reader, Video) else 1
         self.tracker = open_tracker(model and PoseModel(model)) if isinstance(self.reader, Video) else None
 
-    def __iter__(self) -> Iterator[Sighting]:
+    def __iter__(self) -> Iterator[SourceFrame]:
         """The frames within the trim. Those before it are not tracked."""
         any_within = False
         items: Iterable[Frame | TimedPose] = self.reader
         for number, item in enumerate(items):
             if isinstance(item, Frame):
-                sighting = Sighting(number, item.time_s, pose=None, frame=item)
+                source_frame = SourceFrame(number, item.time_s, pose=None, frame=item)
             else:
-                sighting = Sighting(number, time_s=item[0], pose=item[1], frame=None)
-            if sighting.time_s > self._recording.to_s:
+                source_frame = SourceFrame(number, time_s=item[0], pose=item[1], frame=None)
+            if source_frame.time_s > self._recording.to_s:
                 break
-            if sighting.time_s >= self._recording.from_s:
+            if source_frame.time_s >= self._recording.from_s:
                 any_within = True
-                yield self._tracked(sighting)
+                yield self._tracked(source_frame)
         if not any_within:
             remedy = "Give the trim in seconds, within the recording"
             raise CoachError(self._recording.path, "no frame lies within the trim", remedy)
 
-    def _tracked(self, sighting: Sighting) -> Sighting:
-        if self.tracker and sighting.frame:
-            return sighting._replace(pose=self.tracker.track(sighting.frame))
-        return sighting
+    def _tracked(self, source_frame: SourceFrame) -> SourceFrame:
+        if self.tracker and source_frame.frame:
+            return source_frame._replace(pose=self.tracker.track(source_frame.frame))
+        return source_frame
 
 
 def _open(path: Path, recording: Recording) -> Video | KeypointTable | OpenPoseFolder:

@@ -9,19 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from edge_coach.analysis.inputs import Method, Recording
+from edge_coach.analysis.readers.keypoints import KEYPOINT_COLUMNS
+from edge_coach.analysis.readers.table import Row, Table, plain_name
 from edge_coach.analysis.single import DEFAULT_METHOD, Progress, analyze, refuse_to_replace
 from edge_coach.analysis.source import TABLE_SUFFIXES
 from edge_coach.analysis.summary import Summary, rounded
 from edge_coach.assessment.posture import Thresholds
 from edge_coach.atomic import atomic_folder
 from edge_coach.errors import CoachError
-from edge_coach.recordings.keypoints import KEYPOINT_COLUMNS
-from edge_coach.recordings.table import Row, Table, plain_name
 from edge_coach.spreadsheet import write_sheet
 from edge_coach.terms import Side, View
 
 REPETITIONS, OUTCOMES = "repetitions.csv", "outcomes.csv"
-MOST_RECORDINGS = 100_000
+MAX_RECORDINGS = 100_000
 NUMBER_COLUMNS = {  # each field of `Recording`, and the headings that people give it
     "from_s": ("from_s", "from", "start_s", "start", "trim_start_s", "trim_start"),
     "to_s": ("to_s", "to", "end_s", "end", "trim_end_s", "trim_end"),
@@ -49,7 +49,7 @@ REPETITION_COLUMNS = [
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RecordingResult:
     """One row of the table: its summary and the folder of its results, or its problem."""
 
     line: int
@@ -76,7 +76,7 @@ def analyze_table(
     method: Method = DEFAULT_METHOD,
     progress: Progress | None = None,
     **defaults: Any,
-) -> list[Outcome]:
+) -> list[RecordingResult]:
     """Goes on past a bad recording. `defaults` are fields of `Recording`, for the cells left empty."""
     refuse_to_replace(Path(table), [Path(out, REPETITIONS), Path(out, OUTCOMES)])
     rows = _read_rows(Path(table), ["file", *({"exercise", "side"} - defaults.keys())])
@@ -92,24 +92,24 @@ def analyze_table(
 
 
 def _read_rows(path: Path, required: list[str]) -> list[Row]:
-    rows = list(islice(Table(path, required), MOST_RECORDINGS + 1))
+    rows = list(islice(Table(path, required), MAX_RECORDINGS + 1))
     if not rows:
         raise CoachError(path, "it lists no recordings", "Add a row for each one under the header")
-    if len(rows) > MOST_RECORDINGS:
-        raise CoachError(path, f"it lists over {MOST_RECORDINGS:,} recordings", "Split it")
+    if len(rows) > MAX_RECORDINGS:
+        raise CoachError(path, f"it lists over {MAX_RECORDINGS:,} recordings", "Split it")
     return rows
 
 
 def _outcome(
     row: Row, out: Path, method: Method, progress: Progress | None, defaults: dict[str, Any]
-) -> Outcome:
+) -> RecordingResult:
     whose = row.line, row.text("file"), row.text("subject")
     try:
         recording = _recording(row, defaults)
         folder = f"{row.line:03}_{plain_name(recording.path.stem)[:50]}"
-        return Outcome(*whose, folder, analyze(recording, out / folder, method, progress))
+        return RecordingResult(*whose, folder, analyze(recording, out / folder, method, progress))
     except CoachError as problem:
-        return Outcome(*whose, problem=problem.with_traceback(None))
+        return RecordingResult(*whose, problem=problem.with_traceback(None))
 
 
 class _Answer(StrEnum):
@@ -134,14 +134,14 @@ def _recording(row: Row, defaults: dict[str, Any]) -> Recording:
     return Recording(row.table.path.parent / given.pop("file").replace("\\", "/"), **given)
 
 
-def _outcome_row(outcome: Outcome) -> dict[str, Any]:
+def _outcome_row(outcome: RecordingResult) -> dict[str, Any]:
     if not (summary := outcome.summary):
         return vars(outcome) | {"problem": str(outcome.problem)}
     counts = {"repetitions": len(summary.repetitions), "corrections": len(summary.corrections)}
     return vars(outcome) | vars(summary) | counts | {"caution": summary.caution}
 
 
-def _repetition_rows(outcome: Outcome) -> Iterator[dict[str, Any]]:
+def _repetition_rows(outcome: RecordingResult) -> Iterator[dict[str, Any]]:
     if not (summary := outcome.summary):
         return
     task = {"exercise": summary.setup.exercise.name, "side": summary.setup.side, "view": summary.setup.view}

@@ -14,7 +14,7 @@ from edge_coach.terms import Pattern, PoseModel
 
 FORMAT_VERSION = 1
 DECIMALS = 3
-LOWEST_RATE_HZ = 4.5  # counting holds down to 5 frames a second
+MIN_RATE_HZ = 4.5  # counting holds down to 5 frames a second
 
 
 class Correction(NamedTuple):
@@ -53,7 +53,7 @@ class Summary:
         """Why the results may not mean what they seem to, or nothing."""
         if not self.tracked_frames:
             return "Nobody was seen."
-        if self.frames < LOWEST_RATE_HZ * (self.last_s - self.first_s):
+        if self.frames < MIN_RATE_HZ * (self.last_s - self.first_s):
             return "There are under 5 frames a second, too few to count by. Are the times in seconds?"
         if self.hand_seen_frames < self.tracked_frames / 2:
             return f"The {self.setup.side} hand was mostly out of sight, so repetitions may be missing."

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-MOST_STRIKES = 2
+MAX_STRIKES = 2
 FORGIVEN_AFTER_S = 1_800
 
 
@@ -16,7 +16,7 @@ class _State(BaseModel, defer_build=True):
     strikes_s: list[float] = []  # uptimes
 
 
-class CoralTrial:
+class CoralCrashLog:
     """A reboot wipes the slate, since cutting its power is what mends a Coral."""
 
     def __init__(self, path: Path, boot_id: str) -> None:
@@ -31,7 +31,7 @@ class CoralTrial:
         now_s = time.monotonic()
         strikes_s = [*self._state.strikes_s, now_s] if self._state.in_use else self._state.strikes_s
         self._state.strikes_s = [each for each in strikes_s if now_s - each < FORGIVEN_AFTER_S]
-        self._save(in_use=len(self._state.strikes_s) < MOST_STRIKES)
+        self._save(in_use=len(self._state.strikes_s) < MAX_STRIKES)
         return self._state.in_use
 
     def end(self) -> None:

@@ -4,19 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from edge_coach.app.eyes import Eyes
+from edge_coach.app.hardware import Hardware
 from edge_coach.app.health import HealthLog
-from edge_coach.app.rig import Rig
-from edge_coach.app.vitals import Vitals
+from edge_coach.app.system_monitor import SystemMonitor
+from edge_coach.app.tracker_loader import TrackerLoader
 from edge_coach.body import Frame
-from edge_coach.coaching.messages import Bulletin
+from edge_coach.coaching.messages import MessageQueue
+from edge_coach.coaching.scenes import Step
 from edge_coach.coaching.signals import Light, Notice
 from edge_coach.coaching.stages.check_ups import CheckUp
-from edge_coach.coaching.visit import Step, Visit
+from edge_coach.coaching.visit import Visit
 from edge_coach.devices.light_meter import LightMeter
 from edge_coach.devices.mailbox import Mailbox
 from edge_coach.devices.watchdog import Watchdog
-from edge_coach.plan.shelf import PlanShelf
+from edge_coach.plan.store import PlanStore
 from edge_coach.records.recorder import Recorder
 from edge_coach.screens.painter import Painter
 from edge_coach.speech.phrases import load_phrasebook
@@ -25,11 +26,11 @@ from edge_coach.speech.sounds import load_sound
 
 @dataclass(frozen=True)
 class Parts:
-    rig: Rig
-    eyes: Eyes
-    plans: PlanShelf
+    hardware: Hardware
+    loader: TrackerLoader
+    plans: PlanStore
     recorder: Recorder
-    vitals: Vitals
+    monitor: SystemMonitor
     health: HealthLog
     mailbox: Mailbox
     expects_coral: bool
@@ -38,25 +39,25 @@ class Parts:
 
 
 class Loop:
-    def __init__(self, parts: Parts, *, unprompted: bool = False) -> None:
-        self.parts, self.unprompted = parts, unprompted
+    def __init__(self, parts: Parts, *, non_interactive: bool = False) -> None:
+        self.parts, self.non_interactive = parts, non_interactive
         self._watchdog = Watchdog()
         self._light_meter = LightMeter()
         self._picture: Frame | None = None
-        self._bulletin = Bulletin()
+        self._messages = MessageQueue()
         self._begin_visit()
 
     def step(self) -> Step:
         """One frame, or a moment without one."""
-        rig, eyes = self.parts.rig, self.parts.eyes
-        frame = rig.camera.next_frame()
-        self._bulletin.receive(self.parts.mailbox.mail())
-        telling = self._bulletin.waiting and self.visit.interruptible and not self.unprompted
-        step = self._tell() if telling else self._bulletin.as_banner(self._coach(frame))
+        hardware, loader = self.parts.hardware, self.parts.loader
+        frame = hardware.camera.next_frame()
+        self._messages.receive(self.parts.mailbox.mail())
+        telling = self._messages.waiting and self.visit.interruptible and not self.non_interactive
+        step = self._tell() if telling else self._messages.as_banner(self._coach(frame))
         self._speak(step)
         self._show(step, frame)
-        eyes.open()  # only now, so that the first screen does not wait for the models
-        if not eyes.stuck:
+        loader.open()  # only now, so that the first screen does not wait for the models
+        if not loader.stuck:
             self._watchdog.feed()
         if step.over and not telling:
             self.parts.recorder.writer.salvaged = False  # the visit has told of it
@@ -72,64 +73,71 @@ class Loop:
     def _begin_visit(self) -> None:
         parts = self.parts
         self.plan = plan = parts.plans.current()
-        history = parts.recorder.begin_visit(plan, may_resume=not self.unprompted)
+        history = parts.recorder.begin_visit(plan, may_resume=not self.non_interactive)
         self.phrasebook = load_phrasebook(plan.language, plan.pace)
         vacant = parts.needs_patient and not parts.plans.path.exists()
         self.visit = Visit(
-            plan, history, self.phrasebook, parts.check_ups, unprompted=self.unprompted, vacant=vacant
+            plan,
+            history,
+            self.phrasebook,
+            parts.check_ups,
+            non_interactive=self.non_interactive,
+            vacant=vacant,
         )
-        self._bulletin.speak_from(self.phrasebook)
-        self._painter = Painter(self.phrasebook, plan.visual_side, keys=parts.rig.keys_only)
-        if parts.rig.window:
-            parts.rig.window.button_at = self._painter.button_at
-        if tracker := parts.eyes.tracker:
+        self._messages.speak_from(self.phrasebook)
+        self._painter = Painter(self.phrasebook, plan.visual_side, keys=parts.hardware.keys_only)
+        if parts.hardware.window:
+            parts.hardware.window.button_at = self._painter.button_at
+        if tracker := parts.loader.tracker:
             tracker.forget()
 
     def _coach(self, frame: Frame | None) -> Step:
-        rig, eyes, recorder = self.parts.rig, self.parts.eyes, self.parts.recorder
-        time_s, tracker = frame.time_s if frame else rig.camera.time_s, eyes.tracker
+        hardware, loader, recorder = self.parts.hardware, self.parts.loader, self.parts.recorder
+        time_s, tracker = frame.time_s if frame else hardware.camera.time_s, loader.tracker
         pose = tracker.track(frame) if tracker and frame else None
-        presses, notices = rig.presses(), self._notices()
+        presses, notices = hardware.presses(), self._notices()
         saved = recorder.writer.receipts(time_s)
         step = self.visit.step(time_s, frame if tracker else None, pose, presses, notices, saved)
-        recorder.record(step.events, time_s, eyes.instrument)
+        recorder.record(step.events, time_s, loader.measured_by)
         self.parts.health.update(notices)
-        if rig.tv:
-            rig.tv.follow(awake=step.light is not Light.ASLEEP, pressed=bool(presses))
+        if hardware.tv:
+            hardware.tv.follow(awake=step.light is not Light.ASLEEP, pressed=bool(presses))
         return step
 
     def _tell(self) -> Step:
-        rig = self.parts.rig
-        pressed = bool(rig.presses())
-        if rig.tv:
-            rig.tv.follow(awake=True, pressed=pressed)
-        return self._bulletin.step(rig.camera.time_s, pressed=pressed)
+        hardware = self.parts.hardware
+        pressed = bool(hardware.presses())
+        if hardware.tv:
+            hardware.tv.follow(awake=True, pressed=pressed)
+        return self._messages.step(hardware.camera.time_s, pressed=pressed)
 
     def _notices(self) -> set[Notice]:
         parts, writer = self.parts, self.parts.recorder.writer
         holding = {
-            Notice.BUTTONS_DEAD: parts.rig.refusal is not None,
-            Notice.MODEL_MISSING: parts.eyes.refusal is not None,
+            Notice.BUTTONS_DEAD: parts.hardware.refusal is not None,
+            Notice.MODEL_MISSING: parts.loader.refusal is not None,
             Notice.DARK_ROOM: self._light_meter.dark,
             Notice.DATABASE_DAMAGED: writer.salvaged,
             Notice.PLAN_REFUSED: parts.plans.refusal is not None,
-            Notice.CORAL_LOST: parts.expects_coral and parts.eyes.on_cpu,
+            Notice.CORAL_LOST: parts.expects_coral and parts.loader.on_cpu,
         }
         own = {notice for notice, holds in holding.items() if holds}
-        return own.union(parts.rig.faults, parts.vitals.notices, filter(None, [writer.fault]))
+        return own.union(parts.hardware.faults, parts.monitor.notices, filter(None, [writer.fault]))
 
     def _speak(self, step: Step) -> None:
-        speaker, plan = self.parts.rig.speaker, self.plan
+        speaker, plan = self.parts.hardware.speaker, self.plan
         if speaker and step.hush:
             speaker.hush()
         if speaker and step.speak:
             speaker.play(partial(load_sound, step.speak, plan.language, plan.pace, plan.volume_percent))
 
     def _show(self, step: Step, frame: Frame | None) -> None:
-        rig = self.parts.rig
-        rig.camera.switch(step.camera_wanted)
-        self._picture = (frame or self._picture) if step.camera_wanted and not rig.camera.fault else None
+        hardware = self.parts.hardware
+        hardware.camera.switch(step.camera_wanted)
+        self._picture = (frame or self._picture) if step.camera_wanted and not hardware.camera.fault else None
         self._light_meter.measure(self._picture)
-        rig.shine(step.light)
-        if rig.display:
-            rig.display.show(Frame(self._painter.draw(step.scene, self._picture), rig.camera.time_s))
+        hardware.shine(step.light)
+        if hardware.display:
+            hardware.display.show(
+                Frame(self._painter.draw(step.scene, self._picture), hardware.camera.time_s)
+            )

@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from edge_coach.app.data_folder import claim
+from edge_coach.app.hardware import Hardware, open_camera, open_hardware
 from edge_coach.app.loop import Loop
 from edge_coach.app.playback import play
-from edge_coach.app.rig import Rig, open_camera, open_rig
 from edge_coach.app.wiring import open_loop
-from edge_coach.coaching.visit import Step
+from edge_coach.coaching.scenes import Step
 from edge_coach.devices.profile import Profile
 from edge_coach.devices.video_camera import VideoCamera
 from edge_coach.devices.webcam import Webcam
 from edge_coach.errors import CoachError
 from edge_coach.plan.model import Plan
-from edge_coach.plan.shelf import PlanShelf
+from edge_coach.plan.store import PlanStore
 from edge_coach.plan.yaml_file import read_yaml
 
 
@@ -26,7 +26,7 @@ def coach(
     profile: Profile, folder: Path, camera_choice: str | None, new_plan: Path | None, *, headless: bool
 ) -> None:
     """Whatever was named wrongly is refused before anything is written."""
-    plans = PlanShelf(folder)
+    plans = PlanStore(folder)
     if new_plan:
         read_yaml(new_plan, Plan)
     elif not profile.appliance and plans.last_good() is None:
@@ -36,14 +36,14 @@ def coach(
         camera = stack.enter_context(closing(open_camera(profile.camera, camera_choice)))
         if headless and isinstance(camera, Webcam):
             _insist_on_picture(camera, camera_choice or "The camera")
-        rig = Rig(camera) if headless else open_rig(profile, camera, stack)
+        hardware = Hardware(camera) if headless else open_hardware(profile, camera, stack)
         stack.enter_context(claim(folder, must_write=not profile.appliance))
         if new_plan:
             plans.take_in(new_plan)
-        loop = stack.enter_context(open_loop(profile, rig, folder, unprompted=headless))
+        loop = stack.enter_context(open_loop(profile, hardware, folder, non_interactive=headless))
         steps = play(loop, camera) if isinstance(camera, VideoCamera) else iter(loop.step, None)
         for _ in _narrated(loop, steps) if headless else steps:
-            if stopping.is_set() or (rig.window and rig.window.closed):
+            if stopping.is_set() or (hardware.window and hardware.window.closed):
                 break
 
 

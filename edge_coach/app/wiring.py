@@ -5,12 +5,12 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from edge_coach.app.coral import CoralTrial
-from edge_coach.app.eyes import Eyes, load_tracker
+from edge_coach.app.coral import CoralCrashLog
+from edge_coach.app.hardware import Hardware
 from edge_coach.app.health import HealthLog
 from edge_coach.app.loop import Loop, Parts
-from edge_coach.app.rig import Rig
-from edge_coach.app.vitals import Vitals
+from edge_coach.app.system_monitor import SystemMonitor
+from edge_coach.app.tracker_loader import TrackerLoader, load_tracker
 from edge_coach.balance.boards import open_board
 from edge_coach.balance.check_up import check_balance
 from edge_coach.coaching.stages.check_ups import CheckUp
@@ -20,45 +20,47 @@ from edge_coach.devices.profile import Profile
 from edge_coach.errors import CoachError
 from edge_coach.face.check_up import check_face
 from edge_coach.face.landmarks import FaceFinder
-from edge_coach.plan.shelf import PlanShelf
+from edge_coach.plan.store import PlanStore
 from edge_coach.pose.runtime import coral_attached
 from edge_coach.records.recorder import Recorder
 
 
 @contextmanager
-def open_loop(profile: Profile, rig: Rig, folder: Path, *, unprompted: bool = False) -> Iterator[Loop]:
+def open_loop(
+    profile: Profile, hardware: Hardware, folder: Path, *, non_interactive: bool = False
+) -> Iterator[Loop]:
     """A block that ends without an error ends the visit. After an error it stays open, to be resumed."""
     with (
-        closing(Vitals(Board() if profile.appliance else None)) as vitals,
-        closing(Recorder(folder, vitals.stamp)) as recorder,
+        closing(SystemMonitor(Board() if profile.appliance else None)) as monitor,
+        closing(Recorder(folder, monitor.stamp)) as recorder,
         HealthLog(recorder) as health,
         closing(Mailbox(folder)) as mailbox,
     ):
-        trial = CoralTrial(runtime_folder(folder) / "coral.json", vitals.boot_id)
+        crash_log = CoralCrashLog(runtime_folder(folder) / "coral.json", monitor.boot_id)
         attached = profile.pose.coral and coral_attached()
-        coral = attached and trial.begin()  # if that fails, restarts lead to the CPU
-        may_stay_shut = profile.appliance and not (coral or unprompted)
-        eyes = Eyes(partial(load_tracker, profile, coral=coral), may_stay_shut=may_stay_shut)
+        coral = attached and crash_log.begin()  # if that fails, restarts lead to the CPU
+        tolerate_missing = profile.appliance and not (coral or non_interactive)
+        loader = TrackerLoader(partial(load_tracker, profile, coral=coral), tolerate_missing=tolerate_missing)
         expects_coral = attached or (profile.pose.coral and profile.appliance)
         parts = Parts(
-            rig,
-            eyes,
-            PlanShelf(folder),
+            hardware,
+            loader,
+            PlanStore(folder),
             recorder,
-            vitals,
+            monitor,
             health,
             mailbox,
             expects_coral,
             _check_ups(profile),
             needs_patient=profile.appliance,
         )
-        loop = Loop(parts, unprompted=unprompted)
+        loop = Loop(parts, non_interactive=non_interactive)
         if recorder.writer.refusal and not profile.appliance:
             raise recorder.writer.refusal
         yield loop
         loop.finish()
-        trial.end()
-    if refusal := rig.refusal or eyes.refusal or recorder.writer.refusal:
+        crash_log.end()
+    if refusal := hardware.refusal or loader.refusal or recorder.writer.refusal:
         raise refusal  # an update on trial must not pass for a good one
     if lost := recorder.writer.unsaved:
         cause = f"its disk is full or read-only, so {lost} of the repetitions could not be saved"

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from edge_coach.assessment.estimation.estimator import UNKNOWN, Estimate, Estimator
-from edge_coach.assessment.network import Network
-from edge_coach.assessment.paper_rules import PaperRules
+from edge_coach.assessment.paper.network import Network
+from edge_coach.assessment.paper.rules import PaperRules
 from edge_coach.assessment.posture import NOT_JUDGED, Labels, Posture
 from edge_coach.assessment.repetitions import RepetitionCounter
 from edge_coach.assessment.rest import Rest, RestFinder, rest_of

@@ -10,8 +10,8 @@ import numpy as np
 from edge_coach.body import Floats
 
 WINDOW_S = 0.35  # outvotes a glitch that lasts until the network is next asked
-FEWEST_SIGHTINGS = 3  # so that one wrong frame is outvoted at any frame rate
-LONGEST_GAP_S = 1.0
+MIN_SIGHTINGS = 3  # so that one wrong frame is outvoted at any frame rate
+MAX_GAP_S = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,19 +42,19 @@ class HandFilter:
         sighting = np.concatenate([[time_s], wrist_px, wrist_px - shoulder_px])
         if np.isnan(sighting).any():
             return None
-        if self._sightings and time_s - self._sightings[-1][0] > LONGEST_GAP_S:
+        if self._sightings and time_s - self._sightings[-1][0] > MAX_GAP_S:
             self._sightings.clear()
         self._sightings.append(sighting.tolist())
-        while len(self._sightings) > FEWEST_SIGHTINGS and time_s - self._sightings[0][0] > WINDOW_S:
+        while len(self._sightings) > MIN_SIGHTINGS and time_s - self._sightings[0][0] > WINDOW_S:
             self._sightings.popleft()
         return self._median_of(self._sightings)
 
     def latest(self) -> Hand | None:
         """The hand as late as it can be told, for when no more frames will come."""
-        return self._median_of(list(self._sightings)[-FEWEST_SIGHTINGS:])
+        return self._median_of(list(self._sightings)[-MIN_SIGHTINGS:])
 
     def _median_of(self, sightings: Sequence[list[float]]) -> Hand | None:
-        if len(sightings) < FEWEST_SIGHTINGS:
+        if len(sightings) < MIN_SIGHTINGS:
             return None
         middle_s, *middle = map(median, zip(*sightings, strict=True))
         shoulder_px, elbow_px = self._upper_arm_px

@@ -17,7 +17,7 @@ TURN_DEG = {View.FRONT: 0, View.OBLIQUE: 45, View.SIDE: 90}
 LOOK_DOWN_DEG = 5  # a camera on a television or a laptop is a little above the chest
 FAN_DEG = (0, -40, 40)  # a high or off-centre camera turns a movement towards it by about this much
 NEAREST_REST_TRUNKS = 0.15  # a hand nearer the target than this is not at rest
-SHORTEST_WAY_TRUNKS = 0.4  # a hand that rests near the target must still go this far
+MIN_PATH_TRUNKS = 0.4  # a hand that rests near the target must still go this far
 NEW_PLACE_TRUNKS = 0.2  # a hand that sets off from this far away rests somewhere new
 
 
@@ -28,7 +28,7 @@ def outward_directions(setup: Setup) -> Floats:
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
-class Way:
+class ReachPath:
     """Fixed in the room, like a cup or a switch."""
 
     def __init__(self, setup: Setup, rest: Rest) -> None:
@@ -40,7 +40,7 @@ class Way:
             self._shoulder_px + ARM_TRUNKS * rest.body_px * _in_picture(place, setup)
             for place in (LAP, setup.exercise.target)
         )
-        self.length_px, self._course = SHORTEST_WAY_TRUNKS * rest.body_px, self._directions[0]
+        self.length_px, self._course = MIN_PATH_TRUNKS * rest.body_px, self._directions[0]
         self._rest_at(self.home_px)
         self._rest_at(rest.pose.point(setup.side, "wrist"))
 
@@ -69,7 +69,7 @@ class Way:
     def _rest_at(self, place_px: Floats) -> None:
         if (length_px := self._out_px(self._end_px - place_px)) >= NEAREST_REST_TRUNKS * self._trunk_px:
             self.home_px, self._course = place_px, (self._end_px - place_px) / length_px
-            self.length_px = max(length_px, SHORTEST_WAY_TRUNKS * self._trunk_px)
+            self.length_px = max(length_px, MIN_PATH_TRUNKS * self._trunk_px)
 
 
 def _in_picture(place: Offset, setup: Setup) -> Floats:

@@ -6,20 +6,19 @@ from statistics import median_low
 
 import numpy as np
 
-from edge_coach.assessment.excursions import ExcursionFinder
+from edge_coach.assessment.excursions import MAX_EXCURSION_S, Excursion, ExcursionFinder
 from edge_coach.assessment.hand import Hand, HandFilter
-from edge_coach.assessment.outing import LONGEST_EXCURSION_S, Excursion
-from edge_coach.assessment.persistence import Persistence
 from edge_coach.assessment.posture import Labels, Posture
-from edge_coach.assessment.quality import Moment, attained, describe
-from edge_coach.assessment.reach import Way, outward_directions
+from edge_coach.assessment.quality import FrameSample, attained, describe
+from edge_coach.assessment.reach import ReachPath, outward_directions
 from edge_coach.assessment.rest import Rest
 from edge_coach.assessment.results import Movement, Repetition
+from edge_coach.assessment.rules import Persistence
 from edge_coach.assessment.setup import Setup
 from edge_coach.body import Floats, Joint, Pose
 
-SMALLEST_TRUNKS = 0.1  # about 5 cm
-SMALLEST_JITTERS = 3.0
+MIN_EXCURSION_TRUNKS = 0.1  # about 5 cm
+MIN_EXCURSION_JITTERS = 3.0
 FIDGET_SHARE = 0.25  # of the patient's usual excursion
 CLEAR_SHARE = 0.5  # of the way to the target
 TWITCH_S = 0.9
@@ -33,7 +32,7 @@ class RepetitionCounter:
         self._arm = [Joint.of(setup.side, part) for part in ("shoulder", "elbow", "wrist")]
         self._filter, self._finder = HandFilter(outward_directions(setup)), ExcursionFinder()
         self._persistence = Persistence()
-        self._moments: deque[Moment] = deque()
+        self._moments: deque[FrameSample] = deque()
         self._sizes: deque[float] = deque(maxlen=REMEMBERED)  # as shares of the full movement
         self._tries: deque[tuple[float, Floats | None]] = deque(maxlen=REMEMBERED)  # reach and course
         self._rest: Rest | None = None
@@ -56,61 +55,63 @@ class RepetitionCounter:
             self._adopt(rest)
         arm_px = pose.points[self._arm] if pose else np.full((3, 2), np.nan)
         self._persistence.update(time_s, labels)
-        self._remember(Moment(time_s, arm_px, rest.body_px, posture, labels, self._persistence.lasting))
+        self._remember(FrameSample(time_s, arm_px, rest.body_px, posture, labels, self._persistence.lasting))
         if pose:
             self._present_s = time_s
         elif time_s - self._present_s > ABSENT_S:
             self._finder.forget()
         hand = self._filter.update(time_s, arm_px)
-        if hand and self._finder.outing and self._finder.outing.doubts(hand):
+        if hand and self._finder.current and self._finder.current.doubts(hand):
             hand = None
-        excursion = self._finder.update(time_s, hand, self._way.home_px, self._smallest_px)
+        excursion = self._finder.update(time_s, hand, self._path.home_px, self._smallest_px)
         return self._movement(hand, self._count(excursion))
 
     def finish(self) -> Repetition | None:
         """The repetition under way when a recording ends, if the hand is at least halfway back."""
-        outing, hand = self._finder.outing, self._filter.latest()
-        if outing and hand and not outing.doubts(hand):
-            outing.follow(hand)
+        current, hand = self._finder.current, self._filter.latest()
+        if current and hand and not current.doubts(hand):
+            current.follow(hand)
         return self._count(self._finder.finish())
 
     def _adopt(self, rest: Rest) -> None:
         """What came before a new rest was settling in or a moved chair, unless it is a clear reach."""
-        self._rest, self._way = rest, Way(self._setup, rest)
-        outing = self._finder.outing
-        if not outing or outing.size_px < CLEAR_SHARE * self._aim * self._way.length_px:
+        self._rest, self._path = rest, ReachPath(self._setup, rest)
+        current = self._finder.current
+        if not current or current.size_px < CLEAR_SHARE * self._aim * self._path.length_px:
             self._finder.forget()
         jitter_px = rest.jitter_px[self._arm[-1]]
-        self._smallest_px = float(np.fmax(SMALLEST_TRUNKS * rest.body_px, SMALLEST_JITTERS * jitter_px))
+        self._smallest_px = float(
+            np.fmax(MIN_EXCURSION_TRUNKS * rest.body_px, MIN_EXCURSION_JITTERS * jitter_px)
+        )
 
-    def _remember(self, moment: Moment) -> None:
+    def _remember(self, moment: FrameSample) -> None:
         self._moments.append(moment)
-        while moment.time_s - self._moments[0].time_s > 2 * LONGEST_EXCURSION_S:
+        while moment.time_s - self._moments[0].time_s > 2 * MAX_EXCURSION_S:
             self._moments.popleft()
 
     def _movement(self, hand: Hand | None, finished: Repetition | None) -> Movement:
-        outing = self._finder.outing
-        if outing and outing.from_rest:
-            self._way.set_off_from(outing.base)
-        x, y = self._way.point(self._aim, self._course).tolist()
+        current = self._finder.current
+        if current and current.from_rest:
+            self._path.set_off_from(current.base)
+        x, y = self._path.point(self._aim, self._course).tolist()
         return Movement(
-            progress=self._way.reach(hand) / self._aim if hand else None,
+            progress=self._path.reach(hand) / self._aim if hand else None,
             target_px=(x, y),
-            under_way=outing is not None,
-            reached=outing is not None and attained(self._way.reach(outing.top), self._aim) == 1,
+            under_way=current is not None,
+            reached=current is not None and attained(self._path.reach(current.top), self._aim) == 1,
             finished=finished,
         )
 
     def _count(self, excursion: Excursion | None) -> Repetition | None:
         if excursion is None:
             return None
-        size = excursion.size_px / self._way.length_px
+        size = excursion.size_px / self._path.length_px
         least = self._least_size(excursion)
         self._sizes.append(size)
         if size < least:
             return None
-        reach = self._way.reach(excursion.top)
-        self._tries.append((reach, self._way.course(excursion.top)))
+        reach = self._path.reach(excursion.top)
+        self._tries.append((reach, self._path.course(excursion.top)))
         return describe(excursion, self._moments, reach, self._aim)
 
     def _least_size(self, excursion: Excursion) -> float:

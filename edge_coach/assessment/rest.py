@@ -14,7 +14,7 @@ STILL_S = 1.2
 STILL_WITH_ARM_UP_S = 5.0  # a raised arm is more likely holding a reach than resting
 STILL_TRUNKS = 0.05  # how far a joint may wander; a tremor or a network's jitter does not count
 ARM_DOWN_TRUNKS = 0.3  # below the shoulder
-LONGEST_GAP_S = 0.7
+MAX_GAP_S = 0.7
 
 # An adult's trunk, in other lengths of the body, for when a table hides the hips.
 SHOULDER_WIDTHS, UPPER_ARMS, NECKS = 1.4, 1.75, 2.6
@@ -36,7 +36,7 @@ class RestFinder:
 
     def still_poses(self, time_s: float, pose: Pose) -> list[Pose] | None:
         """The last moments' poses, once the patient has kept still through them."""
-        if self._recent and time_s - self._recent[-1][0] > LONGEST_GAP_S:
+        if self._recent and time_s - self._recent[-1][0] > MAX_GAP_S:
             self._recent.clear()
         self._recent.append((time_s, pose))
         if time_s - self._recent[0][0] < STILL_S:

@@ -1,4 +1,4 @@
-"""The default classifier: the therapist's thresholds, applied to the estimated posture."""
+"""The default classifier: the therapist's thresholds on the estimated posture, and which labels last."""
 
 from math import isnan, nan
 
@@ -6,9 +6,9 @@ from edge_coach.assessment.posture import Labels, Posture, Thresholds
 from edge_coach.terms import Pattern
 
 # An estimate this unsure says little more than a blind guess would, unless it is far beyond its own doubt.
-MOST_UNCERTAINTY = Posture(forward_deg=6.0, rotation_deg=10.0, elevation_cm=1.5, tilt_deg=4.5)
+MAX_UNCERTAINTY = Posture(forward_deg=6.0, rotation_deg=10.0, elevation_cm=1.5, tilt_deg=4.5)
 BEYOND_DOUBT_SIGMAS = 2.0
-WIDEST_MARGIN_SIGMAS = 0.7
+MAX_MARGIN_SIGMAS = 0.7
 CERTAIN = Posture(0, 0, 0, 0)
 
 
@@ -17,14 +17,14 @@ def judged(posture: Posture, uncertainty: Posture) -> Posture:
     return Posture(
         *(
             value if sigma <= most or abs(value) > BEYOND_DOUBT_SIGMAS * sigma else nan
-            for value, sigma, most in zip(posture, uncertainty, MOST_UNCERTAINTY, strict=True)
+            for value, sigma, most in zip(posture, uncertainty, MAX_UNCERTAINTY, strict=True)
         )
     )
 
 
 def label(posture: Posture, limits: Thresholds, uncertainty: Posture = CERTAIN) -> Labels:
     forward, rotation, elevation, tilt = posture
-    margin = Posture(*map(_margin, uncertainty, MOST_UNCERTAINTY))
+    margin = Posture(*map(_margin, uncertainty, MAX_UNCERTAINTY))
     tilted = _exceeds(abs(tilt), limits.tilt_deg + margin.tilt_deg)
     backwards = _exceeds(-forward, limits.backward_deg + margin.forward_deg)
     return {
@@ -37,8 +37,35 @@ def label(posture: Posture, limits: Thresholds, uncertainty: Posture = CERTAIN) 
 
 def _margin(sigma: float, most: float) -> float:
     """Correcting a good movement costs more than missing a slight fault, so doubt widens a limit."""
-    return WIDEST_MARGIN_SIGMAS * sigma * min(sigma / most, 1) ** 2
+    return MAX_MARGIN_SIGMAS * sigma * min(sigma / most, 1) ** 2
 
 
 def _exceeds(value: float, limit: float) -> bool | None:
     return None if isnan(value) else value >= limit
+
+
+PERSISTENCE_S = 0.35  # half of the briefest real fault
+MAX_FRAME_S = 0.25  # so that one frame after a gap is never enough
+
+
+class Persistence:
+    """Evidence grows while a label is on and drains while it is off, so flicker only delays it."""
+
+    def __init__(self) -> None:
+        self._evidence_s = dict.fromkeys(Pattern, 0.0)
+        self._time_s: float | None = None
+
+    def update(self, time_s: float, labels: Labels) -> None:
+        elapsed_s = 0.0 if self._time_s is None else min(time_s - self._time_s, MAX_FRAME_S)
+        self._time_s = time_s
+        for pattern, evidence_s in self._evidence_s.items():
+            change_s = elapsed_s if labels[pattern] else -elapsed_s
+            self._evidence_s[pattern] = min(max(evidence_s + change_s, 0.0), PERSISTENCE_S)
+
+    @property
+    def lasting(self) -> list[Pattern]:
+        return [pattern for pattern, evidence_s in self._evidence_s.items() if evidence_s >= PERSISTENCE_S]
+
+    def lingers(self, pattern: Pattern) -> bool:
+        """Whether the fault is still there, flicker aside."""
+        return self._evidence_s[pattern] > 0

@@ -14,7 +14,7 @@ DECIDING_S = 0.3
 CREEP_S = 10.0  # what takes longer than this is a slouch, and must never become the rest
 SUDDEN_TRUNKS = 0.06
 REACHING_TRUNKS = 0.3
-LONGEST_REACH_S = 10.0  # a hand that stays out for longer rests somewhere new
+MAX_REACH_S = 10.0  # a hand that stays out for longer rests somewhere new
 
 
 class SeatWatch:
@@ -48,4 +48,4 @@ class SeatWatch:
         body_px = self._rest.body_px
         out = np.hypot(*(now - then)) > REACHING_TRUNKS * body_px or arm_is_up(pose, self._side, body_px)
         self._arm_home_s = min(self._arm_home_s, time_s) if out else time_s
-        return out and time_s - self._arm_home_s < LONGEST_REACH_S
+        return out and time_s - self._arm_home_s < MAX_REACH_S

@@ -1,12 +1,12 @@
 """The method, for use from Python. docs/balance.md has an example."""
 
 from edge_coach.balance.analysis import analyze
-from edge_coach.balance.cohort import Reading, Variant, read_cohort
-from edge_coach.balance.evaluation import Effort, evaluate
-from edge_coach.balance.model import load_model, train
-from edge_coach.balance.plate_file import read_recording
 from edge_coach.balance.recording import Recording
-from edge_coach.balance.simulation import Study
+from edge_coach.balance.research.cohort import Reading, Variant, read_cohort
+from edge_coach.balance.research.evaluation import Effort, evaluate
+from edge_coach.balance.research.model import load_model, train
+from edge_coach.balance.research.plate_file import read_recording
+from edge_coach.balance.research.simulation import Study
 from edge_coach.balance.style import Sway
 
 __all__ = [

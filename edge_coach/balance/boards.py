@@ -6,9 +6,9 @@ from typing import Protocol
 
 from edge_coach.balance.evdev import Decoder, Sample
 from edge_coach.devices.keyboard import EVENT
-from edge_coach.recordings.files import unreadable
+from edge_coach.errors import unreadable
 
-LONGEST_STREAM = 1_000_000 * EVENT.size  # half an hour, at least
+MAX_STREAM = 1_000_000 * EVENT.size  # half an hour, at least
 
 
 class BalanceBoard(Protocol):
@@ -29,7 +29,7 @@ class RecordedBoard:
     def __init__(self, path: Path) -> None:
         try:
             with path.open("rb") as file:
-                events = file.read(LONGEST_STREAM)
+                events = file.read(MAX_STREAM)
         except OSError as error:
             raise unreadable(path, error) from error
         self._samples = deque(Decoder().decode(events[: len(events) - len(events) % EVENT.size]))

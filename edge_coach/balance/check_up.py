@@ -23,7 +23,7 @@ PATIENCE_S = 180.0  # for each step of getting ready
 TARE_S = 2.0
 SETTLE_S = 3.0  # between the first instruction and the start
 STEPPED_OFF_SHARE = 0.5  # of the weight at the start
-SHORTEST_PATH_S = 1.0
+MIN_PATH_S = 1.0
 NOTE_S = 1.5
 ENCOURAGEMENT = "balance_keep_going"
 
@@ -153,7 +153,7 @@ class Attempt:
 
     def _keep_path(self) -> None:
         samples = sorted(each for each in self._taken if each.time_s >= 0)
-        if samples and samples[-1].time_s >= SHORTEST_PATH_S:
+        if samples and samples[-1].time_s >= MIN_PATH_S:
             times_s = np.array([each.time_s for each in samples])
             self._findings.update(
                 recorded_s=round(min(samples[-1].time_s, DURATION_S), 2),

@@ -9,8 +9,8 @@ import numpy as np
 from edge_coach.body import Floats
 
 ZERO_MM = 1e-6  # a step from here has no variance, and would outweigh all the others
-FEWEST_STEPS = 3  # one for each parameter
-LEAST_SPREAD = 1e-12  # below it the series is constant, but for rounding
+MIN_STEPS = 3  # one for each parameter
+MIN_SPREAD = 1e-12  # below it the series is constant, but for rounding
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def fit_cir(sway_mm: Floats, step_s: float) -> Cir:
     before, after = sway_mm[:-1][usable], sway_mm[1:][usable]
     count, inverse = len(before), np.sum(1 / before)
     spread = before.sum() * inverse - count**2
-    if count < FEWEST_STEPS or spread < LEAST_SPREAD * count**2:
+    if count < MIN_STEPS or spread < MIN_SPREAD * count**2:
         return Cir(nan, nan, nan)
     kept = (after.sum() * inverse - count * np.sum(after / before)) / spread
     drift = (after.sum() - kept * before.sum()) / count

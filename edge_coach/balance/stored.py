@@ -2,18 +2,14 @@
 
 from base64 import b64decode, b64encode
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from edge_coach.balance.analysis import analyze
 from edge_coach.balance.measures import measure
-from edge_coach.balance.plate_file import write_recording
 from edge_coach.balance.recording import CHANGES_S, DURATION_S, RATE_HZ, Recording, resampled
 from edge_coach.body import Floats
-from edge_coach.records.database import Database
-from edge_coach.records.rows import BalanceRow
 
 FORMAT = 1
 UNIT_CM = 0.001
@@ -42,11 +38,3 @@ def results_of(packed: str) -> dict[str, Any]:
         "periods": [asdict(measure(path_cm, len(path_cm) / RATE_HZ)) for path_cm in periods],
         "style": analysis.style.document() | {"centre": analysis.centre},
     }
-
-
-def write_recordings(database: Database, folder: Path) -> int:
-    checks = [(check, check.path) for check in database.rows(BalanceRow, stop_reason=None) if check.path]
-    for check, packed in checks:
-        day = check.time.date() if check.clock_trusted else "undated"
-        write_recording(folder / f"{check.sequence:07}-{day}-{check.condition}.csv", unpack(packed))
-    return len(checks)

@@ -14,12 +14,12 @@ from edge_coach.cli import (
     doctor,
     face,
     history,
-    learning,
     models,
     provision,
     report,
     run,
     sync,
+    training,
     update,
 )
 from edge_coach.errors import CoachError
@@ -37,7 +37,7 @@ COMMANDS: dict[str, list[Callable[..., None]]] = {
     COACHING: [demo.demo, run.run, history.history],
     CLINIC: [report.clinic_page, report.report, clinic.enrol, clinic.export, clinic.open_, clinic.restore],
     INSTALLING: [doctor.doctor, provision.installer, provision.provision, sync.sync, provision.wipe],
-    RESEARCH: [analyze.analyze, learning.train, learning.evaluate],
+    RESEARCH: [analyze.analyze, training.train, training.evaluate],
 }
 for panel, commands in COMMANDS.items():
     for command in commands:

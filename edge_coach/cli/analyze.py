@@ -12,7 +12,7 @@ from edge_coach.errors import CoachError
 from edge_coach.terms import Classifier, PoseModel, Side, View
 
 if TYPE_CHECKING:
-    from edge_coach.analysis import Outcome, Summary
+    from edge_coach.analysis import RecordingResult, Summary
 
 INPUT_HELP = "A video, a keypoint CSV, a folder of OpenPose JSON, or a CSV table of recordings."
 
@@ -74,7 +74,7 @@ def analyze(
     typer.echo(f"The results are in {out}")
 
 
-def _report_table(outcomes: "list[Outcome]") -> None:
+def _report_table(outcomes: "list[RecordingResult]") -> None:
     for outcome in outcomes:
         if outcome.summary:
             typer.echo(f"{outcome.file}: {_in_words(outcome.summary)}")

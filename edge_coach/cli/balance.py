@@ -9,8 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from edge_coach.cli.options import AsJson, Data
-from edge_coach.cli.plotting import Plot, optional_figure
+from edge_coach.cli.options import AsJson, Data, Plot, optional_figure
 from edge_coach.cli.progress import progress_bar
 from edge_coach.terms import Centre, Length, Mixing
 
@@ -36,12 +35,13 @@ def analyze(
     as_json: AsJson = False,
 ) -> None:
     """Measure one recording's sway, and find its three phases."""
-    from edge_coach.balance import analysis, plate_file, wording
+    from edge_coach.balance import analysis
+    from edge_coach.balance.research import plate_file, wording
 
     with optional_figure(plot, (12, 4.2)) as figure:
         result = analysis.analyze(plate_file.read_recording(file, units, rate), centre)
         if figure:
-            from edge_coach.balance.plots import plot_analysis
+            from edge_coach.balance.research.plots import plot_analysis
 
             plot_analysis(figure, result)
     document = result.document()
@@ -61,7 +61,7 @@ def simulate(
 ) -> None:
     """Repeat the paper's simulation study, or make a cohort to try the classifiers on."""
     from edge_coach.atomic import atomic_folder
-    from edge_coach.balance import simulation, wording
+    from edge_coach.balance.research import simulation, wording
 
     if cohort:
         with atomic_folder(cohort) as draft:
@@ -72,7 +72,7 @@ def simulate(
     with optional_figure(plot, (11, 7)) as figure, progress_bar() as show:
         study = simulation.Study(runs, mixing, seed, show)
         if figure:
-            from edge_coach.balance.plots import plot_study
+            from edge_coach.balance.research.plots import plot_study
 
             plot_study(figure, study)
     document = study.document()
@@ -96,14 +96,15 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score every kind of classifier on a cohort, by leave-one-out and the .632+ bootstrap."""
-    from edge_coach.balance import api, wording
+    from edge_coach.balance import api
+    from edge_coach.balance.research import wording
 
     with optional_figure(plot, (9, 5)) as figure, progress_bar() as show:
         people = api.read_cohort(cohort, api.Reading(units, rate, centre), show)
         effort = api.Effort(trees, resamples, jobs or -1, seed)
         evaluation = api.evaluate(people, None, effort, show, shuffle=shuffle)
         if figure:
-            from edge_coach.balance.plots import plot_evaluation
+            from edge_coach.balance.research.plots import plot_evaluation
 
             plot_evaluation(figure, evaluation)
     _print(asdict(evaluation) | {"shuffled": shuffle}, wording.evaluation_lines(evaluation), as_json)
@@ -123,8 +124,9 @@ def train(
     seed: Seed = 0,
 ) -> None:
     """Grow a random forest on your own cohort."""
-    from edge_coach.balance import api, wording
-    from edge_coach.recordings.table import plain_name
+    from edge_coach.analysis.readers.table import plain_name
+    from edge_coach.balance import api
+    from edge_coach.balance.research import wording
 
     with progress_bar() as show:
         people = api.read_cohort(cohort, api.Reading(units, rate, centre), show)
@@ -144,7 +146,7 @@ def classify(
     as_json: AsJson = False,
 ) -> None:
     """Say which of a model's groups one person is most like. It is not a diagnosis."""
-    from edge_coach.balance.model import load_model
+    from edge_coach.balance.research.model import load_model
 
     votes = load_model(model).classify(files, units, rate)
     lines = [f"{share:4.0%} of the trees: {group}" for group, share in votes.items()]
@@ -156,7 +158,7 @@ def classify(
 def extract(out: Annotated[Path, Option(metavar="DIR")], data: Data = None) -> None:
     """Write the recordings made at home as files that the other commands read."""
     from edge_coach.atomic import atomic_folder
-    from edge_coach.balance.stored import write_recordings
+    from edge_coach.balance.research.extract import write_recordings
     from edge_coach.devices.profile import load_profile
     from edge_coach.records.database import read_records
 

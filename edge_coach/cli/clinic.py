@@ -13,9 +13,9 @@ from edge_coach.errors import CoachError
 
 if TYPE_CHECKING:
     from edge_coach.clinic.contents import Contents
-    from edge_coach.clinic.outcomes import Outcome
+    from edge_coach.clinic.usb.outcomes import FileOutcome
 
-LONGEST_PASSPHRASE = 1_000
+MAX_PASSPHRASE = 1_000
 
 Export = Annotated[Path, Argument(metavar="EXPORT", help="An export's HTML file.", readable=False)]
 Out = Annotated[Path, Option(metavar="DIR", help="The folder to write into.", readable=False)]
@@ -27,7 +27,7 @@ def enrol(
     data: Data = None,
 ) -> None:
     """Take in a patient's set-up file, or new keys after a lost passphrase."""
-    from edge_coach.clinic.intake import take_setup
+    from edge_coach.clinic.usb.intake import take_setup
 
     if outcomes := take_setup(_folder(data), file):
         _tell(outcomes)
@@ -37,8 +37,8 @@ def enrol(
 
 def export(out: Out, data: Data = None, stick: Annotated[Path | None, DEVICE] = None) -> None:
     """Write the results as one encrypted page, after taking in any set-up, plan or receipt file there."""
-    from edge_coach.clinic.export import export_to_folder
-    from edge_coach.clinic.stick import Stick, serve
+    from edge_coach.clinic.usb.export import export_to_folder
+    from edge_coach.clinic.usb.stick import Stick, serve
     from edge_coach.devices.board import Board
     from edge_coach.devices.clock import Clock
 
@@ -48,7 +48,7 @@ def export(out: Out, data: Data = None, stick: Annotated[Path | None, DEVICE] = 
 
 def release(out: Out, stick: Annotated[Path, DEVICE], data: Data = None) -> None:
     """After `export --stick` and the unmount: have the coach tell how it went."""
-    from edge_coach.clinic import stick as sticks
+    from edge_coach.clinic.usb import stick as sticks
 
     sticks.release(_folder(data), sticks.Stick(stick, out))
 
@@ -56,23 +56,23 @@ def release(out: Out, stick: Annotated[Path, DEVICE], data: Data = None) -> None
 def open_(export: Export, out: Out) -> None:
     """Decrypt an export to CSV and JSON. The passphrase is asked for, or read from standard input."""
     from edge_coach.atomic import atomic_folder
-    from edge_coach.clinic.envelope import read_envelope
     from edge_coach.clinic.tables import write_tables
+    from edge_coach.clinic.usb.export_file import read_export_file
 
-    envelope = read_envelope(export)
+    export_file = read_export_file(export)
     with atomic_folder(out) as draft:
-        contents = envelope.contents(envelope.keys_from(ask_passphrase()))
+        contents = export_file.contents(export_file.keys_from(ask_passphrase()))
         write_tables(contents, draft)
     echo(f"{_summary(contents)} are in {out}, not encrypted")
 
 
 def restore(export: Export, data: Data = None) -> None:
     """Put an export onto a replacement device. The passphrase is asked for, or read from standard input."""
-    from edge_coach.clinic import restore as restoring
-    from edge_coach.clinic.envelope import read_envelope
+    from edge_coach.clinic.usb import restore as restoring
+    from edge_coach.clinic.usb.export_file import read_export_file
 
-    envelope, folder = read_envelope(export), _folder(data)
-    echo(f"{_summary(restoring.restore(folder, envelope, ask_passphrase()))} are restored to {folder}")
+    export_file, folder = read_export_file(export), _folder(data)
+    echo(f"{_summary(restoring.restore(folder, export_file, ask_passphrase()))} are restored to {folder}")
 
 
 def _folder(data: Path | None) -> Path:
@@ -84,7 +84,7 @@ def _folder(data: Path | None) -> Path:
 def ask_passphrase() -> str:
     """Never an argument, which other users and the shell's history would see."""
     sys.stdin.reconfigure(errors="replace")  # type: ignore[union-attr]
-    typed = getpass("The clinic's passphrase: ") if sys.stdin.isatty() else sys.stdin.read(LONGEST_PASSPHRASE)
+    typed = getpass("The clinic's passphrase: ") if sys.stdin.isatty() else sys.stdin.read(MAX_PASSPHRASE)
     if not typed.strip():
         raise CoachError("The passphrase", "none was given", "Type its six words, or pipe them in")
     return typed
@@ -95,6 +95,6 @@ def _summary(contents: "Contents") -> str:
     return f"{contents.cover.patient}: {counts['visits']:,} visits and {counts['repetitions']:,} repetitions"
 
 
-def _tell(outcomes: Iterable["Outcome"]) -> None:
+def _tell(outcomes: Iterable["FileOutcome"]) -> None:
     for outcome in outcomes:
         echo(outcome.text, err=outcome.error is not None)

@@ -37,10 +37,10 @@ def cluster(
     as_json: AsJson = False,
 ) -> None:
     """Group a cohort's curves in seven ways, or place new ones among them. A cluster is not a grade."""
+    from edge_coach.analysis.face.cohort import cohort, sheets, sources, wording
+    from edge_coach.analysis.face.cohort.model import load_model
+    from edge_coach.analysis.face.cohort.study import PAPERS_CLUSTERS, study
     from edge_coach.atomic import atomic_folder
-    from edge_coach.face.cohort import cohort, sheets, sources, wording
-    from edge_coach.face.cohort.model import load_model
-    from edge_coach.face.cohort.study import PAPERS_CLUSTERS, study
 
     if place_in and (indicator or clusters):
         raise CoachError(place_in, "it has its own indicators and clusters", "Leave out those options")
@@ -61,7 +61,7 @@ def cluster(
             document = wording.study_document(found)
             lines = wording.study_lines(document)
             if draft:
-                from edge_coach.face.cohort.page import render_page
+                from edge_coach.analysis.face.cohort.page import render_page
 
                 (draft / PAGE).write_text(render_page(found, document), encoding="utf-8")
                 (draft / FITTED).write_text(found.model.model_dump_json(), encoding="utf-8")

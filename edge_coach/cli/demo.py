@@ -19,7 +19,7 @@ def demo(
     """Coach a rendered patient through one exercise, and keep a video of what they saw and heard."""
     use_one_blas_thread()
     from edge_coach.app.demo import MOVIE_FILE, run_demo
-    from edge_coach.app.pages import write_clinic_page, write_report
+    from edge_coach.clinic.pages import write_clinic_page, write_report
     from edge_coach.records.database import read_records
     from edge_coach.records.nested import nested_results
 

@@ -19,8 +19,8 @@ def doctor(
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if any part fails.")] = False,
 ) -> None:
     """Try each part for real, and say what to do about any that fails."""
-    from edge_coach.app.doctor import examine
-    from edge_coach.app.doctor.finding import Status
+    from edge_coach.appliance.doctor import examine
+    from edge_coach.appliance.doctor.finding import Status
     from edge_coach.devices.profile import load_profile
 
     profile = load_profile(config)

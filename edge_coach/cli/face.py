@@ -11,8 +11,7 @@ from typer import Argument, Option
 
 from edge_coach.cli.blas import use_one_blas_thread
 from edge_coach.cli.cohort import cluster
-from edge_coach.cli.options import AsJson
-from edge_coach.cli.plotting import Plot, optional_figure
+from edge_coach.cli.options import AsJson, Plot, optional_figure
 from edge_coach.terms import Expression
 
 app = typer.Typer(help="Measure how evenly a face moves.", no_args_is_help=True)
@@ -34,13 +33,13 @@ def analyze(
 ) -> None:
     """Measure the symmetry, intensity and speed of one exercise in a video."""
     use_one_blas_thread()
-    from edge_coach.face import recording, wording
+    from edge_coach.analysis.face import recording, wording
 
     with optional_figure(plot, (11, 6.5)) as figure:
         finding = recording.measure_video(video, exercise, from_s, to_s, mirrored=mirrored)
         found = finding.measurement
         if figure:
-            from edge_coach.face.plots import plot_curves
+            from edge_coach.analysis.face.plots import plot_curves
 
             plot_curves(figure, wording.headline(exercise, found), found.curves)
     document = {"version": 1, "exercise": exercise, "caution": finding.caution, **asdict(found)}

@@ -20,9 +20,9 @@ def fetch(
     ] = None,
 ) -> None:
     """Download the models, check them and keep them in the cache."""
-    from edge_coach.weights import fetching
-    from edge_coach.weights.manifest import find_model, manifest
-    from edge_coach.weights.store import cache_folder
+    from edge_coach.pose.weights import fetching
+    from edge_coach.pose.weights.manifest import find_model, manifest
+    from edge_coach.pose.weights.store import cache_folder
 
     models = [find_model(name) for name in names or manifest()]
     if folder:
@@ -36,8 +36,8 @@ def fetch(
 @app.command("list")
 def list_models(as_json: AsJson = False) -> None:
     """Show which models are ready, and where."""
-    from edge_coach.weights.manifest import manifest
-    from edge_coach.weights.store import cache_folder
+    from edge_coach.pose.weights.manifest import manifest
+    from edge_coach.pose.weights.store import cache_folder
 
     folder = cache_folder()
     rows = [

@@ -1,7 +1,8 @@
-"""The options that several commands share."""
+"""The options that several commands share. Each loads its library only when it is used."""
 
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -14,3 +15,19 @@ Camera = Annotated[
 ]
 Data = Annotated[Path | None, Option(metavar="DIR", help="The folder of plan and results.", readable=False)]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Plot = Annotated[Path | None, Option(metavar="FILE", help="Also draw it, as .png, .svg or .pdf.")]
+
+
+def optional_figure(
+    path: Path | None, size_in: tuple[float, float]
+) -> AbstractContextManager["Figure | None"]:
+    if path is None:
+        return nullcontext()
+    from edge_coach.analysis.figures import figure_file
+
+    return figure_file(path, size_in)

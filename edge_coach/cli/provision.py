@@ -16,7 +16,7 @@ def provision(
     system: Annotated[Path, Option(metavar="DIR", help="The folder of time zone and Wi-Fi.", readable=False)],
 ) -> None:
     """Take in the installer's settings and the clinic's files from the boot partition."""
-    from edge_coach.provision.boot import provision
+    from edge_coach.appliance.provision.boot import provision
 
     for news in provision(boot, data, system):
         echo(news)
@@ -32,23 +32,23 @@ def installer(
 ) -> None:
     """Show the installer's screen: self-test, date, camera and next patient."""
     use_one_blas_thread()
+    from edge_coach.appliance.installer_requests import NEXT_PATIENT, both_buttons_held, take_requests
     from edge_coach.devices.profile import load_profile
-    from edge_coach.provision.summons import NEXT_PATIENT, both_buttons_held, take_requests
 
     profile = load_profile(config)
     folder = data or profile.data
     requests = take_requests(folder)
     if not if_due or requests or both_buttons_held(profile.pins):
-        from edge_coach.provision.installer.console import Device
-        from edge_coach.provision.installer.menu import attend
+        from edge_coach.appliance.installer.console import Device
+        from edge_coach.appliance.installer.menu import attend
 
         attend(Device(profile, folder, camera), wipe_first=NEXT_PATIENT in requests)
 
 
 def set_date() -> None:
     """Set the clocks to the date that the installer's screen asked for."""
+    from edge_coach.appliance.date import set_requested_date
     from edge_coach.devices.board import Board
-    from edge_coach.provision.date import set_requested_date
 
     echo(f"The clock is set to {set_requested_date(Board()):%Y-%m-%d %H:%M %z}")
 
@@ -60,7 +60,7 @@ def wipe(
     ] = None,
 ) -> None:
     """Erase an enrolled patient whose every result the clinic has confirmed."""
-    from edge_coach.provision.discharge import discharge, patient_of, refuse_to_lose_results
+    from edge_coach.appliance.discharge import discharge, patient_of, refuse_to_lose_results
 
     if (enrolled := patient_of(data)) is None:
         raise CoachError(data, "no patient is enrolled here, so nothing was erased", "Check --data")

@@ -15,7 +15,7 @@ Page = Annotated[Path, typer.Option(metavar="FILE", help="The page to write.", r
 
 def report(data: Data = None, out: Page = REPORT_FILE) -> None:
     """Write the therapist's report of a data folder. It is not encrypted."""
-    from edge_coach.app.pages import write_report
+    from edge_coach.clinic.pages import write_report
     from edge_coach.devices.profile import load_profile
 
     write_report(data or load_profile(None).data, out)
@@ -26,7 +26,7 @@ def report(data: Data = None, out: Page = REPORT_FILE) -> None:
 
 def clinic_page(out: Page = CLINIC_FILE) -> None:
     """Write the clinic's page, which enrols patients and opens their sticks."""
-    from edge_coach.app.pages import write_clinic_page
+    from edge_coach.clinic.pages import write_clinic_page
 
     write_clinic_page(out)
     typer.echo(f"Keep it on the clinic's computer, and open it in a browser: {out}")

@@ -25,8 +25,8 @@ def run(
     """Coach a visit, with a camera or a video."""
     use_one_blas_thread()
     from edge_coach.app.run import coach
+    from edge_coach.appliance.wipe import finish_wipe
     from edge_coach.devices.profile import as_installed, load_profile
-    from edge_coach.provision.wipe import finish_wipe
 
     profile = load_profile(config)
     folder = data or profile.data

@@ -14,7 +14,7 @@ import typer
 from edge_coach.cli.options import AsJson, Data
 
 if TYPE_CHECKING:
-    from edge_coach.sync.status import Status
+    from edge_coach.clinic.sync.status import Status
 
 TRY_LATER = 75  # EX_TEMPFAIL
 
@@ -27,8 +27,8 @@ Retry = Annotated[bool, typer.Option("--retry", help="Try now, even what the ser
 
 def sync(data: Data = None, settings: Settings = None, retry: Retry = False, as_json: AsJson = False) -> None:
     """Send new results to the clinic's FHIR server. Exits with 75 if some must wait."""
+    from edge_coach.clinic.sync.settings import FILE_NAME, load_settings
     from edge_coach.devices.profile import load_profile
-    from edge_coach.sync.settings import FILE_NAME, load_settings
 
     profile = load_profile(None)
     folder = data or profile.data
@@ -37,14 +37,14 @@ def sync(data: Data = None, settings: Settings = None, retry: Retry = False, as_
         typer.echo(json.dumps({"configured": False}) if as_json else f"Sync is off: there is no {path}")
         return
 
-    from edge_coach.app.vitals import Vitals
+    from edge_coach.app.system_monitor import SystemMonitor
     from edge_coach.cli.progress import progress_bar
+    from edge_coach.clinic.sync.upload import synchronise
     from edge_coach.devices.board import Board
-    from edge_coach.sync.run import synchronise
 
-    with closing(Vitals(Board() if profile.appliance else None)) as vitals, progress_bar() as show:
+    with closing(SystemMonitor(Board() if profile.appliance else None)) as monitor, progress_bar() as show:
         status = synchronise(
-            folder, load_settings(path), vitals.stamp, retry=retry, progress=partial(show, "Sending")
+            folder, load_settings(path), monitor.stamp, retry=retry, progress=partial(show, "Sending")
         )
     typer.echo(json.dumps({"configured": True} | asdict(status)) if as_json else _summary(status))
     raise typer.Exit(TRY_LATER if status.waiting or status.rejected else 0)

@@ -14,7 +14,7 @@ app = typer.Typer(help="Take a signed update. The appliance does this by itself.
 @app.command()
 def install(stick: Path) -> None:
     """Install the newest bundle in this folder, to be tried at the next boot."""
-    from edge_coach.app.update import Updater
+    from edge_coach.appliance.update import Updater
 
     Updater().install_newest(stick, _tell)
 
@@ -22,7 +22,7 @@ def install(stick: Path) -> None:
 @app.command()
 def conclude() -> None:
     """Tell whether the installed version passed its trial."""
-    from edge_coach.app.update import Updater
+    from edge_coach.appliance.update import Updater
 
     Updater().conclude(_tell)
 

@@ -1,1 +1,1 @@
-"""What passes between a device and its clinic: set-up files, exports, plan files and receipts."""
+"""The therapist's side: the report, the USB stick and the FHIR server."""

@@ -12,11 +12,12 @@ from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
 from edge_coach import __version__
+from edge_coach.clinic.report.product import RECENT_DAYS, WEEK_DAYS
 from edge_coach.devices.clock import Clock
 from edge_coach.plan.model import Plan
-from edge_coach.plan.shelf import PlanShelf
+from edge_coach.plan.store import PlanStore
 from edge_coach.records import schema
-from edge_coach.records.database import NEWEST_KEPT, read_records
+from edge_coach.records.database import MAX_ROWS_KEPT, read_records
 from edge_coach.records.rows import (
     CHECK_UPS,
     KINDS,
@@ -28,11 +29,10 @@ from edge_coach.records.rows import (
     TraceRow,
     VisitRow,
 )
-from edge_coach.report.product import RECENT_DAYS, WEEK_DAYS
 
-RESULT_KINDS = tuple(kind for kind in KINDS if kind not in NEWEST_KEPT)
+RESULT_KINDS = tuple(kind for kind in KINDS if kind not in MAX_ROWS_KEPT)
 # Far above real use. They keep an export's head small where no date can be trusted.
-MOST_DIGEST_VISITS, MOST_DIGEST_REPETITIONS = 300, 8_000
+MAX_DIGEST_VISITS, MAX_DIGEST_REPETITIONS = 300, 8_000
 ROWS_A_PIECE = 500
 
 
@@ -63,7 +63,7 @@ class Table:
         return replace(self, texts=self.texts[bisect_left(self, sequence, key=lambda row: row.sequence) :])
 
 
-class Cover(BaseModel, serialize_by_alias=True):
+class ExportSummary(BaseModel, serialize_by_alias=True):
     patient: str | None
     plan: Plan
     time: datetime
@@ -81,7 +81,7 @@ class Cover(BaseModel, serialize_by_alias=True):
 
 @dataclass(frozen=True)
 class Contents:
-    cover: Cover
+    cover: ExportSummary
     tables: Mapping[type[Row], Table]
 
     def rows(self) -> Iterator[Row]:
@@ -97,7 +97,7 @@ class Contents:
         """Enough for a line of the caseload: the last week's repetitions, and the recent concerns."""
         week, recent = self._start_of_last(WEEK_DAYS), self._start_of_last(RECENT_DAYS)
         tables = {kind: Table(kind, []) for kind in RESULT_KINDS} | {PlanRow: self.tables[PlanRow]}
-        tables[RepetitionRow] = self.tables[RepetitionRow].since(week).last(MOST_DIGEST_REPETITIONS)
+        tables[RepetitionRow] = self.tables[RepetitionRow].since(week).last(MAX_DIGEST_REPETITIONS)
         for kind in (VisitRow, AnswerRow, SessionRow):
             tables[kind] = self.tables[kind].since(recent)
         for check_up in CHECK_UPS.values():
@@ -107,13 +107,13 @@ class Contents:
 
     def _start_of_last(self, days: int) -> int:
         """The sequence of the last visit known to lie before them, so that a long silence shows its start."""
-        visits = list(self.tables[VisitRow].last(MOST_DIGEST_VISITS))
+        visits = list(self.tables[VisitRow].last(MAX_DIGEST_VISITS))
         dated = [visit for visit in visits if visit.clock_trusted]
         if dated:
             end = self.cover.time if self.cover.clock_trusted else dated[-1].time
             if earlier := [visit for visit in dated if visit.time.date() <= end.date() - timedelta(days)]:
                 return earlier[-1].sequence
-        return visits[0].sequence if len(visits) == MOST_DIGEST_VISITS else 0
+        return visits[0].sequence if len(visits) == MAX_DIGEST_VISITS else 0
 
     def json_of(self, kinds: Iterable[type[Row]]) -> Iterator[bytes]:
         return self._json(self.cover.model_dump(), kinds)
@@ -134,8 +134,8 @@ def gather(folder: Path, clock: Clock | None = None, patient: str | None = None)
     """One consistent view of a data folder, even while the coach is writing to it."""
     with read_records(folder) as database:
         tables = {kind: Table.of(kind, database.each(kind)) for kind in KINDS}
-    plan, clock = PlanShelf(folder).current(), clock or Clock(None)
-    cover = Cover(
+    plan, clock = PlanStore(folder).current(), clock or Clock(None)
+    cover = ExportSummary(
         patient=patient or plan.patient,
         plan=plan,
         time=clock.now(),
@@ -148,7 +148,7 @@ def gather(folder: Path, clock: Clock | None = None, patient: str | None = None)
     return Contents(cover, tables)
 
 
-def parse_contents(cover: Cover, *parts: Iterable[bytes]) -> Contents:
+def parse_contents(cover: ExportSummary, *parts: Iterable[bytes]) -> Contents:
     """From the lines of each part. A table that is newer than the export is empty."""
     tables = {kind.table: Table(kind, []) for kind in KINDS}
     for lines in parts:

@@ -8,9 +8,9 @@ from edge_coach.assessment.rest import Rest
 from edge_coach.assessment.results import Assessment, Repetition
 from edge_coach.assessment.setup import Setup
 from edge_coach.body import Pose
-from edge_coach.plan.model import LOWEST_TARGET_PERCENT
+from edge_coach.plan.model import MIN_TARGET_PERCENT
 
-LONGEST_STILLNESS_WAIT_S = 10.0  # a tremor must not bar the exercise
+MAX_STILLNESS_WAIT_S = 10.0  # a tremor must not bar the exercise
 COMPENSATED_REACH = 0.9  # part of such a reach was the trunk's
 TRACE_S = 60.0
 
@@ -18,7 +18,7 @@ TRACE_S = 60.0
 def comfortable_target(attempt: Repetition) -> float:
     """Never past the exercise's full movement: only the therapist raises it further."""
     reach = attempt.reach * (COMPENSATED_REACH if attempt.compensations else 1.0)
-    return min(max(reach, LOWEST_TARGET_PERCENT / 100), 1.0)
+    return min(max(reach, MIN_TARGET_PERCENT / 100), 1.0)
 
 
 class Calibration:
@@ -34,7 +34,7 @@ class Calibration:
 
     def assess(self, time_s: float, pose: Pose | None) -> Assessment:
         assessment = self.assessor.assess(time_s, pose)
-        if assessment.rest and (assessment.rest.steady or time_s - self._begun_s > LONGEST_STILLNESS_WAIT_S):
+        if assessment.rest and (assessment.rest.steady or time_s - self._begun_s > MAX_STILLNESS_WAIT_S):
             self.rest = assessment.rest
         self._recent.append(replace(assessment, pose=_without_pixels(assessment.pose), rest=None))
         while self._recent[0].time_s < time_s - TRACE_S:

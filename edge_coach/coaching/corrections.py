@@ -1,7 +1,7 @@
 """Decides when a compensation is worth a word."""
 
-from edge_coach.assessment.persistence import Persistence
 from edge_coach.assessment.results import Assessment
+from edge_coach.assessment.rules import Persistence
 from edge_coach.terms import Pattern
 
 TRUNK_WAIT_S = 0.3  # a turning or tilting trunk lifts the shoulder too, and is the better thing to mend

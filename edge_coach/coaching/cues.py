@@ -5,7 +5,7 @@ from itertools import cycle
 from edge_coach.assessment.results import Movement
 from edge_coach.assessment.setup import Setup
 from edge_coach.coaching.dialogue import Dialogue
-from edge_coach.coaching.triggers import MOST_REMINDERS
+from edge_coach.coaching.triggers import MAX_REMINDERS
 from edge_coach.terms import View
 
 PRAISE = ("praise_good", "praise_well_done", "praise_that_is_it", "praise_lovely")
@@ -25,7 +25,7 @@ class Cues:
 
     def direct(self) -> None:
         self._voice.drop_waiting()
-        if not self._dialogue.unprompted:
+        if not self._dialogue.non_interactive:
             self._voice.say("keep_still")
             self._instructed = False
 
@@ -80,7 +80,7 @@ class Cues:
         self._reaches += 1
 
     def _idle_words(self, movement: Movement) -> str:
-        if self._idle_reminders >= MOST_REMINDERS:  # the arm may not be able to, so show the way out
+        if self._idle_reminders >= MAX_REMINDERS:  # the arm may not be able to, so show the way out
             return "how_to_stop"
         if movement.progress is None:
             return "show_hand"

@@ -26,14 +26,14 @@ from edge_coach.plan.model import Plan
 from edge_coach.speech.phrases import Phrasebook
 
 ASK_AGAIN_S = 25.0
-MOST_REPEATS = 2
+MAX_REPEATS = 2
 
-Outcome = TypeVar("Outcome")
-Stage = Generator[Scene, None, Outcome]
+Result = TypeVar("Result")
+Stage = Generator[Scene, None, Result]
 
 
 @dataclass(frozen=True)
-class Moment:
+class Inputs:
     time_s: float = 0.0
     frame: Frame | None = None
     pose: Pose | None = None
@@ -53,11 +53,11 @@ class Dialogue:
     phrasebook: Phrasebook
     voice: Voice
     tally: Tally
-    unprompted: bool  # the patient is a recording, who cannot hear or press
-    now: Moment = field(default_factory=Moment)
+    non_interactive: bool  # the patient is a recording, who cannot hear or press
+    now: Inputs = field(default_factory=Inputs)
     press: Button | None = None
     events: list[Event] = field(default_factory=list)
-    sitting: SlouchWatch = field(default_factory=SlouchWatch)
+    slouch: SlouchWatch = field(default_factory=SlouchWatch)
     watching: bool = False  # the camera is on
     checking_up: bool = False
     trying: bool = False
@@ -85,7 +85,7 @@ class Dialogue:
         """Waits for as long as it takes, and gives True for the go button."""
         self.press, repeats = None, -1  # a press made before the question is no answer to it
         while (press := self.take_press()) is None:
-            if repeats < 0 or (repeats < MOST_REPEATS and self.voice.quiet_s > ASK_AGAIN_S):
+            if repeats < 0 or (repeats < MAX_REPEATS and self.voice.quiet_s > ASK_AGAIN_S):
                 self.present(scene)
                 self.voice.say(*also_said)
                 repeats += 1

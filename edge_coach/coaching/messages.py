@@ -1,14 +1,52 @@
-"""Shows and speaks what another command has to tell: a stick copied, a plan taken, a mistake in a file."""
+"""Shows and speaks what is no part of the visit: notices of faults, and other commands' messages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from math import inf
 
-from edge_coach.coaching.scenes import Backdrop, Note, Scene
-from edge_coach.coaching.signals import Light
-from edge_coach.coaching.visit import Step
+from edge_coach.coaching.scenes import Backdrop, Note, Scene, Step
+from edge_coach.coaching.signals import Light, Notice
 from edge_coach.coaching.voice import Voice
 from edge_coach.speech.phrases import Phrasebook
+
+REPEAT_S = 30.0
+PASSING_S = 15.0
+# The patient can do without a remedy for these, so they leave the screen once told.
+PASSING = frozenset(
+    {
+        Notice.DATABASE_DAMAGED,
+        Notice.PLAN_REFUSED,
+        Notice.CORAL_LOST,
+        Notice.CLOCK_UNSET,
+        Notice.SPEAKER_MISSING,
+    }
+)
+
+
+class NoticeAnnouncer:
+    def __init__(self, voice: Voice) -> None:
+        self._voice = voice
+        self._spoken_at_s = dict.fromkeys(Notice, -inf)
+        self._told: set[Notice] = set()
+
+    def announce(self, time_s: float, notices: Set[Notice], *, pressed: bool) -> Notice | None:
+        """Speaks the next notice if the voice is free, and gives the one to show."""
+        self._told &= notices
+        if pressed:  # someone is there, and cannot read this one
+            self._told.discard(Notice.TV_OFF)
+        present = [notice for notice in Notice if notice in notices]
+        age_s = {notice: time_s - self._spoken_at_s[notice] for notice in present}
+        due = [notice for notice in present if notice not in self._told and age_s[notice] >= REPEAT_S]
+        if due and not self._voice.busy:
+            self._voice.say(due[0])
+            self._told.add(due[0])
+            self._spoken_at_s[due[0]] = time_s
+            return due[0]
+        if self._voice.busy and self._voice.latest in present:
+            return Notice(self._voice.latest)
+        lasting = (each for each in present if each not in PASSING or each in due or age_s[each] < PASSING_S)
+        return next(lasting, None)
 
 
 class News(StrEnum):
@@ -68,7 +106,7 @@ class Message:
 Mail = Mapping[str, Sequence[Message]]  # by topic
 
 
-class Bulletin:
+class MessageQueue:
     """Takes the messages in turn. News on a topic replaces whatever was still to be told of it."""
 
     def __init__(self) -> None:

@@ -8,9 +8,9 @@ from edge_coach.terms import View
 
 # Shares of the frame. Only head and shoulders must be inside: the paper's volunteers disliked a tight box.
 BOX_LEFT, BOX_TOP, BOX_RIGHT, BOX_BOTTOM = 0.08, 0.03, 0.92, 0.95
-SHORTEST_NECK = 0.04  # head to mid-shoulder, in frame heights
-WIDEST_SIDE_ON = 1.1  # shoulder span over that length; about 1.7 when facing the camera
-NARROWEST_FACING = 0.7
+MIN_NECK = 0.04  # head to mid-shoulder, in frame heights
+MAX_SIDE_ON = 1.1  # shoulder span over that length; about 1.7 when facing the camera
+MIN_FACING = 0.7
 NOBODY = "nobody_seen"
 
 
@@ -37,11 +37,11 @@ def refinement(pose: Pose, size_px: tuple[int, int], setup: Setup) -> str | None
     shoulders = _seen(pose, SHOULDERS)
     neck_px = np.linalg.norm(_seen(pose, HEAD).mean(axis=0) - shoulders.mean(axis=0))
     span_px = np.linalg.norm(shoulders[0] - shoulders[-1])
-    if neck_px < SHORTEST_NECK * size_px[1]:
+    if neck_px < MIN_NECK * size_px[1]:
         return "move_closer"
-    if setup.view is View.SIDE and span_px > WIDEST_SIDE_ON * neck_px:
+    if setup.view is View.SIDE and span_px > MAX_SIDE_ON * neck_px:
         return seating(setup)
-    if setup.view is View.FRONT and span_px < NARROWEST_FACING * neck_px:
+    if setup.view is View.FRONT and span_px < MIN_FACING * neck_px:
         return seating(setup)
     return None
 

@@ -6,6 +6,8 @@ from enum import Enum, auto
 from edge_coach.assessment.rest import Rest
 from edge_coach.assessment.results import Movement
 from edge_coach.body import Image, Pose
+from edge_coach.coaching.events import Event
+from edge_coach.coaching.signals import Light
 from edge_coach.coaching.states import State
 from edge_coach.terms import Pattern, Side
 
@@ -121,3 +123,14 @@ class Scene:
     stop: str | None = "no"
     notice: str | None = None  # a phrase for the banner
     trying: bool = False
+
+
+@dataclass(frozen=True)
+class Step:
+    scene: Scene
+    speak: str | None  # a phrase to start now
+    hush: bool  # first cut off the one that is playing
+    events: tuple[Event, ...]
+    camera_wanted: bool
+    light: Light
+    over: bool  # the patient wants a new visit

@@ -11,7 +11,7 @@ from edge_coach.terms import Pattern
 SETTLE_S = 0.5  # in place for this long
 STRAY_S = 1.5  # out of place for this long: more than a lean, or a carer crossing
 REMIND_S = 8.0  # the paper's th_pos
-MOST_REMINDERS = 3
+MAX_REMINDERS = 3
 GOOD_ENOUGH_S = 25.0  # a room may not allow the ideal seat
 SLOW_S = 7.0  # the paper's th_tg
 IDLE_S = 12.0
@@ -36,7 +36,7 @@ class Reminder:
         self._since_s, self._given = time_s, 0
 
     def due(self, time_s: float) -> bool:
-        if self._given == MOST_REMINDERS or time_s - self._since_s < self._interval_s:
+        if self._given == MAX_REMINDERS or time_s - self._since_s < self._interval_s:
             return False
         self._since_s, self._given = time_s, self._given + 1
         return True

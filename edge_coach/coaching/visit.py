@@ -1,14 +1,14 @@
 """One visit, from welcome to sleep. The loop calls `step` and does what it says."""
 
 from collections.abc import Collection, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from edge_coach.body import Frame, Pose
-from edge_coach.coaching.dialogue import Dialogue, Ending, Moment, Stage
-from edge_coach.coaching.events import CorrectionSpoken, Event, Reason, RepetitionMade, VisitBegun
+from edge_coach.coaching.dialogue import Dialogue, Ending, Inputs, Stage
+from edge_coach.coaching.events import CorrectionSpoken, Reason, RepetitionMade, VisitBegun
 from edge_coach.coaching.history import History, Resume
-from edge_coach.coaching.notices import Herald
-from edge_coach.coaching.scenes import MovingPicture, Scene
+from edge_coach.coaching.messages import NoticeAnnouncer
+from edge_coach.coaching.scenes import MovingPicture, Scene, Step
 from edge_coach.coaching.signals import BLIND, NOT_SAVING, Button, Light, Notice
 from edge_coach.coaching.stages.check_in import check_in
 from edge_coach.coaching.stages.check_ups import CheckUp, offer_check_ups
@@ -27,17 +27,6 @@ FORGOTTEN_S = 7_200.0  # with nothing pressed or done; by then the check-in is o
 CAPTION_LINGERS_S = 1.0
 
 
-@dataclass(frozen=True)
-class Step:
-    scene: Scene
-    speak: str | None  # a phrase to start now
-    hush: bool  # first cut off the one that is playing
-    events: tuple[Event, ...]
-    camera_wanted: bool
-    light: Light
-    over: bool  # the patient wants a new visit
-
-
 class Visit:
     def __init__(
         self,
@@ -46,7 +35,7 @@ class Visit:
         phrasebook: Phrasebook,
         check_ups: Mapping[str, CheckUp] | None = None,
         *,
-        unprompted: bool = False,
+        non_interactive: bool = False,
         vacant: bool = False,
     ):
         """Unprompted, it starts at the first exercise and counts all it sees, as a recording needs.
@@ -54,8 +43,8 @@ class Visit:
         A vacant device, one with no patient, can only be tried.
         """
         self._voice = Voice(phrasebook.durations_s)
-        self._herald = Herald(self._voice)
-        self._dialogue = Dialogue(plan, history, phrasebook, self._voice, Tally(), unprompted)
+        self._announcer = NoticeAnnouncer(self._voice)
+        self._dialogue = Dialogue(plan, history, phrasebook, self._voice, Tally(), non_interactive)
         self._check_ups = check_ups or {}
         self._script = self._whole_visit(vacant=vacant)
         self._attended_s = self._stirred_s = 0.0
@@ -91,11 +80,11 @@ class Visit:
     ) -> Step:
         """Give each frame once, with the patient seen in it, and step a few times a second without one."""
         dialogue = self._dialogue
-        self._take_in(Moment(time_s, frame, pose, notices), presses, saved)
+        self._take_in(Inputs(time_s, frame, pose, notices), presses, saved)
         self._scene = scene = next(self._script, None)
         asleep = scene is None or scene is ASLEEP
         undisturbed = asleep or self._emergency
-        notice = None if undisturbed else self._herald.announce(time_s, notices, pressed=bool(presses))
+        notice = None if undisturbed else self._announcer.announce(time_s, notices, pressed=bool(presses))
         speak, hush = self._voice.take_turn()
         if speak in set(Pattern):
             dialogue.record(CorrectionSpoken(time_s, Pattern(speak)))
@@ -112,7 +101,7 @@ class Visit:
         self._voice.drop_waiting(interjections=True)
         self._script = farewell(self._dialogue, Ending(self._unless_done(Reason.INTERRUPTED)))
 
-    def _take_in(self, now: Moment, presses: Sequence[Button], saved: Collection[RepetitionMade]) -> None:
+    def _take_in(self, now: Inputs, presses: Sequence[Button], saved: Collection[RepetitionMade]) -> None:
         dialogue = self._dialogue
         dialogue.now = now
         dialogue.press = Button.STOP if Button.STOP in presses else next(iter(presses), None)
@@ -129,7 +118,7 @@ class Visit:
             )
             self._script = sleep(dialogue)
 
-    def _deserted(self, now: Moment, *, pressed: bool, moved: bool) -> bool:
+    def _deserted(self, now: Inputs, *, pressed: bool, moved: bool) -> bool:
         if pressed or now.pose or not self._dialogue.watching:
             self._attended_s = now.time_s
         if pressed or moved or self._emergency or self._scene is None or self._scene is ASLEEP:
@@ -149,7 +138,7 @@ class Visit:
     def _whole_visit(self, *, vacant: bool) -> Stage[None]:
         dialogue = self._dialogue
         resume = dialogue.history.resume
-        if dialogue.unprompted:
+        if dialogue.non_interactive:
             side = dialogue.plan.side or Side.RIGHT
             dialogue.record(VisitBegun(dialogue.plan, side))
             yield from farewell(dialogue, (yield from work_through(dialogue, 0, side)))

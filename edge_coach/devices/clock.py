@@ -44,14 +44,14 @@ class Clock:
     def check(self) -> float:
         """Asks the witnesses again. Returns how far the clock has jumped since the last check, or 0."""
         jump_s = self._jump_s()
-        self.vouched_for = self.now() >= EARLIEST and self._has_witness()
+        self.vouched_for = self.now() >= EARLIEST and self._has_time_source()
         self._offset_s += jump_s
         return jump_s if abs(jump_s) >= AGREEMENT_S else 0.0
 
     def _jump_s(self) -> float:
         return time.time() - time.monotonic() - self._offset_s
 
-    def _has_witness(self) -> bool:
+    def _has_time_source(self) -> bool:
         board = self._board
         return (
             board is None or board.has_network_time or board.date_set_by_hand.exists() or self.battery_agrees

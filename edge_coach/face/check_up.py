@@ -11,7 +11,7 @@ from edge_coach.coaching.stages.check_ups import EndedEarlyError, Findings
 from edge_coach.errors import CoachError
 from edge_coach.face.framing import LOOK_EVERY_S, lighting_flaw, placing_flaw
 from edge_coach.face.landmarks import FaceFinder
-from edge_coach.face.live_view import LookingGlass
+from edge_coach.face.live_view import FaceMirror
 from edge_coach.face.measurement import Flaw, Measurement
 from edge_coach.face.points import ACTIONS, LIDS_DOWN
 from edge_coach.face.summary import columns_of
@@ -19,7 +19,7 @@ from edge_coach.face.take import Take
 from edge_coach.terms import Expression
 
 SHORT = (Expression.RAISING, Expression.CLOSING, Expression.SMILING)
-MOST_TRIES = 2  # a face that cannot move should not be asked again and again
+MAX_TRIES = 2  # a face that cannot move should not be asked again and again
 PATIENCE_S = 90.0  # for getting a good view
 SURE_S = 0.7  # a view must be good, or flawed in one way, for so long before it is acted on
 REMIND_S = 8.0
@@ -32,7 +32,7 @@ def check_face(
 ) -> Stage[Reason | None]:
     reason = None
     try:
-        yield from Sitting(dialogue, open_finder).run(findings)
+        yield from FaceCheckUp(dialogue, open_finder).run(findings)
     except EndedEarlyError as ended:
         reason = ended.reason
     dialogue.watching = False
@@ -44,11 +44,11 @@ def check_face(
     return reason
 
 
-class Sitting:
+class FaceCheckUp:
     def __init__(self, dialogue: Dialogue, open_finder: Callable[[], FaceFinder]) -> None:
         self._dialogue, self._open_finder = dialogue, open_finder
         self._finder: FaceFinder | None = None
-        self._glass = LookingGlass()
+        self._mirror = FaceMirror()
 
     def run(self, findings: Findings) -> Stage[None]:
         dialogue = self._dialogue
@@ -57,10 +57,10 @@ class Sitting:
         dialogue.watching = True
         measurements: dict[Expression, Measurement] = {}
         for expression in SHORT if dialogue.plan.face.short else Expression:
-            for tries in range(1, MOST_TRIES + 1):
+            for tries in range(1, MAX_TRIES + 1):
                 measurements[expression] = found = yield from self._exercise(expression)
                 findings.update(columns_of(measurements))
-                if not found.not_measured or tries == MOST_TRIES:
+                if not found.not_measured or tries == MAX_TRIES:
                     break
                 dialogue.voice.say(f"face_{found.not_measured}", "face_again")
 
@@ -87,7 +87,7 @@ class Sitting:
             if frame is None or frame.time_s < looked_s + LOOK_EVERY_S:
                 continue
             looked_s, face = frame.time_s, self._face_finder().find(frame.image)
-            self._glass.aim_at(face)
+            self._mirror.aim_at(face)
             flaw = (
                 placing_flaw(frame.image, face) or lighting_flaw(frame.image, face) if face else Flaw.NO_FACE
             )
@@ -114,7 +114,7 @@ class Sitting:
         """One step. A press of go says the phrase again."""
         dialogue = self._dialogue
         yield Scene(
-            phrase, LiveView(self._glass.picture(shown, dialogue.now.frame)), go="repeat", stop="stop"
+            phrase, LiveView(self._mirror.picture(shown, dialogue.now.frame)), go="repeat", stop="stop"
         )
         press = dialogue.take_press()
         if press is Button.STOP:

@@ -8,19 +8,19 @@ from edge_coach.face.landmarks import Face
 from edge_coach.face.measurement import Flaw
 
 LOOK_EVERY_S = 0.25
-LEAST_SPAN_PX = 45  # a little over a metre from a usual webcam at 640 x 480
-MOST_YAW_DEG, MOST_PITCH_DEG = 15, 30
+MIN_SPAN_PX = 45  # a little over a metre from a usual webcam at 640 x 480
+MAX_YAW_DEG, MAX_PITCH_DEG = 15, 30
 DARKEST_HIGHLIGHTS = 45  # grey levels. Highlights, because dark skin is not a dark room
-MOST_LIGHT_RATIO = 2.5
+MAX_LIGHT_RATIO = 2.5
 SAMPLE_SPANS, SAMPLE_PX = 1.1, 48
 
 
 def placing_flaw(image: Image, face: Face) -> Flaw | None:
-    if face.span_px < LEAST_SPAN_PX:
+    if face.span_px < MIN_SPAN_PX:
         return Flaw.TOO_FAR
     if (face.points[:, :2] < 0).any() or (face.points[:, :2] > image.shape[1::-1]).any():
         return Flaw.CUT_OFF
-    if abs(face.yaw_deg) > MOST_YAW_DEG or abs(face.pitch_deg) > MOST_PITCH_DEG:
+    if abs(face.yaw_deg) > MAX_YAW_DEG or abs(face.pitch_deg) > MAX_PITCH_DEG:
         return Flaw.TURNED
     return None
 
@@ -30,4 +30,4 @@ def lighting_flaw(image: Image, face: Face) -> Flaw | None:
     if np.percentile(grey, 98) < DARKEST_HIGHLIGHTS:
         return Flaw.TOO_DARK
     dimmer, brighter = sorted(half.mean() for half in np.hsplit(grey, 2))
-    return Flaw.UNEVEN_LIGHT if brighter > MOST_LIGHT_RATIO * dimmer else None
+    return Flaw.UNEVEN_LIGHT if brighter > MAX_LIGHT_RATIO * dimmer else None

@@ -29,8 +29,8 @@ BROWS = [(0, 0), (0.16, -0.2), (0.33, -0.25), (0.5, -0.22)]
 NOSTRILS = [(0, 0.55), (0.14, 0.52)]
 TOLERANCES_PX = (2.4, 1.2, 0.6, 0.3, 0.3)  # of an anchor, in each round of the fit
 PRIOR = np.diag([0.5, 0.5, 1e-3, 1e-3, 1e-3, 1e-3])  # a nod or a shake needs evidence
-LEAST_LIKENESS = 0.4
-MOST_TURN_DEG = 20.0
+MIN_LIKENESS = 0.4
+MAX_TURN_DEG = 20.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,7 @@ class Head:
         pose = self._pose @ self._step(places - self._anchors)
         portrait = _portrait(self._redrawn(stage, pose))
         alike = likeness(self.rest.texture.take(self._still), portrait.texture.take(self._still))
-        if alike < LEAST_LIKENESS or np.hypot(*_turns(pose)) > radians(MOST_TURN_DEG):
+        if alike < MIN_LIKENESS or np.hypot(*_turns(pose)) > radians(MAX_TURN_DEG):
             return None
         self._pose = pose
         return portrait

@@ -11,7 +11,7 @@ from edge_coach.face.points import Point
 from edge_coach.pose.crop import Crop
 from edge_coach.pose.detector import CONFIDENT, Detector, rgb, sigmoid
 from edge_coach.pose.runtime import open_runtime
-from edge_coach.weights.store import model_path
+from edge_coach.pose.weights.store import model_path
 
 # These follow MediaPipe's own graphs.
 DETECTOR_SIDE, MESH_SIDE = 128, 192

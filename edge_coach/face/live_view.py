@@ -18,7 +18,7 @@ MIRROR_SPANS = 2.9
 AT_REST = "resting"
 
 
-class LookingGlass:
+class FaceMirror:
     def __init__(self) -> None:
         self._crop: Crop | None = None
         self._mirror: Image = np.full((PICTURE_PX, PICTURE_PX, 3), theme.CALM.fill, np.uint8)

@@ -13,8 +13,8 @@ REDNESS_WEIGHT = 2  # lips may be no darker than the skin around them
 # From blue, green and red to lightness, and to red against green; both apply to logarithms.
 FEATURES = np.array([[0.25, 0], [0.5, -REDNESS_WEIGHT / 2], [0.25, REDNESS_WEIGHT / 2]], "f4")
 STEP_COST = 0.002  # of correlation, for each square pixel away from the last place
-MOST_STEPS = 3
-LEAST_CORRELATION = 0.4
+MAX_STEPS = 3
+MIN_CORRELATION = 0.4
 EYE_PX = (19, 13)
 
 
@@ -46,14 +46,14 @@ class Patch:
     def find(self, picture: Image) -> Floats | None:
         """None if nothing near its last place looks like it, as behind a hand."""
         reach_px, place = np.array(self._shape.reach_px), self._place
-        for _ in range(MOST_STEPS):
+        for _ in range(MAX_STEPS):
             scores = self._correlations(picture, place)
             row, column = divmod(int((scores - self._costs).argmax()), scores.shape[1])
             step = np.array([_summit(scores[row], column), _summit(scores[:, column], row)]) - reach_px
             place = place + step
             if abs(step).max() < reach_px.max():
                 break
-        if scores[row, column] < LEAST_CORRELATION:
+        if scores[row, column] < MIN_CORRELATION:
             return None
         self._place = place
         return place

@@ -11,10 +11,10 @@ from edge_coach.exercises import load_exercise
 from edge_coach.plan.check_ups import BalancePlan, CheckUpPlan, FacePlan
 from edge_coach.plan.fields import NAMES, PERCENT, WEEK, Days, ExerciseName, Language, PatientCode, Phone
 from edge_coach.plan.yaml_file import NUMBER, WORD, Section, as_word
-from edge_coach.speech.phrases import HIGHEST_COUNT, Pace
+from edge_coach.speech.phrases import MAX_COUNT, Pace
 from edge_coach.terms import Side, View
 
-LOWEST_TARGET_PERCENT = 15
+MIN_TARGET_PERCENT = 15
 
 Degrees = Annotated[float, Field(ge=2, le=60), NUMBER]
 Centimetres = Annotated[float, Field(ge=0.5, le=15), NUMBER]
@@ -49,10 +49,10 @@ class Prescription(Section):
 
     name: ExerciseName
     sets: Annotated[int, Field(ge=1, le=10)] = 2
-    repetitions: Annotated[int, Field(ge=1, le=HIGHEST_COUNT)] = 10
+    repetitions: Annotated[int, Field(ge=1, le=MAX_COUNT)] = 10
     rest_s: Annotated[int, Field(ge=5, le=600)] = 30
     view: Annotated[View, WORD] | None = None  # the exercise's own
-    target_percent: Annotated[int, Field(ge=LOWEST_TARGET_PERCENT, le=120), PERCENT] | None = None
+    target_percent: Annotated[int, Field(ge=MIN_TARGET_PERCENT, le=120), PERCENT] | None = None
     thresholds: Limits = Field(default_factory=Limits)
 
     @model_validator(mode="before")

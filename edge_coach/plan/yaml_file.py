@@ -14,12 +14,12 @@ from pydantic_core import ErrorDetails
 
 from edge_coach.errors import CoachError
 
-LARGEST_BYTES = 64_000
-DEEPEST_NESTING = 8
+MAX_BYTES = 64_000
+MAX_NESTING = 8
 BLANKS = {"", "~", "null"}
 ECHOES = {"missing", "too_short"}  # often only the result of another mistake, which is the better clue
 
-Model = TypeVar("Model", bound=BaseModel)
+Schema = TypeVar("Schema", bound=BaseModel)
 Place = tuple[str | int, ...]
 
 
@@ -43,19 +43,19 @@ WORD = BeforeValidator(as_word)
 NUMBER = BeforeValidator(as_number)
 
 
-def read_yaml(path: Path, model: type[Model]) -> Model:
+def read_yaml(path: Path, model: type[Schema]) -> Schema:
     try:
         with path.open("rb") as file:
-            content = file.read(LARGEST_BYTES + 1)
+            content = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise CoachError(path, f"it cannot be read ({error.strerror})", "Check the file's name") from error
     return parse_yaml(content, model, str(path))
 
 
-def parse_yaml(content: bytes, model: type[Model], name: str) -> Model:
+def parse_yaml(content: bytes, model: type[Schema], name: str) -> Schema:
     """Every value reaches the model as text, so `no` stays a word and `000` a phone number."""
-    if len(content) > LARGEST_BYTES:
-        raise CoachError(name, f"it is over {LARGEST_BYTES // 1000} kB", "Check that this is the right file")
+    if len(content) > MAX_BYTES:
+        raise CoachError(name, f"it is over {MAX_BYTES // 1000} kB", "Check that this is the right file")
     document = _Document(name)
     settings = document.read(_tidied(content))
     try:
@@ -101,7 +101,7 @@ class _Document:
 
     def _value(self, event: yaml.Event, place: Place) -> Any:
         self._lines.setdefault(place, _line(event))
-        if len(place) > DEEPEST_NESTING:
+        if len(place) > MAX_NESTING:
             raise self.mistake(_line(event), "the settings are nested too deeply", "Check the indentation")
         if isinstance(event, yaml.ScalarEvent):
             return None if event.value.strip().lower() in BLANKS else event.value.strip()

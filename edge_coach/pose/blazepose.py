@@ -8,13 +8,13 @@ import numpy as np
 from edge_coach.body import Floats, Image
 from edge_coach.pose.crop import Crop
 from edge_coach.pose.detector import CONFIDENT, Detector, rgb, sigmoid
-from edge_coach.pose.network import Sighting
+from edge_coach.pose.network import RawPose
 from edge_coach.pose.runtime import Runtime
 
 DETECTOR_SIDE, LANDMARK_SIDE, HEATMAP_SIDE = 224, 256, 64
 COCO_LANDMARKS = np.array([0, 2, 5, 7, 8, 11, 12, 13, 14, 15, 16, 23, 24])
 CENTRE_LANDMARK, RIM_LANDMARK = 33, 34  # of the circle around the whole body
-MOST_PEOPLE = 4
+MAX_PEOPLE = 4
 
 # These follow MediaPipe's own graphs.
 ANCHOR_GRIDS = [(28, 2), (14, 2), (7, 6)]  # cells a side, anchors a cell
@@ -33,14 +33,14 @@ class BlazePose:
         closer = Crop(width / 2, height / 2, min(height, width) * 0.8)
         return self._detect(image, Crop.around(image)) or self._detect(image, closer)
 
-    def locate(self, image: Image, crop: Crop) -> Sighting | None:
+    def locate(self, image: Image, crop: Crop) -> RawPose | None:
         outputs = self._landmarks.run(rgb(crop.cut(image, LANDMARK_SIDE)) * np.float32(1 / 255))
         if outputs["Identity_1"][0] < CONFIDENT:
             return None
         landmarks = outputs["Identity"].reshape(-1, 5).astype(float)  # x, y, z, visibility, presence
         joints = landmarks[COCO_LANDMARKS]
         circle = crop.to_frame(landmarks[[CENTRE_LANDMARK, RIM_LANDMARK], :2] / LANDMARK_SIDE)
-        return Sighting(
+        return RawPose(
             points=crop.to_frame(_sharpened(joints[:, :2] / LANDMARK_SIDE, outputs["Identity_3"])),
             scores=sigmoid(joints[:, 3:].min(1)),
             depths_px=joints[:, 2] * crop.size_px / LANDMARK_SIDE,
@@ -48,7 +48,7 @@ class BlazePose:
         )
 
     def _detect(self, image: Image, crop: Crop) -> list[Crop]:
-        found = self._detector.find(image, crop)[:MOST_PEOPLE]
+        found = self._detector.find(image, crop)[:MAX_PEOPLE]
         return [_crop_of_circle(detection.points[:2]) for detection in found]
 
 

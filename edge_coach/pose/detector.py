@@ -8,10 +8,10 @@ import numpy as np
 
 from edge_coach.body import Floats, Image
 from edge_coach.pose.crop import Crop
-from edge_coach.pose.runtime import Model
+from edge_coach.pose.runtime import LoadedModel
 
 CONFIDENT = 0.5
-MOST_OVERLAP = 0.3
+MAX_OVERLAP = 0.3
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Detection:
 
 
 class Detector:
-    def __init__(self, model: Model, side: int, grids: Sequence[tuple[int, int]]) -> None:
+    def __init__(self, model: LoadedModel, side: int, grids: Sequence[tuple[int, int]]) -> None:
         """Each grid is its cells a side, and its anchors a cell."""
         self._model, self._side = model, side
         cells = [(np.indices((n, n))[::-1].reshape(2, -1).T + 0.5).repeat(k, 0) / n for n, k in grids]
@@ -37,7 +37,7 @@ class Detector:
         places, sizes = offsets + self._anchors[hits, None], offsets[:, 1]
         boxes = np.hstack([places[:, 0] - sizes / 2, sizes])
         found = []
-        for index in cv2.dnn.NMSBoxes(boxes.tolist(), scores[hits].tolist(), CONFIDENT, MOST_OVERLAP):
+        for index in cv2.dnn.NMSBoxes(boxes.tolist(), scores[hits].tolist(), CONFIDENT, MAX_OVERLAP):
             places_px = crop.to_frame(places[index])
             x_px, y_px = places_px[0].tolist()
             found.append(Detection(Crop(x_px, y_px, float(sizes[index].max()) * crop.size_px), places_px[2:]))

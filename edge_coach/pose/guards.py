@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from edge_coach.body import OPPOSITE_JOINTS, SHOULDERS, Floats, Image, Joint
-from edge_coach.pose.network import Sighting
+from edge_coach.pose.network import RawPose
 
 SEEN = 0.5
-LONGEST_BONE_TRUNKS = 1.1  # an upper arm or forearm is about 0.55; pointing at a near camera, it looks longer
+MAX_BONE_TRUNKS = 1.1  # an upper arm or forearm is about 0.55; pointing at a near camera, it looks longer
 CLEAR_SWAP_TRUNKS = 0.25  # how much better, a joint, the swapped arms must continue the movement
 
 BODY = np.arange(Joint.LEFT_SHOULDER, len(Joint))
@@ -17,46 +17,46 @@ ARM_ROOTS = ARMS - 2  # each elbow's shoulder and each wrist's elbow
 OPPOSITE = np.array(OPPOSITE_JOINTS)
 
 
-def facing_camera(sighting: Sighting) -> Sighting:
+def facing_camera(raw_pose: RawPose) -> RawPose:
     """Swaps a body back when its face looks at the camera but its shoulders are those of a back view."""
-    spans = (sighting.points[:, 0] - sighting.points[OPPOSITE, 0]) / sighting.trunk_px
-    face_seen = sighting.scores[[Joint.NOSE, Joint.LEFT_EYE, Joint.RIGHT_EYE]].min() > SEEN
+    spans = (raw_pose.points[:, 0] - raw_pose.points[OPPOSITE, 0]) / raw_pose.trunk_px
+    face_seen = raw_pose.scores[[Joint.NOSE, Joint.LEFT_EYE, Joint.RIGHT_EYE]].min() > SEEN
     backwards = face_seen and spans[Joint.LEFT_EYE] > 0.07 and spans[SHOULDERS[0]] < -0.4
-    return _swapped(sighting, BODY) if backwards else sighting
+    return _swapped(raw_pose, BODY) if backwards else raw_pose
 
 
-def continuing(sighting: Sighting, expected: Floats) -> Sighting:
+def continuing(raw_pose: RawPose, expected: Floats) -> RawPose:
     """Swaps the arms back when each has jumped to where the other was expected."""
-    as_given = np.hypot(*(sighting.points[ARMS] - expected[ARMS]).T).mean()
-    swapped = np.hypot(*(sighting.points[OPPOSITE[ARMS]] - expected[ARMS]).T).mean()
-    clear = swapped < as_given / 2 and as_given - swapped > CLEAR_SWAP_TRUNKS * sighting.trunk_px
-    return _swapped(sighting, ARMS) if clear else sighting
+    as_given = np.hypot(*(raw_pose.points[ARMS] - expected[ARMS]).T).mean()
+    swapped = np.hypot(*(raw_pose.points[OPPOSITE[ARMS]] - expected[ARMS]).T).mean()
+    clear = swapped < as_given / 2 and as_given - swapped > CLEAR_SWAP_TRUNKS * raw_pose.trunk_px
+    return _swapped(raw_pose, ARMS) if clear else raw_pose
 
 
-def kept_apart(sighting: Sighting, expected: Floats, trusted: Image) -> Sighting:
+def kept_apart(raw_pose: RawPose, expected: Floats, trusted: Image) -> RawPose:
     """Puts back a trusted joint that has jumped to its twin. Side-on, MoveNet often sees one arm twice."""
-    jumps_px = np.hypot(*(sighting.points - expected).T)
-    on_twin = np.hypot(*(sighting.points - expected[OPPOSITE]).T) < jumps_px / 2
-    jumped = trusted & on_twin & (jumps_px > CLEAR_SWAP_TRUNKS * sighting.trunk_px)
+    jumps_px = np.hypot(*(raw_pose.points - expected).T)
+    on_twin = np.hypot(*(raw_pose.points - expected[OPPOSITE]).T) < jumps_px / 2
+    jumped = trusted & on_twin & (jumps_px > CLEAR_SWAP_TRUNKS * raw_pose.trunk_px)
     if not jumped.any():
-        return sighting
-    return replace(sighting, points=np.where(jumped[:, None], expected, sighting.points))
+        return raw_pose
+    return replace(raw_pose, points=np.where(jumped[:, None], expected, raw_pose.points))
 
 
-def believable_scores(sighting: Sighting, image: Image) -> Floats:
+def believable_scores(raw_pose: RawPose, image: Image) -> Floats:
     """The scores, with zero for joints outside the frame or at the end of an impossible bone."""
-    points = sighting.points
+    points = raw_pose.points
     possible: Image = np.all((points >= 0) & (points <= image.shape[1::-1]), axis=1)
     bones_px = np.hypot(*(points[ARMS] - points[ARM_ROOTS]).T)
-    possible[ARMS] &= bones_px < LONGEST_BONE_TRUNKS * sighting.trunk_px
-    scores: Floats = sighting.scores * possible
+    possible[ARMS] &= bones_px < MAX_BONE_TRUNKS * raw_pose.trunk_px
+    scores: Floats = raw_pose.scores * possible
     return scores
 
 
-def _swapped(sighting: Sighting, joints: Image) -> Sighting:
+def _swapped(raw_pose: RawPose, joints: Image) -> RawPose:
     order = np.arange(len(Joint))
     order[joints] = OPPOSITE[joints]
-    depths_px = None if sighting.depths_px is None else sighting.depths_px[order]
+    depths_px = None if raw_pose.depths_px is None else raw_pose.depths_px[order]
     return replace(
-        sighting, points=sighting.points[order], scores=sighting.scores[order], depths_px=depths_px
+        raw_pose, points=raw_pose.points[order], scores=raw_pose.scores[order], depths_px=depths_px
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from edge_coach.body import HEAD, HIPS, SHOULDERS, Floats, Image, Joint
 from edge_coach.pose.crop import Crop
-from edge_coach.pose.network import Sighting
+from edge_coach.pose.network import RawPose
 from edge_coach.pose.runtime import Runtime
 
 SIDE = 192
@@ -30,13 +30,13 @@ class MoveNet:
         keypoints: Floats = output[0][:, [1, 0, 2]].astype(float)
         return keypoints
 
-    def locate(self, image: Image, crop: Crop) -> Sighting | None:
+    def locate(self, image: Image, crop: Crop) -> RawPose | None:
         joints = self.keypoints(crop.cut(image, SIDE))[: len(Joint)]
         points, scores = crop.to_frame(joints[:, :2]), joints[:, 2]
         if scores[SHOULDERS].max() < PERSON_SCORE or scores[HEAD + SHOULDERS].mean() < PERSON_SCORE:
             return None
         rescaled = np.interp(scores, [0, SEEN_SCORE, 1], [0, 0.5, 1])
-        return Sighting(points, rescaled, None, _crop_around(points, scores))
+        return RawPose(points, rescaled, None, _crop_around(points, scores))
 
 
 def _crop_around(points: Floats, scores: Floats) -> Crop:

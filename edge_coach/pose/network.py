@@ -10,7 +10,7 @@ from edge_coach.pose.crop import Crop
 
 
 @dataclass(frozen=True)
-class Sighting:
+class RawPose:
     """A network's answer. It places every joint, seen or not; a score from 0.5 means seen."""
 
     points: Floats
@@ -37,15 +37,15 @@ class Network(Protocol):
     def search(self, image: Image) -> list[Crop]:
         """Crops that may each hold a person."""
 
-    def locate(self, image: Image, crop: Crop) -> Sighting | None:
+    def locate(self, image: Image, crop: Crop) -> RawPose | None:
         """The person in the crop, if there is one."""
 
 
-def home_in(network: Network, image: Image, crop: Crop) -> Sighting | None:
+def home_in(network: Network, image: Image, crop: Crop) -> RawPose | None:
     """From a rough crop, look again until the network is content with its crop."""
     for _ in range(3):
-        sighting = network.locate(image, crop)
-        if sighting is None or crop.following(sighting.crop) is crop:
+        raw_pose = network.locate(image, crop)
+        if raw_pose is None or crop.following(raw_pose.crop) is crop:
             break
-        crop = sighting.crop
-    return sighting
+        crop = raw_pose.crop
+    return raw_pose

@@ -9,7 +9,7 @@ import numpy as np
 from edge_coach.body import Floats, Frame, Image
 from edge_coach.pose.crop import Crop
 from edge_coach.pose.guards import facing_camera
-from edge_coach.pose.network import Network, Sighting, home_in
+from edge_coach.pose.network import Network, RawPose, home_in
 
 MEMORY_S = 3.0  # unseen for longer, the patient may be anywhere and look different
 SEARCH_EVERY_S = 0.4
@@ -17,12 +17,12 @@ SEATED_AFTER_S = 2.0
 SAME_PLACE_TRUNKS = 0.8
 SAME_SIZE = log(1.6)
 SAME_COLOUR = 0.45  # distance between the logarithms of the top's colour
-SMALLEST_TRUNK_PX = 24
+MIN_TRUNK_PX = 24
 
 
 @dataclass(frozen=True)
 class _Seen:
-    sighting: Sighting
+    raw_pose: RawPose
     time_s: float
 
 
@@ -31,36 +31,36 @@ class PatientFinder:
         self._network = network
         self._last: _Seen | None = None
         self._arrived: _Seen | None = None  # when they came to where they are now
-        self._seat: Sighting | None = None
+        self._seat: RawPose | None = None
         self._crop: Crop | None = None
         self._colour: Floats = np.zeros(3)
         self._searched_s = -inf
 
-    def find(self, frame: Frame) -> Sighting | None:
+    def find(self, frame: Frame) -> RawPose | None:
         recent = self._last if self._last and frame.time_s - self._last.time_s < MEMORY_S else None
-        sighting = self._follow(frame.image, recent.sighting) if recent else None
-        strayed = sighting and self._seat and not _same_place(sighting, self._seat)
-        if (sighting is None or strayed) and frame.time_s - self._searched_s >= SEARCH_EVERY_S:
+        raw_pose = self._follow(frame.image, recent.raw_pose) if recent else None
+        strayed = raw_pose and self._seat and not _same_place(raw_pose, self._seat)
+        if (raw_pose is None or strayed) and frame.time_s - self._searched_s >= SEARCH_EVERY_S:
             self._searched_s = frame.time_s
-            found = self._in_seat(frame.image, recent) or sighting or self._search(frame.image, recent)
-            if found and found is not sighting:
-                sighting, self._crop, self._colour = found, found.crop, _colour_of_top(frame.image, found)
-        if sighting:
-            self._remember(_Seen(sighting, frame.time_s))
-        return sighting
+            found = self._in_seat(frame.image, recent) or raw_pose or self._search(frame.image, recent)
+            if found and found is not raw_pose:
+                raw_pose, self._crop, self._colour = found, found.crop, _colour_of_top(frame.image, found)
+        if raw_pose:
+            self._remember(_Seen(raw_pose, frame.time_s))
+        return raw_pose
 
-    def _follow(self, image: Image, last: Sighting) -> Sighting | None:
+    def _follow(self, image: Image, last: RawPose) -> RawPose | None:
         crop = self._crop or last.crop
-        sighting = self._network.locate(image, crop)
-        if sighting is None or not _same_place(sighting, last):
+        raw_pose = self._network.locate(image, crop)
+        if raw_pose is None or not _same_place(raw_pose, last):
             return None
-        colour = _colour_of_top(image, sighting)
+        colour = _colour_of_top(image, raw_pose)
         if not self._is_their_colour(colour):
             return None
-        self._crop, self._colour = crop.following(sighting.crop), 0.9 * self._colour + 0.1 * colour
-        return facing_camera(sighting)
+        self._crop, self._colour = crop.following(raw_pose.crop), 0.9 * self._colour + 0.1 * colour
+        return facing_camera(raw_pose)
 
-    def _in_seat(self, image: Image, recent: _Seen | None) -> Sighting | None:
+    def _in_seat(self, image: Image, recent: _Seen | None) -> RawPose | None:
         """Someone who walks past can drag the crop away; whoever is still in the chair comes first."""
         found = self._seat and self._network.locate(image, self._seat.crop)
         if not (self._seat and found and _same_place(found, self._seat)):
@@ -71,14 +71,14 @@ class PatientFinder:
             else facing_camera(found)
         )
 
-    def _search(self, image: Image, recent: _Seen | None) -> Sighting | None:
+    def _search(self, image: Image, recent: _Seen | None) -> RawPose | None:
         found = (home_in(self._network, image, crop) for crop in self._network.search(image))
-        people = [facing_camera(one) for one in found if one and one.trunk_px >= SMALLEST_TRUNK_PX]
+        people = [facing_camera(one) for one in found if one and one.trunk_px >= MIN_TRUNK_PX]
         if recent:
             people = [
                 one
                 for one in people
-                if _same_place(one, recent.sighting) and self._is_their_colour(_colour_of_top(image, one))
+                if _same_place(one, recent.raw_pose) and self._is_their_colour(_colour_of_top(image, one))
             ]
         return min(people, key=lambda one: _remoteness(one, image), default=None)
 
@@ -88,25 +88,25 @@ class PatientFinder:
 
     def _remember(self, seen: _Seen) -> None:
         self._last = seen
-        if self._arrived is None or not _same_place(seen.sighting, self._arrived.sighting, 0.3):
+        if self._arrived is None or not _same_place(seen.raw_pose, self._arrived.raw_pose, 0.3):
             self._arrived = seen
         elif seen.time_s - self._arrived.time_s > SEATED_AFTER_S:
-            self._seat = seen.sighting
+            self._seat = seen.raw_pose
 
 
-def _same_place(one: Sighting, other: Sighting, trunks: float = SAME_PLACE_TRUNKS) -> bool:
+def _same_place(one: RawPose, other: RawPose, trunks: float = SAME_PLACE_TRUNKS) -> bool:
     near = hypot(*(one.neck - other.neck)) < trunks * other.trunk_px
     return near and abs(log(one.trunk_px / other.trunk_px)) < SAME_SIZE
 
 
-def _remoteness(person: Sighting, image: Image) -> float:
+def _remoteness(person: RawPose, image: Image) -> float:
     """Least for someone central and near the camera."""
     height, width = map(int, image.shape[:2])
     off_centre_px = hypot(*((person.neck + person.pelvis) / 2 - (width / 2, height / 2)))
     return (off_centre_px + height / 4) / person.trunk_px
 
 
-def _colour_of_top(image: Image, person: Sighting) -> Floats:
+def _colour_of_top(image: Image, person: RawPose) -> Floats:
     x, y = 0.7 * person.neck + 0.3 * person.pelvis
     side_px = max(person.trunk_px * 0.5, 1)
     to_image = np.array([[side_px / 9, 0, x - side_px / 2], [0, side_px / 9, y - side_px / 2]])

@@ -35,8 +35,8 @@ class Runtime:
         self.on_coral = bool(delegate)
         self.name = CORAL_BACKEND if delegate else package.replace("_", "-")
 
-    def load(self, path: Path) -> "Model":
-        return Model(
+    def load(self, path: Path) -> "LoadedModel":
+        return LoadedModel(
             self._interpreter.Interpreter(
                 str(path), num_threads=self._threads, experimental_delegates=self._delegates
             )
@@ -54,7 +54,7 @@ def open_runtime(*, coral: bool, threads: int = 1) -> Runtime:
         return Runtime(TFLITE, threads)
 
 
-class Model:
+class LoadedModel:
     def __init__(self, interpreter: Any) -> None:
         with _silenced_stderr():
             interpreter.allocate_tensors()

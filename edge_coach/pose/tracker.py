@@ -16,20 +16,23 @@ from edge_coach.pose.blazepose import BlazePose
 from edge_coach.pose.crop import Crop
 from edge_coach.pose.guards import SEEN, believable_scores, continuing, kept_apart
 from edge_coach.pose.movenet import MoveNet
-from edge_coach.pose.network import Network, Sighting
+from edge_coach.pose.network import Network, RawPose
 from edge_coach.pose.patient import PatientFinder
 from edge_coach.pose.runtime import Runtime, open_runtime
+from edge_coach.pose.weights.store import model_path
 from edge_coach.terms import PoseModel
-from edge_coach.weights.store import model_path
 
-SOONEST_S, LATEST_S = 0.09, 0.29  # between runs of the network: while flow is strained, and while it is not
+MIN_NETWORK_GAP_S, MAX_NETWORK_GAP_S = (
+    0.09,
+    0.29,
+)  # between runs of the network: while flow is strained, and while it is not
 STRAINED_TRUNKS = 0.06  # a joint has travelled this far on flow alone
 STRAINED_MISMATCH = 12  # or its surroundings have changed by this many grey levels in one frame
 JUMP_TRUNKS = 0.25  # or the network has just moved it this far, which may be a glitch
 FLOW_ALONE_S = 0.25  # how long flow may bridge a network that sees nobody
-LONGEST_STEP_S = 0.6  # flow cannot cross a longer gap between frames
-LONGEST_DISPUTE_S = 0.6  # a network that insists for longer was right
-LEAST_GAIN = 0.4  # of the network's correction, while flow and network agree
+MAX_STEP_S = 0.6  # flow cannot cross a longer gap between frames
+MAX_DISPUTE_S = 0.6  # a network that insists for longer was right
+MIN_GAIN = 0.4  # of the network's correction, while flow and network agree
 FULL_GAIN_TRUNKS = 0.12  # they disagree by this much only when flow has lost the joint
 PATCH_SIDE, PATCH_TRUNKS = 256, 3.4
 FLOW_SEARCH: dict[str, Any] = {"winSize": (16, 16), "maxLevel": 2, "criteria": (3, 8, 0.03)}
@@ -37,7 +40,7 @@ FLOW_SEARCH: dict[str, Any] = {"winSize": (16, 16), "maxLevel": 2, "criteria": (
 
 @dataclass(frozen=True)
 class _Track:
-    sighting: Sighting
+    raw_pose: RawPose
     window: Crop
     patch: Patch
     disputed_s: float  # since when the guards have overruled the network
@@ -61,20 +64,22 @@ class Tracker:
         track = self._track
         if (
             track
-            and frame.time_s - self._tracked_s < LONGEST_STEP_S
+            and frame.time_s - self._tracked_s < MAX_STEP_S
             and frame.time_s < track.missed_s + FLOW_ALONE_S
         ):
             track = _carried(track, frame.image)
         else:
             track = None
-        if frame.time_s - self._asked_s >= (LATEST_S if track and track.strain < 1 else SOONEST_S):
+        if frame.time_s - self._asked_s >= (
+            MAX_NETWORK_GAP_S if track and track.strain < 1 else MIN_NETWORK_GAP_S
+        ):
             self._asked_s = frame.time_s
-            if sighting := self._finder.find(frame):
-                track = _corrected(track, sighting, frame)
+            if raw_pose := self._finder.find(frame):
+                track = _corrected(track, raw_pose, frame)
             elif track:
                 track = replace(track, strain=inf, missed_s=min(track.missed_s, frame.time_s))
         self._track, self._tracked_s = track, frame.time_s
-        return pose_of(track.sighting, track.patch) if track else None
+        return pose_of(track.raw_pose, track.patch) if track else None
 
 
 def open_tracker(
@@ -94,14 +99,14 @@ def open_network(model: PoseModel, runtime: Runtime, *, fetch: bool = True) -> N
     return BlazePose(runtime, detector, landmarks)
 
 
-def pose_of(sighting: Sighting, patch: Patch) -> Pose:
-    points = np.where(sighting.scores[:, None] >= SEEN, sighting.points, np.nan)
-    return Pose(points, sighting.scores, sighting.depths_px, patch)
+def pose_of(raw_pose: RawPose, patch: Patch) -> Pose:
+    points = np.where(raw_pose.scores[:, None] >= SEEN, raw_pose.points, np.nan)
+    return Pose(points, raw_pose.scores, raw_pose.depths_px, patch)
 
 
-def window_around(sighting: Sighting) -> Crop:
-    x, y = sighting.neck
-    return Crop(x, y + 0.15 * sighting.trunk_px, PATCH_TRUNKS * sighting.trunk_px)
+def window_around(raw_pose: RawPose) -> Crop:
+    x, y = raw_pose.neck
+    return Crop(x, y + 0.15 * raw_pose.trunk_px, PATCH_TRUNKS * raw_pose.trunk_px)
 
 
 def cut_patch(image: Image, window: Crop) -> Patch:
@@ -113,39 +118,39 @@ def cut_patch(image: Image, window: Crop) -> Patch:
 def _carried(track: _Track, image: Image) -> _Track:
     patch = cut_patch(image, track.window)
     scale = PATCH_SIDE / patch.size_px
-    before = ((track.sighting.points - patch.corner_px) * scale).astype(np.float32)
+    before = ((track.raw_pose.points - patch.corner_px) * scale).astype(np.float32)
     after, found, mismatch = cv2.calcOpticalFlowPyrLK(
         track.patch.pixels, patch.pixels, before, before.copy(), **FLOW_SEARCH
     )
     steps_px = np.where(found, after - before, 0) / scale
-    seen = (track.sighting.scores >= SEEN) & (found[:, 0] > 0)
+    seen = (track.raw_pose.scores >= SEEN) & (found[:, 0] > 0)
     strain = max(
         track.strain
-        + np.hypot(*steps_px[seen].T).max(initial=0) / (STRAINED_TRUNKS * track.sighting.trunk_px),
+        + np.hypot(*steps_px[seen].T).max(initial=0) / (STRAINED_TRUNKS * track.raw_pose.trunk_px),
         mismatch[seen].max(initial=0) / STRAINED_MISMATCH,
     )
     trusted = track.trusted & seen & (mismatch[:, 0] < STRAINED_MISMATCH)
-    sighting = replace(track.sighting, points=track.sighting.points + steps_px)
-    return replace(track, sighting=sighting, patch=patch, trusted=trusted, strain=float(strain))
+    raw_pose = replace(track.raw_pose, points=track.raw_pose.points + steps_px)
+    return replace(track, raw_pose=raw_pose, patch=patch, trusted=trusted, strain=float(strain))
 
 
-def _corrected(track: _Track | None, sighting: Sighting, frame: Frame) -> _Track:
-    window, disputed_s, strain = window_around(sighting), inf, 0.0
+def _corrected(track: _Track | None, raw_pose: RawPose, frame: Frame) -> _Track:
+    window, disputed_s, strain = window_around(raw_pose), inf, 0.0
     if track:
-        window, expected = track.window.following(window), track.sighting.points
-        guarded = kept_apart(continuing(sighting, expected), expected, track.trusted)
-        surprises_px = np.hypot(*(sighting.points - expected)[track.trusted].T)
-        strain = surprises_px.max(initial=0) / (JUMP_TRUNKS * sighting.trunk_px)
-        if guarded is not sighting and frame.time_s < track.disputed_s + LONGEST_DISPUTE_S:
-            sighting, disputed_s = guarded, min(track.disputed_s, frame.time_s)
-        sighting = replace(sighting, points=_blended(expected, sighting))
-    sighting = replace(sighting, scores=believable_scores(sighting, frame.image))
+        window, expected = track.window.following(window), track.raw_pose.points
+        guarded = kept_apart(continuing(raw_pose, expected), expected, track.trusted)
+        surprises_px = np.hypot(*(raw_pose.points - expected)[track.trusted].T)
+        strain = surprises_px.max(initial=0) / (JUMP_TRUNKS * raw_pose.trunk_px)
+        if guarded is not raw_pose and frame.time_s < track.disputed_s + MAX_DISPUTE_S:
+            raw_pose, disputed_s = guarded, min(track.disputed_s, frame.time_s)
+        raw_pose = replace(raw_pose, points=_blended(expected, raw_pose))
+    raw_pose = replace(raw_pose, scores=believable_scores(raw_pose, frame.image))
     patch = track.patch if track and window is track.window else cut_patch(frame.image, window)
-    return _Track(sighting, window, patch, disputed_s, sighting.scores >= SEEN, strain)
+    return _Track(raw_pose, window, patch, disputed_s, raw_pose.scores >= SEEN, strain)
 
 
-def _blended(carried: Floats, sighting: Sighting) -> Floats:
-    surprise = sighting.points - carried
-    lost = np.hypot(*surprise.T) / (FULL_GAIN_TRUNKS * sighting.trunk_px)
-    gains: Floats = np.minimum(LEAST_GAIN + (1 - LEAST_GAIN) * lost**2, 1)
+def _blended(carried: Floats, raw_pose: RawPose) -> Floats:
+    surprise = raw_pose.points - carried
+    lost = np.hypot(*surprise.T) / (FULL_GAIN_TRUNKS * raw_pose.trunk_px)
+    gains: Floats = np.minimum(MIN_GAIN + (1 - MIN_GAIN) * lost**2, 1)
     return carried + gains[:, None] * surprise

@@ -6,21 +6,19 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 from pydantic import ValidationError
 
 from edge_coach.errors import CoachError
 from edge_coach.records import schema
-from edge_coach.records.rows import KINDS, HealthRow, Row, TraceRow
+from edge_coach.records.rows import KINDS, HealthRow, Row, RowType, TraceRow
 
 log = logging.getLogger(__name__)
 
 FILE_NAME = "records.sqlite"
-NEWEST_KEPT: dict[type[Row], int] = {TraceRow: 5_000, HealthRow: 5_000}  # nothing else is ever deleted
+MAX_ROWS_KEPT: dict[type[Row], int] = {TraceRow: 5_000, HealthRow: 5_000}  # nothing else is ever deleted
 LAST_SEQUENCES = " UNION ALL ".join(f"SELECT max(sequence) AS last FROM {kind.table}" for kind in KINDS)
-
-Kind = TypeVar("Kind", bound=Row)
 
 
 class DamageError(sqlite3.DatabaseError):
@@ -62,7 +60,7 @@ class Database:
             for row in rows:
                 last = max(last, self._put(row, max(last + 1, row.sequence)))
                 kinds.add(type(row))
-            for kind in kinds & NEWEST_KEPT.keys():
+            for kind in kinds & MAX_ROWS_KEPT.keys():
                 self._trim(kind)
 
     def put_first(self, rows: Iterable[Row], last_sequence: int) -> None:
@@ -76,15 +74,15 @@ class Database:
                 self.connection.execute(f"DELETE FROM {row.table} WHERE id = ?", [row.id])
                 self._put(row, row.sequence)
 
-    def rows(self, kind: type[Kind], **equal: object) -> list[Kind]:
+    def rows(self, kind: type[RowType], **equal: object) -> list[RowType]:
         """Oldest first, as in `rows(RepetitionRow, session_id=session.id)`."""
         return list(self.each(kind, **equal))
 
-    def each(self, kind: type[Kind], **equal: object) -> Iterator[Kind]:
+    def each(self, kind: type[RowType], **equal: object) -> Iterator[RowType]:
         """One at a time: years of rows would not fit in a Pi's memory."""
         return self._select(kind, equal, "ORDER BY sequence")
 
-    def latest(self, kind: type[Kind], **equal: object) -> Kind | None:
+    def latest(self, kind: type[RowType], **equal: object) -> RowType | None:
         return next(self._select(kind, equal, "ORDER BY sequence DESC LIMIT 1"), None)
 
     def columns(self, kind: type[Row]) -> list[str]:
@@ -98,7 +96,7 @@ class Database:
     def _last_sequence(self) -> int:
         return int(self.connection.execute(f"SELECT max(last) FROM ({LAST_SEQUENCES})").fetchone()[0] or 0)
 
-    def _select(self, kind: type[Kind], equal: dict[str, object], order: str) -> Iterator[Kind]:
+    def _select(self, kind: type[RowType], equal: dict[str, object], order: str) -> Iterator[RowType]:
         where = " AND ".join(f"{column} IS :{column}" for column in equal) or "1"
         found = self.connection.execute(f"SELECT * FROM {kind.table} WHERE {where} {order}", equal)
         for values in found:
@@ -122,7 +120,7 @@ class Database:
     def _trim(self, kind: type[Row]) -> None:
         count = self.connection.execute(f"SELECT count(*) FROM {kind.table}").fetchone()[0]
         oldest = f"SELECT sequence FROM {kind.table} ORDER BY sequence LIMIT ?"
-        excess = max(count - NEWEST_KEPT[kind], 0)
+        excess = max(count - MAX_ROWS_KEPT[kind], 0)
         self.connection.execute(f"DELETE FROM {kind.table} WHERE sequence IN ({oldest})", [excess])
 
 

@@ -8,8 +8,7 @@ from edge_coach.coaching.events import Reason
 from edge_coach.coaching.history import History, Resume
 from edge_coach.plan.model import Plan
 from edge_coach.records.database import Database
-from edge_coach.records.rows import CHECK_UPS, PlanRow, RepetitionRow, Row, SessionRow, VisitRow
-from edge_coach.records.scribe import Stamp
+from edge_coach.records.rows import CHECK_UPS, PlanRow, RepetitionRow, Row, SessionRow, Stamp, VisitRow
 
 RESUME_WITHIN_S = 600  # any later, the patient should be asked how they are
 

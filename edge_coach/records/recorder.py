@@ -1,43 +1,211 @@
-"""All that the loop asks of the records."""
+"""Turns a visit's events into rows, and has them written."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TypeVar
 
+from edge_coach import __version__
+from edge_coach.coaching import events
 from edge_coach.coaching.events import Event, RepetitionMade
 from edge_coach.coaching.history import History
 from edge_coach.plan.model import Plan
+from edge_coach.records import traces
 from edge_coach.records.recall import Past, recall
-from edge_coach.records.rows import HealthRow
-from edge_coach.records.scribe import Instrument, Scribe, Stamp
+from edge_coach.records.rows import (
+    CHECK_UPS,
+    AnswerRow,
+    CheckUpRow,
+    CorrectionRow,
+    HealthRow,
+    PlanRow,
+    RepetitionRow,
+    Row,
+    SessionRow,
+    Span,
+    Stamp,
+    TraceRow,
+    VisitRow,
+)
 from edge_coach.records.writer import Writer
+from edge_coach.terms import PoseModel
 
-LONGEST_DETAIL = 1_000  # characters
+Timed = TypeVar("Timed", bound=Span)
+
+
+@dataclass(frozen=True)
+class MeasuredBy:
+    """What measures the patient."""
+
+    model: PoseModel | None = None
+    backend: str | None = None
+
+
+class RowBuilder:
+    """Writes one visit. It is given the latest plan, and the visit and session that a crash left open."""
+
+    def __init__(
+        self,
+        stamp: Callable[[], Stamp],
+        plan: PlanRow | None = None,
+        visit: VisitRow | None = None,
+        session: SessionRow | None = None,
+    ) -> None:
+        self._stamp = stamp
+        self._plan, self._visit, self._session = plan, visit, session
+        self._check_up: CheckUpRow | None = None
+        self._began_s: dict[str, float] = {}  # by id, on the loop's clock
+        self._time_s = 0.0
+
+    def rows(self, event: events.Event, time_s: float, measured_by: MeasuredBy) -> list[Row]:
+        """Each row comes with those it belongs to, so it is whole even in a database just replaced."""
+        self._time_s = time_s
+        details = self._details(event, measured_by)
+        if self._visit:
+            self._visit = self._brought_up_to_now(self._visit)
+        if self._session:
+            measured = vars(measured_by) if self._session.model is None else {}
+            self._session = self._brought_up_to_now(self._session).model_copy(update=measured)
+        return [row for row in (self._plan, self._visit, self._session, *details) if row]
+
+    def _details(self, event: events.Event, measured_by: MeasuredBy) -> list[Row]:
+        match event:
+            case events.VisitBegun():
+                self._begin_visit(event)
+            case events.Answered() if self._visit:
+                return [self._stamp().new(AnswerRow, visit_id=self._visit.id, **vars(event))]
+            case events.SessionBegun() if self._visit:
+                self._begin_session(event, self._visit)
+            case events.TargetPlaced(reach):
+                self._session = _changed(self._session, target_reach=reach)
+            case events.RepetitionMade() if self._session:
+                return self._repetition(event, self._session.id, measured_by)
+            case events.CorrectionSpoken(time_s, pattern) if self._session:
+                session_id = self._session.id
+                time_s = self._since(session_id, time_s)
+                return [
+                    self._stamp().new(CorrectionRow, session_id=session_id, time_s=time_s, pattern=pattern)
+                ]
+            case events.SessionEnded(reason) if self._session:
+                self._session = _changed(
+                    self._brought_up_to_now(self._session), ended=True, stop_reason=reason
+                )
+            case events.CheckUpEnded() if self._visit:
+                self._check_up = self._new_check_up(event, self._visit)
+                return [self._check_up]
+            case events.StopExplained(reason) if self._check_up and not self._session:
+                return [self._check_up.model_copy(update={"stop_reason": reason})]
+            case events.StopExplained(reason):
+                self._session = _changed(self._session, stop_reason=reason)
+            case events.VisitEnded(reason) if self._visit:
+                self._visit = _changed(self._brought_up_to_now(self._visit), ended=True, stop_reason=reason)
+        return []
+
+    def _begin_visit(self, event: events.VisitBegun) -> None:
+        content = event.plan.model_dump(mode="json")
+        if self._plan is None or self._plan.content != content:
+            self._plan = self._stamp().new(PlanRow, content=content)
+        if not (event.resumed and self._visit):
+            self._visit = self._stamp().new(VisitRow, plan_id=self._plan.id, side=event.side)
+            self._session = None
+
+    def _begin_session(self, event: events.SessionBegun, visit: VisitRow) -> None:
+        if event.resumed and self._session:
+            self._session = _changed(self._session, resumptions=self._session.resumptions + 1)
+        else:
+            self._session = self._new_session(event, visit)
+
+    def _new_session(self, event: events.SessionBegun, visit: VisitRow) -> SessionRow:
+        setup = event.setup
+        return self._stamp().new(
+            SessionRow,
+            visit_id=visit.id,
+            plan_id=visit.plan_id,
+            exercise_index=event.exercise_index,
+            exercise=setup.exercise.name,
+            side=setup.side,
+            view=setup.view,
+            sets=event.sets,
+            repetitions_per_set=event.repetitions,
+            shorter=event.shorter,
+            gentle=event.gentle,
+            correct_every=event.correct_every,
+            thresholds=asdict(setup.thresholds),
+            classifier=setup.classifier,
+            shoulder_width_cm=setup.shoulder_width_cm,
+            software_version=__version__,
+            **vars(MeasuredBy()),
+        )
+
+    def _new_check_up(self, event: events.CheckUpEnded, visit: VisitRow) -> CheckUpRow:
+        return self._stamp().new(
+            CHECK_UPS[event.name],
+            visit_id=visit.id,
+            duration_s=round(event.duration_s, 3),
+            stop_reason=event.reason,
+            software_version=__version__,
+            **event.findings,
+        )
+
+    def _repetition(
+        self, event: events.RepetitionMade, session_id: str, measured_by: MeasuredBy
+    ) -> list[Row]:
+        measures = asdict(event.repetition)
+        measures |= {moment: self._since(session_id, measures[moment]) for moment in ("start_s", "end_s")}
+        row = self._stamp().new(
+            RepetitionRow,
+            session_id=session_id,
+            set_number=event.set_number,
+            number=event.number,
+            target_reach=event.target_reach,
+            **measures,
+            **vars(measured_by),
+        )
+        if not event.trace:
+            return [row]
+        return [row, self._stamp().new(TraceRow, repetition_id=row.id, packed=traces.pack(event.trace))]
+
+    def _brought_up_to_now(self, span: Timed) -> Timed:
+        """A resumed span's time runs on from where it was last stored."""
+        self._began_s.setdefault(span.id, self._time_s - span.duration_s)
+        duration_s = span.duration_s if span.ended else self._since(span.id, self._time_s)
+        return span.model_copy(update={"duration_s": duration_s})
+
+    def _since(self, span_id: str, time_s: float) -> float:
+        return round(time_s - self._began_s[span_id], 3)
+
+
+def _changed(span: Timed | None, **fields: object) -> Timed | None:
+    return span.model_copy(update=fields) if span else None
+
+
+MAX_DETAIL = 1_000  # characters
 
 
 class Recorder:
     def __init__(self, folder: Path, stamp: Callable[[], Stamp]) -> None:
         self.writer = Writer[RepetitionMade](folder)
         self._stamp = stamp
-        self._scribe = Scribe(stamp)
+        self._builder = RowBuilder(stamp)
 
     def begin_visit(self, plan: Plan, *, may_resume: bool) -> History:
         """The one call that waits for the disk. It comes between visits, when nobody is being coached."""
         past = self.writer.read(lambda database: recall(database, plan, self._stamp(), may_resume=may_resume))
         past = past or Past()
         self.writer.put(past.interrupted)
-        self._scribe = Scribe(self._stamp, past.plan, past.visit, past.session)
+        self._builder = RowBuilder(self._stamp, past.plan, past.visit, past.session)
         return past.history
 
-    def record(self, events: Iterable[Event], time_s: float, instrument: Instrument) -> None:
+    def record(self, events: Iterable[Event], time_s: float, measured_by: MeasuredBy) -> None:
         """One transaction, so that a kill cannot part a repetition from the target it set."""
         rows, made = [], []
         for event in events:
-            rows += self._scribe.rows(event, time_s, instrument)
+            rows += self._builder.rows(event, time_s, measured_by)
             made += [event] if isinstance(event, RepetitionMade) else []
         self.writer.put(rows, made)
 
     def note(self, kind: str, detail: str = "", *, cleared: bool = False) -> None:
-        row = self._stamp().new(HealthRow, kind=kind, detail=detail[-LONGEST_DETAIL:], cleared=cleared)
+        row = self._stamp().new(HealthRow, kind=kind, detail=detail[-MAX_DETAIL:], cleared=cleared)
         self.writer.put([row])
 
     def close(self) -> None:

@@ -1,7 +1,9 @@
 """What is stored: one class for each table, one field for each column. None is what is not known."""
 
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, TypeVar
+from uuid import uuid4
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 from pydantic_core import from_json
@@ -23,6 +25,20 @@ class Row(BaseModel):
     clock_trusted: bool  # if not, `time` may be wrong by years
     boot_id: str
     uptime_s: float  # monotonic, within that boot
+
+
+RowType = TypeVar("RowType", bound=Row)
+
+
+@dataclass(frozen=True)
+class Stamp:
+    time: datetime
+    clock_trusted: bool
+    boot_id: str
+    uptime_s: float
+
+    def new(self, kind: type[RowType], /, **fields: Any) -> RowType:
+        return kind(id=str(uuid4()), **vars(self), **fields)
 
 
 class PlanRow(Row):

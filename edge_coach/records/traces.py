@@ -13,7 +13,7 @@ from edge_coach.terms import Pattern
 
 FORMAT = 1
 STEP_S = 0.1
-MOST_SAMPLES = 150  # a longer repetition is sampled more thinly
+MAX_SAMPLES = 150  # a longer repetition is sampled more thinly
 TIME_UNIT_S = 0.01
 UNKNOWN = np.iinfo(np.int16).min
 COLUMNS = 1 + len(Pattern) + 2 * len(Joint)
@@ -29,7 +29,7 @@ class Trace:
 def pack(frames: Sequence[Assessment]) -> str:
     """Base64 of a format byte and deflated int16 columns, each value as its change from the one before."""
     times_s = np.array([frame.time_s for frame in frames]) - frames[0].time_s
-    step_s = max(STEP_S, times_s[-1] / (MOST_SAMPLES - 1))
+    step_s = max(STEP_S, times_s[-1] / (MAX_SAMPLES - 1))
     _, chosen = np.unique(np.round(times_s / step_s), return_index=True)
     table = np.array([[times_s[index] / TIME_UNIT_S, *_values(frames[index])] for index in chosen], float)
     whole = np.nan_to_num(table.round().clip(UNKNOWN + 1, -(UNKNOWN + 1)), nan=UNKNOWN).astype(np.int16)

@@ -12,7 +12,7 @@ from typing import Generic, TypeVar
 
 from edge_coach.coaching.signals import Notice
 from edge_coach.errors import CoachError
-from edge_coach.records.database import FILE_NAME, NEWEST_KEPT, Database, is_damage
+from edge_coach.records.database import FILE_NAME, MAX_ROWS_KEPT, Database, is_damage
 from edge_coach.records.rows import Row, TraceRow
 from edge_coach.records.salvage import salvage
 
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 RESERVE_BYTES = 50_000_000  # kept for results: with less free, no traces are stored
 RETRY_S = 2.0
 HUNG_S = 10.0  # for one write; a busy card may take a few seconds
-LONGEST_BACKLOG = 1_000  # batches; past it, only results join the queue
+MAX_BACKLOG = 1_000  # batches; past it, only results join the queue
 
 Receipt = TypeVar("Receipt")
 Result = TypeVar("Result")
@@ -53,8 +53,8 @@ class Writer(Generic[Receipt]):
         return sum(len(receipts) for _, receipts in list(self._backlog))
 
     def put(self, rows: Sequence[Row], receipts: Sequence[Receipt] = ()) -> None:
-        if len(self._backlog) >= LONGEST_BACKLOG:
-            rows = [row for row in rows if type(row) not in NEWEST_KEPT]
+        if len(self._backlog) >= MAX_BACKLOG:
+            rows = [row for row in rows if type(row) not in MAX_ROWS_KEPT]
         if rows:
             self._backlog.append((rows, receipts))
             self._start_draining()

@@ -33,11 +33,11 @@ from edge_coach.screens.theme import (
 )
 from edge_coach.speech.phrases import EMPHASIS
 
-EMBLEM_PX, SMALLEST_EMBLEM_PX = 250, 40
+EMBLEM_PX, MIN_EMBLEM_PX = 250, 40
 TITLE_ROOM_PX = 164
 DETAIL_ROOM_PX = 56
 WEEK_PX = 116
-LONGEST_WORD, LONGEST_NOTE = 32, 220  # in letters
+MAX_WORD, MAX_NOTE = 32, 220  # in letters
 SERIOUS = {
     "call_emergency",
     "call_therapist",
@@ -98,7 +98,7 @@ def _heading(canvas: Canvas, area: Box, scene: Scene, below_px: int = 0) -> Box:
     words_px += DETAIL_ROOM_PX if scene.detail else 0
     picture_px = min(EMBLEM_PX, area.height - words_px - below_px - 4 * theme.GAP_PX)
     picture, words, below = area.rows(picture_px, words_px, below_px, gap=theme.GAP_PX if below_px else 28)
-    if picture_px >= SMALLEST_EMBLEM_PX:
+    if picture_px >= MIN_EMBLEM_PX:
         canvas.emblem(picture, scene.title, _tone_of(scene))
     _words(canvas, words, scene)
     return below
@@ -171,9 +171,9 @@ def _telephone(canvas: Canvas, area: Box, number: str) -> None:
 
 def _note(canvas: Canvas, area: Box, scene: Scene, text: str) -> None:
     """A code or a number stands large on a small plate; a sentence gets the whole width."""
-    words = (word[:LONGEST_WORD] for word in text.replace(EMPHASIS, "").split())
-    text = textwrap.shorten(" ".join(words), LONGEST_NOTE, placeholder=" ...", break_on_hyphens=False)
-    short = len(text) <= LONGEST_WORD
+    words = (word[:MAX_WORD] for word in text.replace(EMPHASIS, "").split())
+    text = textwrap.shorten(" ".join(words), MAX_NOTE, placeholder=" ...", break_on_hyphens=False)
+    short = len(text) <= MAX_WORD
     below = _heading(canvas, area, scene, 100 if short else 150)
     plate = below.columns(min(below.width, 160 + 36 * len(text)))[0]
     canvas.panel(plate, CARD.fill)

@@ -8,8 +8,8 @@ from edge_coach.screens.theme import (
     CROSS,
     DETAIL_PX,
     GO,
+    MIN_PX,
     SMALL_PX,
-    SMALLEST_PX,
     STOP,
     SUNNY,
     TICK,
@@ -55,4 +55,4 @@ def _button(canvas: Canvas, box: Box, label: str, symbol: str, tone: Tone, key: 
     canvas.icons(canvas.disc(badge, tone.ink).inset(margin_px // 2, margin_px // 2), [symbol], tone.fill)
     canvas.text(words.inset(6), f"*{canvas.words.text(label)}*", DETAIL_PX + 4, tone)
     if key:
-        canvas.text(hint._replace(x=hint.x - margin_px // 2), canvas.words.text(key), SMALLEST_PX, tone)
+        canvas.text(hint._replace(x=hint.x - margin_px // 2), canvas.words.text(key), MIN_PX, tone)

@@ -10,7 +10,7 @@ from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont
 
 from edge_coach.body import Image
-from edge_coach.screens.theme import SMALLEST_PX
+from edge_coach.screens.theme import MIN_PX
 from edge_coach.speech.phrases import EMPHASIS
 
 FONTS = files("edge_coach.screens") / "fonts"
@@ -42,7 +42,7 @@ def letter(text: str, typeface: Typeface, size_px: int, room_px: tuple[int, int]
         lines = _wrap(text, fonts, room_px[0])
         widths = [_width(line, fonts) for line in lines]
         line_px = round(size_px * LINE_SPACING)
-        if size_px <= SMALLEST_PX or (max(widths) <= room_px[0] and len(lines) * line_px <= room_px[1]):
+        if size_px <= MIN_PX or (max(widths) <= room_px[0] and len(lines) * line_px <= room_px[1]):
             break
         size_px -= SHRINK_PX
     masks = [Pillow.new("L", (max(widths), len(lines) * line_px)) for _ in fonts]

@@ -12,8 +12,8 @@ from edge_coach.plan.model import VisualSide
 from edge_coach.screens.canvas import HEIGHT_PX, WIDTH_PX, Box, Canvas
 from edge_coach.screens.cards import draw_card, draw_night
 from edge_coach.screens.chrome import draw_banner, draw_buttons
+from edge_coach.screens.demonstration import DemonstrationPlayer, demonstration_path
 from edge_coach.screens.markers import Markers
-from edge_coach.screens.reel import Reel, demonstration_path
 from edge_coach.screens.surround import draw_surround
 from edge_coach.screens.theme import INK, NIGHT, PAGE
 from edge_coach.screens.zoom import Zoom
@@ -42,7 +42,7 @@ class Painter:
         self._window = SCREEN
         self._picture: Image | None = None
         self._camera_picture: Image = NO_PICTURE_YET
-        self._reel: Reel | None = None
+        self._player: DemonstrationPlayer | None = None
         self._zoom = Zoom()
         self._buttons: dict[Button, Box] = {}
 
@@ -50,7 +50,7 @@ class Painter:
         """BGR, valid until the next call. It is the very same array as last time if nothing has changed."""
         body = scene.body
         if not isinstance(body, Demonstration):
-            self._reel = None
+            self._player = None
         if isinstance(body, Mirror):
             self._mirror(scene, body, frame)
         elif isinstance(body, LiveView):
@@ -80,11 +80,11 @@ class Painter:
             self._finish_picture()
         self._camera_picture = picture
 
-    def _reel_for(self, exercise: str) -> Reel | None:
+    def _reel_for(self, exercise: str) -> DemonstrationPlayer | None:
         """None for an exercise that has no demonstration yet."""
-        if not (self._reel and self._reel.exercise == exercise):
-            self._reel = Reel(exercise) if demonstration_path(exercise).exists() else None
-        return self._reel
+        if not (self._player and self._player.exercise == exercise):
+            self._player = DemonstrationPlayer(exercise) if demonstration_path(exercise).exists() else None
+        return self._player
 
     def _card(self, scene: Scene) -> None:
         self._picture, self._camera_picture = None, NO_PICTURE_YET

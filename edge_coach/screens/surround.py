@@ -9,7 +9,7 @@ from edge_coach.terms import Pattern
 
 CAPTION_ROOM_PX = 104
 SCORE_SHARE = 0.3  # of the width, at least
-WIDEST_SCORE_PX, SHORTEST_SCORE_PX = 520, 400
+MAX_SCORE_PX, MIN_SCORE_PX = 520, 400
 
 
 def draw_surround(
@@ -29,8 +29,8 @@ def draw_surround(
     width_px, height_px = (round(scale * each) for each in picture_px)
     if score is None:
         return above.middle(width_px, height_px)
-    score_px = min(above.width - width_px - GAP_PX, WIDEST_SCORE_PX)
-    above = above.middle(above.width, max(height_px, min(above.height, SHORTEST_SCORE_PX)))
+    score_px = min(above.width - width_px - GAP_PX, MAX_SCORE_PX)
+    above = above.middle(above.width, max(height_px, min(above.height, MIN_SCORE_PX)))
     cells = above.columns(score_px, width_px) if score_first else above.columns(width_px, score_px)
     panel, window = cells if score_first else reversed(cells)
     if isinstance(score, Score):

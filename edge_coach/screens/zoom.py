@@ -8,7 +8,7 @@ from edge_coach.screens.canvas import Box
 
 TRUNKS_HIGH = 2.5  # room for the head, the lap, and an arm held out
 SHOULDERS_DOWN = 0.4  # of the view's height
-SMALLEST_SHARE = 0.5
+MIN_SHARE = 0.5
 GLIDE = 0.2  # of the way, at each picture
 WHOLE = np.array([0.0, 0.0, 1.0])  # left, top and size, as shares of the frame
 
@@ -27,6 +27,6 @@ class Zoom:
 
 
 def _around(rest: Rest, width_px: int, height_px: int) -> Floats:
-    size = np.clip(TRUNKS_HIGH * rest.body_px / min(height_px, width_px * 3 / 4), SMALLEST_SHARE, 1)
+    size = np.clip(TRUNKS_HIGH * rest.body_px / min(height_px, width_px * 3 / 4), MIN_SHARE, 1)
     neck = mean_of_seen(rest.pose.points[SHOULDERS]) / (width_px, height_px)
     return np.array([*np.clip(neck - size * np.array([0.5, SHOULDERS_DOWN]), 0, 1 - size), size])

@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-HIGHEST_COUNT = 30
+MAX_COUNT = 30
 EMPHASIS = "*"  # around the key words of a phrase
 LANGUAGES = files("edge_coach.speech") / "languages"
 # Ten times as quick as the pure-Python parser, which the first screen would wait for.
@@ -57,7 +57,7 @@ def read_pictures() -> dict[str, list[str]]:
 
 def script_of(phrases: Mapping[str, str]) -> dict[str, str]:
     """All that the voice records. It reads numerals in its own language, for counts and phone numbers."""
-    numerals = {str(number): f"{number}." for number in range(HIGHEST_COUNT + 1)}
+    numerals = {str(number): f"{number}." for number in range(MAX_COUNT + 1)}
     return numerals | {key: text.replace(EMPHASIS, "") for key, text in phrases.items()}
 
 

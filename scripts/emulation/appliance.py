@@ -3,7 +3,7 @@
 from emulation.guest import expect, wait_for
 from emulation.home import SETTINGS_FILE, Home
 from emulation.media import CARD_BYTES, Stick
-from tests.clinic.desk import DESK
+from tests.clinic.usb.desk import DESK
 
 SETTINGS = {"time_zone": "Europe/Lisbon", "wifi_name": "Home", "wifi_password": "not-on-the-card"}
 FAULTS = {  # each command prints nothing on a sound system

@@ -9,14 +9,14 @@ import cv2
 from image.stages import emptied
 
 from edge_coach.app.playback import DEMO_CLIP
-from edge_coach.clinic.export import export
-from edge_coach.clinic.intake import take_setup
-from edge_coach.recordings.video import Video
+from edge_coach.clinic.usb.export import export
+from edge_coach.clinic.usb.intake import take_setup
+from edge_coach.devices.video import Video
 from edge_coach.records.rows import RepetitionRow
 from edge_coach.speech.phrases import Pace, load_phrasebook
 from emulation.guest import Guest, expect, letters, wait_for
 from emulation.media import Card
-from tests.clinic.desk import DESK
+from tests.clinic.usb.desk import DESK
 from tests.histories import write_history
 
 SETTINGS_FILE = "edge-coach.txt"

@@ -7,7 +7,7 @@ from random import Random
 from emulation.home import AS_COACH, Home
 
 SETTINGS = {"time_zone": "Europe/Lisbon", "installer_screen": "no"}
-LONGEST_SAVING_S = 4.0
+MAX_SAVING_S = 4.0
 DURING_BOOT_EVERY = 3
 # An emulated coach sees too few frames to count, so this saves beside it, through the same code.
 KEEP_SAVING = """
@@ -28,7 +28,7 @@ def cut_power(home: Home, cuts: int, chance: Random) -> Iterator[str]:
     boot_s = _start(home)
     for number in range(1, cuts + 1):
         if number % DURING_BOOT_EVERY:
-            yield f"cut {number}: {_cut_while_saving(home, chance.uniform(0, LONGEST_SAVING_S))}"
+            yield f"cut {number}: {_cut_while_saving(home, chance.uniform(0, MAX_SAVING_S))}"
         else:
             yield f"cut {number}: {_cut_while_starting(home, chance.uniform(0, boot_s))}"
         if (number + 1) % DURING_BOOT_EVERY or number == cuts:

@@ -8,8 +8,8 @@ from pathlib import Path
 import yaml
 
 from edge_coach import __version__
-from edge_coach.weights.manifest import manifest
-from edge_coach.weights.store import model_path
+from edge_coach.pose.weights.manifest import manifest
+from edge_coach.pose.weights.store import model_path
 from image.shell import CONFIGS, RECIPE, run, run_inside
 from image.wheels import SITE, unpack, unpack_coach
 

@@ -13,7 +13,7 @@ from studio.scene import Scene, random_scene
 from studio.stance import Arm, Head, Stance
 from studio.stances import random_stance
 
-from edge_coach.assessment.estimation.evidence import Witness
+from edge_coach.assessment.estimation.evidence import EvidenceBuilder
 from edge_coach.assessment.estimation.regressor import UNITS
 from edge_coach.assessment.rest import rest_of, trunk_px
 from edge_coach.body import HEAD, HIPS, Floats, Frame, Image, Joint, Pose
@@ -58,9 +58,9 @@ def scene_examples(seed: int) -> Examples | None:
     for source, at_rest, poses, moved in _pairings(rng, scene, stances):
         if not (rest := at_rest and rest_of([at_rest], steady=True)):
             continue
-        witness = Witness(rest, scene.side, scene.view)
+        builder = EvidenceBuilder(rest, scene.side, scene.view)
         for index in rng.choice(STANCES, STANCES if moved == STAYED else 2, replace=False):
-            if evidence := poses[index] and witness.evidence(poses[index]):
+            if evidence := poses[index] and builder.evidence(poses[index]):
                 rows.append((*evidence, truths[index], moved, source, list(View).index(scene.view)))
     return Examples(*(np.array(column, np.float16) for column in zip(*rows, strict=True))) if rows else None
 
@@ -131,14 +131,14 @@ def _shaken(rng: np.random.Generator, crop: Crop) -> Crop:
 def _seen(rng: np.random.Generator, network: Network, image: Image, crop: Crop) -> Pose | None:
     """As the tracker would see it, whose crop sticks until the patient has moved well off its centre."""
     crop = _shaken(rng, crop) if rng.random() < 0.4 else crop
-    sighting = network.locate(image, crop)
-    if sighting and crop.following(sighting.crop) is not crop:
-        sighting = network.locate(image, sighting.crop)
-    if sighting is None:
+    raw_pose = network.locate(image, crop)
+    if raw_pose and crop.following(raw_pose.crop) is not crop:
+        raw_pose = network.locate(image, raw_pose.crop)
+    if raw_pose is None:
         return None
-    sighting = facing_camera(sighting)
-    sighting = replace(sighting, scores=believable_scores(sighting, image))
-    return pose_of(sighting, cut_patch(image, window_around(sighting)))
+    raw_pose = facing_camera(raw_pose)
+    raw_pose = replace(raw_pose, scores=believable_scores(raw_pose, image))
+    return pose_of(raw_pose, cut_patch(image, window_around(raw_pose)))
 
 
 def _bare(pose: Pose | None) -> Pose | None:

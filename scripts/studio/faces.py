@@ -31,8 +31,8 @@ ACTIONS = {
     Expression.CLOSING_BARING: CLOSING | BARING,
     Expression.RAISING_PURSING: RAISING | PURSING,
 }
-LEAST_EFFORTS = {"browInnerUp": 0, "browOuterUp": 0.7, "browDown": 0.7, "mouthSmile": 0.6}
-MOST_SWAY_DEG = 6
+MIN_EFFORTS = {"browInnerUp": 0, "browOuterUp": 0.7, "browDown": 0.7, "mouthSmile": 0.6}
+MAX_SWAY_DEG = 6
 MIDLINE_M = 0.008  # an action with no sides of its own passes from one to the other within this
 REST_S, TRAVEL_S, HOLD_S, TAKE_S = 0.8, 0.4, 0.6, 2.4
 PICTURE_PX = 256
@@ -65,8 +65,8 @@ def random_sitter(rng: np.random.Generator, weak_side: Side | None, strength: fl
     scene = random_scene(rng, View.FRONT, Side.RIGHT, weak=False)
     camera = portrait(scene, rng.uniform(0.26, 0.4), *rng.normal(0, 4, 2))
     scene = replace(scene, camera=camera, solids=[], light=replace(scene.light, shadow=0))
-    efforts = {name: rng.uniform(least, 1) for name, least in LEAST_EFFORTS.items()}
-    sway_deg = rng.uniform(-MOST_SWAY_DEG, MOST_SWAY_DEG, 3)
+    efforts = {name: rng.uniform(least, 1) for name, least in MIN_EFFORTS.items()}
+    sway_deg = rng.uniform(-MAX_SWAY_DEG, MAX_SWAY_DEG, 3)
     return Sitter(scene, weak_side, strength, efforts, sway_deg, rng.uniform(0.08, 0.25, 3))
 
 

@@ -32,7 +32,7 @@ STOOP_SHARES = np.array([-0.35, -0.3, 0.0, 0.5, 1.0])
 NECK_SHARES = (0.25, 0.5, 0.75, 1.0)
 POKE_SHARES = (1.0, 1.0, 0.7, 0.0)
 BREATH_RISE_M = 0.0012
-LONGEST_REACH = 0.995  # of the arm's length; a quite straight elbow has no hinge direction
+MAX_REACH = 0.995  # of the arm's length; a quite straight elbow has no hinge direction
 
 Placed = tuple[Floats, Floats]  # a bone's rotation, and where it starts
 
@@ -169,7 +169,7 @@ def _clavicle(limb: Limb, rise_cm: float, ahead_cm: float) -> Floats:
 
 def _bend_elbow(limb: Limb, shoulder: Floats, offset: Floats, pointing: Floats) -> tuple[Floats, Floats]:
     """The elbow and the wrist, which stops short of a place it cannot reach."""
-    span_m = min(max(length(offset), 0.28 * limb.length_m), LONGEST_REACH * limb.length_m)
+    span_m = min(max(length(offset), 0.28 * limb.length_m), MAX_REACH * limb.length_m)
     along, aside, _ = axes(offset, pointing)
     along_m = (limb.upper_m**2 - limb.lower_m**2 + span_m**2) / (2 * span_m)
     aside_m = math.sqrt(limb.upper_m**2 - along_m**2)

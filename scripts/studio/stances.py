@@ -12,7 +12,7 @@ from studio.stance import Arm, Head, Stance
 SLIGHT = np.array([(-6, 7), (-9, 9), (-1, 1.8), (-6, 6)])
 CLEAR = np.array([(-18, 30), (-35, 35), (1, 6), (-20, 20)])
 SWAY = np.array([0.6, 0.9, 0.12, 0.5])
-WIDEST_TURN_DEG = 70
+MAX_TURN_DEG = 70
 
 
 def random_stance(rng: np.random.Generator) -> Stance:
@@ -43,7 +43,7 @@ def _random_posture(rng: np.random.Generator) -> list[float]:
     for fault in faults:
         posture[fault] = rng.uniform(*(SLIGHT if rng.random() < 0.3 else CLEAR)[fault])
     if rng.random() < 0.04:
-        posture[1] = rng.uniform(-WIDEST_TURN_DEG, WIDEST_TURN_DEG)
+        posture[1] = rng.uniform(-MAX_TURN_DEG, MAX_TURN_DEG)
     return posture.tolist()
 
 

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from edge_coach.analysis import Method, Recording, analyze
+from edge_coach.analysis.readers.keypoints import unmirrored
+from edge_coach.devices.video import Video
 from edge_coach.errors import CoachError
-from edge_coach.recordings.keypoints import unmirrored
-from edge_coach.recordings.video import Video
 from edge_coach.terms import Pattern, PoseModel, Side
 from tests.stick_figure import STILL, perform, reach_to, write_keypoints
 

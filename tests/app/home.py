@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import numpy as np
 
 from edge_coach.app import wiring
+from edge_coach.app.hardware import Hardware
 from edge_coach.app.playback import play
-from edge_coach.app.rig import Rig
 from edge_coach.body import Frame
 from edge_coach.coaching.scenes import Mirror
 from edge_coach.coaching.signals import Button
@@ -49,8 +49,10 @@ class Home:
         self.camera = VideoCamera(self, paced=False)
         display = self._stack.enter_context(closing(Framebuffer(self.tv.framebuffer, self.tv.geometry)))
         finger = SimpleNamespace(presses=lambda: [self.presses.pop()] if self.presses else [])
-        rig = replace(Rig(self.camera, display if shown else None, self.speaker, [finger]), **devices)
-        self.loop = self._stack.enter_context(wiring.open_loop(self.profile, rig, self.folder))
+        hardware = replace(
+            Hardware(self.camera, display if shown else None, self.speaker, [finger]), **devices
+        )
+        self.loop = self._stack.enter_context(wiring.open_loop(self.profile, hardware, self.folder))
         self.steps = play(self.loop, self.camera)
 
     def switch_off(self):
@@ -68,7 +70,7 @@ class Home:
                 return step
             if pressing and not isinstance(step.scene.body, Mirror):
                 self.presses.append(Button.GO)
-            self.loop.parts.eyes.wait()
+            self.loop.parts.loader.wait()
         raise AssertionError(f"it never happened; the coach said {self.said}")
 
     def until_count(self, count):

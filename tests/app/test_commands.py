@@ -13,9 +13,9 @@ from edge_coach.app.data_folder import claim
 from edge_coach.app.playback import DEMO_CLIP
 from edge_coach.cli import app
 from edge_coach.devices.movie import Movie
+from edge_coach.devices.video import Video
 from edge_coach.devices.video_camera import VideoCamera
 from edge_coach.errors import CoachError
-from edge_coach.recordings.video import Video
 from edge_coach.screens.painter import Painter
 from tests.hardware import make_framebuffer, write_files
 
@@ -42,7 +42,7 @@ def clip(tmp_path_factory):
 
 @pytest.fixture
 def unpaced(monkeypatch):
-    monkeypatch.setattr("edge_coach.app.rig.VideoCamera", lambda video: VideoCamera(video, paced=False))
+    monkeypatch.setattr("edge_coach.app.hardware.VideoCamera", lambda video: VideoCamera(video, paced=False))
 
 
 def test_a_headless_run_stores_the_same_repetitions_each_time(clip, tmp_path, unpaced):

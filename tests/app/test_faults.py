@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from edge_coach.app import wiring
-from edge_coach.app.rig import Rig, open_panel
+from edge_coach.app.hardware import Hardware, open_panel
 from edge_coach.coaching.signals import Button, Light, Notice
 from edge_coach.devices import gpio
 from edge_coach.devices.profile import Pins, PoseSettings
@@ -78,14 +78,14 @@ def test_a_tv_that_is_off_is_spoken_of_and_asked_for_again_at_a_press(home):
 def test_the_supply_and_the_heat(home, files, notice):
     write_files(home.root, {ALARM: 0, TEMPERATURE: 55_000})
     home.switch_on()
-    assert not home.loop.parts.vitals.notices
+    assert not home.loop.parts.monitor.notices
     write_files(home.root, files)
-    home.loop.parts.vitals.check()
+    home.loop.parts.monitor.check()
     assert_told(home, notice)
 
 
 def test_an_unset_clock_shows_no_week_and_marks_what_is_stored(home, monkeypatch):
-    monkeypatch.setattr("edge_coach.app.vitals.NETWORK_TIME_DUE_S", 0)
+    monkeypatch.setattr("edge_coach.app.system_monitor.NETWORK_TIME_DUE_S", 0)
     (home.root / NETWORK_TIME).unlink()
     home.switch_on()
     assert home.until(lambda _: True).scene.body.week is None
@@ -99,7 +99,7 @@ def test_a_clock_that_jumps_is_logged_and_does_not_stretch_the_session(home, mon
     home.until_count(1)
     later_s = time.time() + 86_400
     monkeypatch.setattr(time, "time", lambda: later_s)
-    home.loop.parts.vitals.check()
+    home.loop.parts.monitor.check()
     home.until_count(2)
     assert any("clock jumped" in row.detail for row in home.rows(HealthRow))
     assert home.rows(SessionRow)[0].duration_s < 60
@@ -184,7 +184,7 @@ def test_a_missing_model_is_told_of_and_still_fails_the_run(home, monkeypatch):
 def test_pins_that_will_not_open_are_told_of_and_a_keyboard_still_works(home, monkeypatch):
     monkeypatch.setattr(gpio.gpiozero, "LED", lambda _: (home.root / "gpiochip0").read_bytes())
     profile = home.profile.model_copy(update={"pins": Pins(go=17, stop=27, light=22)})
-    home.switch_on(refusal=open_panel(Rig(None), profile, ExitStack()).refusal)
+    home.switch_on(refusal=open_panel(Hardware(None), profile, ExitStack()).refusal)
     assert_told(home, Notice.BUTTONS_DEAD)
     home.until_count(1)
     with pytest.raises(CoachError, match="their pins cannot be opened"):

@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
-from edge_coach.app import eyes, wiring
-from edge_coach.app.coral import FORGIVEN_AFTER_S, CoralTrial
+from edge_coach.app import tracker_loader, wiring
+from edge_coach.app.coral import FORGIVEN_AFTER_S, CoralCrashLog
 from edge_coach.coaching.events import Reason, RepetitionMade
 from edge_coach.coaching.signals import Button, Light
 from edge_coach.devices import watchdog
@@ -49,7 +49,7 @@ def test_the_watchdog_is_fed_by_steps_and_by_nothing_else(home, systemd):
 
 
 def test_a_model_that_never_loads_starves_the_watchdog(home, systemd, hung_model, monkeypatch):
-    monkeypatch.setattr(eyes, "LONGEST_LOAD_S", -1)
+    monkeypatch.setattr(tracker_loader, "MAX_LOAD_S", -1)
     home.switch_on()
     home.loop.step()
     assert systemd() == []
@@ -109,7 +109,7 @@ def test_just_trying_stores_no_result(home):
 def test_the_coral_is_tried_again_after_clean_runs_a_while_or_a_reboot(tmp_path, monkeypatch):
     def begin(boot_id, now_s):
         monkeypatch.setattr("time.monotonic", lambda: now_s)
-        return (trial := CoralTrial(tmp_path / "coral.json", boot_id)).begin(), trial
+        return (trial := CoralCrashLog(tmp_path / "coral.json", boot_id)).begin(), trial
 
     for now_s in range(3):
         begin("first", now_s)[1].end()

@@ -2,7 +2,7 @@ from edge_coach.coaching.messages import Message, News
 from edge_coach.coaching.scenes import Mirror, Note
 from edge_coach.coaching.signals import Button, Light
 from edge_coach.devices.mailbox import post
-from edge_coach.plan.shelf import PlanShelf
+from edge_coach.plan.store import PlanStore
 from edge_coach.records.rows import VisitRow
 from tests.histories import plan_for
 
@@ -35,7 +35,7 @@ def test_a_new_plan_wakes_the_coach_is_spoken_and_is_followed(home):
     home.until(showing("just_trying"))
     home.presses.append(Button.STOP)
     home.until(lambda step: step.light is Light.ASLEEP)
-    PlanShelf(home.folder).put(plan_for(revision=42))
+    PlanStore(home.folder).put(plan_for(revision=42))
     hand_over(home, "stick", Message(News.PLAN_TAKEN, News.ITS_NUMBER, "42", stay_s=1), COPIED)
     step = home.until(showing(News.PLAN_TAKEN))
     assert (step.scene.body, step.light) == (Note("42"), Light.WAITING)
@@ -59,7 +59,7 @@ def test_news_replaces_its_own_topic_and_no_other(home):
 def test_an_exercise_goes_on_under_a_banner_and_its_visit_keeps_its_plan(home):
     home.switch_on(shown=True)
     home.until_count(1)
-    PlanShelf(home.folder).put(plan_for(revision=2))
+    PlanStore(home.folder).put(plan_for(revision=2))
     hand_over(home, "stick", COPIED)
     step = home.until_count(2)
     assert isinstance(step.scene.body, Mirror) and step.scene.notice == News.STICK_COPIED

@@ -7,14 +7,14 @@ from pathlib import Path
 import gpiozero
 from gpiozero.pins.mock import MockFactory
 
+from edge_coach.app.hardware import open_hardware
 from edge_coach.app.playback import DEMO_CLIP, play
-from edge_coach.app.rig import open_rig
 from edge_coach.app.wiring import open_loop
 from edge_coach.coaching.signals import Light
 from edge_coach.devices import video_camera
 from edge_coach.devices.profile import Pins, Profile
+from edge_coach.devices.video import Video
 from edge_coach.devices.video_camera import VideoCamera
-from edge_coach.recordings.video import Video
 from edge_coach.records.database import read_records
 from edge_coach.records.nested import nested_results
 from edge_coach.speech.sounds import load_sound
@@ -52,8 +52,8 @@ def test_a_whole_visit_by_video_buttons_framebuffer_and_alsa(tmp_path, monkeypat
     with ExitStack() as stack:
         pins = stack.enter_context(closing(MockFactory()))
         monkeypatch.setattr(gpiozero.Device, "pin_factory", pins)
-        loop = stack.enter_context(open_loop(profile, open_rig(profile, camera, stack), tmp_path))
-        loop.parts.eyes.wait()
+        loop = stack.enter_context(open_loop(profile, open_hardware(profile, camera, stack), tmp_path))
+        loop.parts.loader.wait()
         steps, plan = play(loop, camera), loop.plan
 
         def advance():

@@ -4,9 +4,7 @@ from math import nan
 import numpy as np
 import pytest
 
-from edge_coach.assessment.cascade import INPUT_JOINTS, Cascade, input_count
-from edge_coach.assessment.network import Network
-from edge_coach.assessment.network_file import save_cascades
+from edge_coach.assessment.paper.network import INPUT_JOINTS, Cascade, Network, input_count, save_cascades
 from edge_coach.assessment.setup import Setup
 from edge_coach.body import Joint
 from edge_coach.errors import CoachError

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge_coach.assessment.kinematics import Variables, kinematic_variables, normalise
-from edge_coach.assessment.paper_rules import PaperRules, PaperThresholds, rule_margins
+from edge_coach.assessment.paper.kinematics import Variables, kinematic_variables, normalise
+from edge_coach.assessment.paper.rules import PaperRules, PaperThresholds, rule_margins
 from edge_coach.assessment.rest import Rest
 from edge_coach.assessment.setup import Setup
 from edge_coach.body import HEAD, HIPS, OPPOSITE_JOINTS, Joint, Pose

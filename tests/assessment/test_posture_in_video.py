@@ -11,9 +11,9 @@ from edge_coach.assessment.assessor import Assessor
 from edge_coach.assessment.setup import Setup
 from edge_coach.body import Frame
 from edge_coach.coaching.corrections import Corrector
+from edge_coach.devices.video import Video
 from edge_coach.exercises import load_exercise
 from edge_coach.pose.tracker import open_tracker
-from edge_coach.recordings.video import Video
 from edge_coach.terms import Pattern, PoseModel, Side, View
 
 DEMO = files("edge_coach.app") / "demo_patient.mp4"

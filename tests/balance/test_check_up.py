@@ -9,6 +9,7 @@ import pytest
 from edge_coach.balance.boards import RecordedBoard
 from edge_coach.balance.check_up import check_balance, cues
 from edge_coach.balance.stored import unpack
+from edge_coach.clinic.sync.sources import stored_results
 from edge_coach.coaching import visit
 from edge_coach.coaching.events import CheckUpEnded, Reason, VisitEnded
 from edge_coach.coaching.history import History
@@ -17,7 +18,6 @@ from edge_coach.records.database import read_records
 from edge_coach.records.recall import recall
 from edge_coach.records.rows import BalanceRow
 from edge_coach.speech.phrases import load_phrasebook
-from edge_coach.sync.sources import stored_results
 from tests.app.home import PLAN, Home
 from tests.balance.commands import run
 from tests.balance.streams import standing
@@ -98,7 +98,7 @@ def test_a_recorded_stream_drives_a_whole_check_up_into_the_records(tmp_path, mo
     with read_records(home.folder) as database:
         (result,) = (each for each in stored_results(database) if each.id == row.id)
         reading = result.source.describe(row, database)
-        now = home.loop.parts.vitals.stamp()
+        now = home.loop.parts.monitor.stamp()
         later = replace(now, time=now.time + timedelta(days=9))
         undated = replace(now, clock_trusted=False, boot_id="another")
         days = [

@@ -6,8 +6,8 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 
 from edge_coach.balance.api import Effort, Variant, evaluate, load_model, read_cohort, train
-from edge_coach.balance.evaluation import error_632_plus
-from edge_coach.balance.forest import grow_forest
+from edge_coach.balance.research.evaluation import error_632_plus
+from edge_coach.balance.research.forest import grow_forest
 from edge_coach.errors import CoachError
 from tests.balance.commands import run
 

@@ -31,10 +31,10 @@ def shifted(right_px=0, down_px=0):
 
 
 class Story:
-    def __init__(self, plan=None, history=None, *, rate_hz=10, unprompted=False):
+    def __init__(self, plan=None, history=None, *, rate_hz=10, non_interactive=False):
         plan = plan or plan_of()
         self.words = load_phrasebook(plan.language, plan.pace)
-        self.visit = Visit(plan, history or History(), self.words, unprompted=unprompted)
+        self.visit = Visit(plan, history or History(), self.words, non_interactive=non_interactive)
         self.rate_hz, self.time_s = rate_hz, 1000.0
         self.notices, self.faults, self.disk_works = set(), set(), True
         self.steps, self.times_s, self._unsaved = [], [], []

@@ -117,7 +117,7 @@ def test_side_on_every_reach_is_confirmed_aloud():
 
 
 def test_a_recording_is_counted_from_its_first_movement_while_the_coach_still_speaks():
-    story = Story(default_plan().model_copy(update={"side": Side.LEFT}), unprompted=True)
+    story = Story(default_plan().model_copy(update={"side": Side.LEFT}), non_interactive=True)
     story.wait(2).act(reach_to(1) * 8)
     assert numbers(story) == [(1, number) for number in range(1, 9)]
     story.visit.wind_up()
@@ -126,13 +126,13 @@ def test_a_recording_is_counted_from_its_first_movement_while_the_coach_still_sp
 
 
 def test_a_recording_is_given_no_rest_between_sets():
-    story = Story(TWO_SETS, unprompted=True).wait(2).act(reach_to(1) * 5)
+    story = Story(TWO_SETS, non_interactive=True).wait(2).act(reach_to(1) * 5)
     assert numbers(story) == [(1, 1), (1, 2), (1, 3), (2, 1), (2, 2)]
     assert story.wait(3).counted[-3:] == [3, 1, 2]
 
 
 def test_a_recording_that_ends_on_the_way_back_keeps_its_last_repetition():
-    story = Story(unprompted=True).wait(2).act([(1, 1), (0.5, 1), (0.8, 0.4)])
+    story = Story(non_interactive=True).wait(2).act([(1, 1), (0.5, 1), (0.8, 0.4)])
     assert numbers(story) == []
     story.visit.wind_up()
     assert [type(event) for event in story.wait(1).events()[-4:-2]] == [RepetitionMade, TargetPlaced]

@@ -4,7 +4,7 @@ import pytest
 
 from edge_coach.body import Frame
 from edge_coach.devices.movie import Movie
-from edge_coach.recordings.video import Video
+from edge_coach.devices.video import Video
 from edge_coach.speech.sounds import SAMPLE_RATE_HZ
 
 

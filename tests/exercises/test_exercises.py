@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from edge_coach.devices.video import Video
 from edge_coach.errors import CoachError
 from edge_coach.exercises import exercise_names, load_exercise, parse_exercise
-from edge_coach.recordings.video import Video
-from edge_coach.screens.reel import demonstration_path
+from edge_coach.screens.demonstration import demonstration_path
 
 ELBOW = "elbow: {outward: 0, up: -1, forward: 0}\n"
 WAVE = "view: front\ntarget: {outward: 0.5, up: 0.5, forward: 0.1}\n" + ELBOW

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from edge_coach.analysis.face.recording import measure_recording
+from edge_coach.devices.video import Video
 from edge_coach.face.landmarks import FaceFinder
-from edge_coach.face.recording import measure_recording
 from edge_coach.face.summary import columns_of
-from edge_coach.recordings.video import Video
 from edge_coach.records.rows import FaceRow
 from edge_coach.terms import Expression
 

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 import pytest
 
+from edge_coach.analysis.face.recording import measure_video
+from edge_coach.devices.video import Video
 from edge_coach.face.measurement import Flaw, Measurement
 from edge_coach.face.points import Point
-from edge_coach.face.recording import measure_video
-from edge_coach.recordings.video import Video
 from edge_coach.terms import Expression, Side
 from tests.balance.commands import run
 from tests.face.avatar import CLIP, SYMMETRY, TRUTH, WEAK_SIDE, finder, frames_of, measured

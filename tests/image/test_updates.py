@@ -9,7 +9,7 @@ from image.bundle import make_bundle
 from image.root import CERTIFICATE, RAUC_CONFIG, RELEASE
 from image.shell import CONFIGS, run
 
-from edge_coach.app.update import Updater
+from edge_coach.appliance.update import Updater
 from edge_coach.coaching.messages import News
 from edge_coach.errors import CoachError
 from tests.image.tools import need

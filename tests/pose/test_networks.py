@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from edge_coach.body import Frame, Joint
+from edge_coach.devices.video import Video
 from edge_coach.pose.crop import Crop
 from edge_coach.pose.movenet import SIDE, MoveNet
 from edge_coach.pose.runtime import open_runtime
 from edge_coach.pose.tracker import open_tracker
-from edge_coach.recordings.video import Video
 from edge_coach.terms import PoseModel
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from edge_coach.body import SHOULDERS, Frame, Joint
+from edge_coach.devices.video import Video
 from edge_coach.pose.tracker import open_tracker
-from edge_coach.recordings.video import Video
 from edge_coach.terms import PoseModel
 
 RATE_HZ = 10

@@ -8,13 +8,13 @@ from edge_coach.assessment.results import Assessment, Movement, Repetition
 from edge_coach.coaching import events
 from edge_coach.plan.model import default_plan
 from edge_coach.records.database import read_records
-from edge_coach.records.recorder import Recorder
-from edge_coach.records.scribe import Instrument, Stamp
+from edge_coach.records.recorder import MeasuredBy, Recorder
+from edge_coach.records.rows import Stamp
 from edge_coach.terms import PoseModel, Side
 from tests.stick_figure import perform, reach_to
 
 WEDNESDAY = datetime.fromisoformat("2027-03-10T10:00:00+01:00")
-ON_CORAL, ON_CPU = Instrument(PoseModel.MOVENET, "edgetpu"), Instrument(PoseModel.BLAZEPOSE, "ai-edge-litert")
+ON_CORAL, ON_CPU = MeasuredBy(PoseModel.MOVENET, "edgetpu"), MeasuredBy(PoseModel.BLAZEPOSE, "ai-edge-litert")
 PLAN = default_plan()
 CLEAN = Repetition(0, 0, True, (), 1.0, 0.9, 100.0, None, {"forward_deg": 1.5, "tilt_deg": None}, 90.0)
 
@@ -30,7 +30,7 @@ TRACE = tuple(assessed(perform(reach_to(1), rate_hz=10, noise_px=1)))
 
 class Story:
     def __init__(self, folder):
-        self.folder, self.instrument = folder, ON_CORAL
+        self.folder, self.measured_by = folder, ON_CORAL
         self.stamp = Stamp(WEDNESDAY, True, "first boot", 100.0)
         self.recorder = Recorder(folder, lambda: self.stamp)
 
@@ -46,7 +46,7 @@ class Story:
         self.recorder = Recorder(self.folder, lambda: self.stamp)
 
     def tell(self, *told):
-        self.recorder.record(told, self.stamp.uptime_s, self.instrument)
+        self.recorder.record(told, self.stamp.uptime_s, self.measured_by)
 
     def recall(self, plan=PLAN):
         return self.recorder.begin_visit(plan, may_resume=True)

@@ -21,7 +21,7 @@ def test_after_a_crash_the_same_session_carries_on_and_tells_what_measured_each_
     crash_after_two(story)
     story.wait(20)
     assert story.recall().resume == Resume(0, Side.LEFT, repetitions=2, target_reach=0.7)
-    story.instrument = ON_CPU
+    story.measured_by = ON_CPU
     story.begin()
     story.repeat(3)
     story.end()

@@ -9,7 +9,7 @@ from edge_coach.records.salvage import PAGE_BYTES
 from tests.records.story import Story
 
 STORED = 100
-MOST_ON_A_PAGE = 13
+MAX_ON_A_PAGE = 13
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +32,7 @@ DAMAGES = {
     "first page": (lambda sound: overwritten(sound, 0), STORED),
     "a page of repetitions": (
         lambda sound: overwritten(sound, sound.rindex(b"}") // PAGE_BYTES),
-        STORED - MOST_ON_A_PAGE,
+        STORED - MAX_ON_A_PAGE,
     ),
     "the root of the repetitions": (lambda sound: overwritten(sound, 9), STORED),
     "cut short": (lambda sound: sound[: len(sound) * 3 // 4], STORED // 2),

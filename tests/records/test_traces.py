@@ -1,6 +1,6 @@
 import numpy as np
 
-from edge_coach.records.traces import MOST_SAMPLES, pack, unpack
+from edge_coach.records.traces import MAX_SAMPLES, pack, unpack
 from edge_coach.terms import Pattern
 from tests.records.story import assessed
 from tests.stick_figure import perform, reach_to
@@ -24,5 +24,5 @@ def test_unseen_joints_and_unjudged_labels_stay_unknown():
 
 def test_a_very_long_repetition_is_thinned_not_cut():
     trace = unpack(pack(assessed(perform(reach_to(1, out_s=57.5)))))
-    assert len(trace.times_s) == MOST_SAMPLES
+    assert len(trace.times_s) == MAX_SAMPLES
     assert trace.times_s[-1] > 59

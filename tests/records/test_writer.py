@@ -54,8 +54,8 @@ def test_a_nearly_full_disk_keeps_its_room_for_results(story, monkeypatch):
 
 
 def test_only_traces_and_the_log_are_bounded(story, monkeypatch):
-    monkeypatch.setitem(database.NEWEST_KEPT, TraceRow, 2)
-    monkeypatch.setitem(database.NEWEST_KEPT, HealthRow, 3)
+    monkeypatch.setitem(database.MAX_ROWS_KEPT, TraceRow, 2)
+    monkeypatch.setitem(database.MAX_ROWS_KEPT, HealthRow, 3)
     story.begin()
     for number in range(5):
         story.repeat(number)

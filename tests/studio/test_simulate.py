@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from studio.jitter import with_jitter
 
+from edge_coach.analysis.readers.keypoints import KeypointTable
 from edge_coach.body import HIPS
-from edge_coach.recordings.keypoints import KeypointTable
 
 SCRIPT = Path(__file__).parents[2] / "scripts/simulate"
 

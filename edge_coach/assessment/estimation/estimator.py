@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edge_coach.assessment.estimation.evidence import Witness
+from edge_coach.assessment.estimation.evidence import EvidenceBuilder
 from edge_coach.assessment.estimation.regressor import UNITS, regress, shipped_weights
 from edge_coach.assessment.posture import Posture
 from edge_coach.assessment.rest import Rest
@@ -28,7 +28,7 @@ UNKNOWN = Estimate(Posture(), Posture(), 0.0, 0.0)
 
 class Estimator:
     def __init__(self, setup: Setup, rest: Rest) -> None:
-        self._witness = Witness(rest, setup.side, setup.view)
+        self._evidence_builder = EvidenceBuilder(rest, setup.side, setup.view)
         self._units = UNITS * (1, 1, setup.shoulder_width_cm, 1)
         self._unmoved_px = UNMOVED_TRUNKS * rest.body_px
         self._smoothed, self._time_s = np.zeros(4), -np.inf
@@ -41,7 +41,7 @@ class Estimator:
         return self._latest
 
     def _afresh(self, time_s: float, pose: Pose) -> Estimate:
-        evidence = self._witness.evidence(pose)
+        evidence = self._evidence_builder.evidence(pose)
         if evidence is None:
             return UNKNOWN
         (means,), (sigmas,), (odds,) = regress(shipped_weights(), *(part[None] for part in evidence))

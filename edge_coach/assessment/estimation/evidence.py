@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edge_coach.assessment.estimation.axes import BodyAxes, Places, as_pairs
+from edge_coach.assessment.estimation.axes import BodyAxes, Places, as_pairs, straightened
 from edge_coach.assessment.estimation.flow import NO_SPOTS, RestFlow
-from edge_coach.assessment.estimation.picture import straightened
 from edge_coach.assessment.rest import Rest
 from edge_coach.body import HIPS, SHOULDERS, Floats, Joint, Pose
 from edge_coach.terms import Side, View
@@ -22,7 +21,7 @@ class Evidence(NamedTuple):
     spots: Floats = NO_SPOTS
 
 
-class Witness:
+class EvidenceBuilder:
     def __init__(self, rest: Rest, side: Side, view: View) -> None:
         self._rest, self._axes = rest, BodyAxes(rest, side)
         self._joints = self._axes.joints(rest.pose.points)

@@ -9,8 +9,15 @@ from typing import Any
 import cv2
 import numpy as np
 
-from edge_coach.assessment.estimation.axes import Places, as_pairs
-from edge_coach.assessment.estimation.picture import CORNER, HEIGHT, PX_PER_TRUNK, WIDTH, detail_of
+from edge_coach.assessment.estimation.axes import (
+    CORNER,
+    HEIGHT,
+    PX_PER_TRUNK,
+    WIDTH,
+    Places,
+    as_pairs,
+    detail_of,
+)
 from edge_coach.body import Floats, Image, Joint
 
 STEP, WINDOW = 8, 12  # pixels between spots, and around each

@@ -17,7 +17,7 @@ from edge_coach.coaching.states import Action, State, Trigger, follow
 from edge_coach.coaching.triggers import FAULTS, HandWatch, PlaceWatch
 from edge_coach.terms import Pattern
 
-LONGEST_SAVE_S = 3.0  # a failing disk must not hold up the visit
+MAX_SAVE_S = 3.0  # a failing disk must not hold up the visit
 
 
 @dataclass
@@ -41,16 +41,16 @@ class ExerciseSet:
         self._dialogue, self._voice, self._progress = dialogue, dialogue.voice, progress
         self._session, self._setup = progress.session, progress.session.setup
         self._sets_done = progress.made // self._session.repetitions
-        self._place = PlaceWatch(self._setup, dialogue.now.time_s, fussy=not dialogue.unprompted)
+        self._place = PlaceWatch(self._setup, dialogue.now.time_s, fussy=not dialogue.non_interactive)
         self._calibration = progress.carried
         self._hand = HandWatch(dialogue.now.time_s, dialogue.plan.pace)
         self._state = State.NORMAL if progress.carried else State.OUT
         self._pose: Pose | None = None
         self._movement = Movement()
         self._fault: Pattern | None = None
-        self._counting = dialogue.unprompted  # a recording waits for nothing
+        self._counting = dialogue.non_interactive  # a recording waits for nothing
         self._corrected = False
-        self._may_ask_to_sit_up = not dialogue.unprompted  # once: not everyone can
+        self._may_ask_to_sit_up = not dialogue.non_interactive  # once: not everyone can
         if self._made == 0:
             dialogue.tally.begin_set()
         self._cues = Cues(dialogue, self._setup, instructed=progress.carried is not None)
@@ -58,7 +58,7 @@ class ExerciseSet:
     def run(self) -> Stage[bool]:
         """False if the patient pressed stop."""
         dialogue = self._dialogue
-        if self._progress.made == 0 and not dialogue.unprompted:
+        if self._progress.made == 0 and not dialogue.non_interactive:
             self._voice.say(self._blind or seating(self._setup))
         try:
             yield from self._repeat_until_done()
@@ -103,10 +103,10 @@ class ExerciseSet:
         triggers = self._place.triggers(time_s, pose, (frame.image.shape[1], frame.image.shape[0]))
         # The rest posture is taken only after the patient has heard how to sit.
         heard = self._state is State.IN and not self._voice.busy
-        if self._calibration is None and (heard or self._dialogue.unprompted):
+        if self._calibration is None and (heard or self._dialogue.non_interactive):
             self._calibration = Calibration(self._setup, self._progress.target_reach, time_s)
             self._hand = HandWatch(time_s, self._dialogue.plan.pace)
-            self._progress.carried = self._calibration if self._dialogue.unprompted else None
+            self._progress.carried = self._calibration if self._dialogue.non_interactive else None
         calibration = self._calibration
         if calibration:
             assessment = calibration.assess(time_s, pose)
@@ -126,7 +126,7 @@ class ExerciseSet:
 
     def _slouched(self, calibration: Calibration) -> bool:
         rest = calibration.rest
-        return bool(self._may_ask_to_sit_up and rest and self._dialogue.sitting.slouched(rest, self._setup))
+        return bool(self._may_ask_to_sit_up and rest and self._dialogue.slouch.slouched(rest, self._setup))
 
     def _movement_triggers(self, assessment: Assessment, settled: bool) -> set[Trigger]:
         self._movement = movement = assessment.movement
@@ -168,7 +168,7 @@ class ExerciseSet:
     def _reposition(self) -> None:
         self._voice.drop_waiting()
         self._voice.say(self._standing_words())
-        if not self._dialogue.unprompted:  # the chair may have moved, so the rest posture is void
+        if not self._dialogue.non_interactive:  # the chair may have moved, so the rest posture is void
             self._calibration, self._movement, self._fault = None, Movement(), None
             self._counting = False
 
@@ -187,7 +187,7 @@ class ExerciseSet:
 
     def _round_off(self) -> Stage[None]:
         """Waits for the last count, then says so. A press of stop is left for whatever comes next."""
-        dialogue, deadline_s = self._dialogue, self._dialogue.now.time_s + LONGEST_SAVE_S
+        dialogue, deadline_s = self._dialogue, self._dialogue.now.time_s + MAX_SAVE_S
         self._movement, self._pose, self._fault = Movement(), None, None
         while dialogue.tally.count < self._made and dialogue.now.time_s < deadline_s and not dialogue.stopped:
             yield self._scene()
@@ -196,7 +196,7 @@ class ExerciseSet:
         self._cues.count()
         self._voice.say("set_done")
         yield self._scene()
-        while self._voice.busy and not (dialogue.unprompted or dialogue.stopped):
+        while self._voice.busy and not (dialogue.non_interactive or dialogue.stopped):
             yield self._scene()
 
     def _standing_words(self) -> str:

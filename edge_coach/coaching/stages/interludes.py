@@ -7,7 +7,7 @@ from edge_coach.coaching.dialogue import Dialogue, Stage
 from edge_coach.coaching.scenes import Countdown, Demonstration, Scene
 from edge_coach.coaching.signals import Button
 
-SHORTEST_DEMONSTRATION_S = 10.0  # about two repetitions
+MIN_DEMONSTRATION_S = 10.0  # about two repetitions
 
 
 def demonstrate(dialogue: Dialogue, setup: Setup) -> Stage[bool]:
@@ -16,7 +16,7 @@ def demonstrate(dialogue: Dialogue, setup: Setup) -> Stage[bool]:
     start_s = dialogue.now.time_s
     while (press := dialogue.take_press()) is None:
         shown_s = dialogue.now.time_s - start_s
-        if shown_s > SHORTEST_DEMONSTRATION_S and not dialogue.voice.busy:
+        if shown_s > MIN_DEMONSTRATION_S and not dialogue.voice.busy:
             break
         yield Scene(how, Demonstration(setup.exercise.name, setup.side, shown_s), go="ready", stop="pause")
     return press is not Button.STOP

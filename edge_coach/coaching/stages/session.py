@@ -24,7 +24,7 @@ def work_through(dialogue: Dialogue, first: int, side: Side, resume: Resume | No
             return ending
         skipped |= not session.complete
     dialogue.exercises_done = True
-    strong_pain = not (dialogue.trying or dialogue.unprompted) and (yield from check_out(dialogue))
+    strong_pain = not (dialogue.trying or dialogue.non_interactive) and (yield from check_out(dialogue))
     return Ending(Reason.SKIPPED if skipped else None, call_therapist=strong_pain)
 
 
@@ -73,14 +73,16 @@ class Session:
                 parts.appendleft(self._demonstrate)
             elif choice is Choice.NEW_TARGET:
                 self._progress.target_reach = self._prescribed_reach
-                self._dialogue.sitting.forget()
+                self._dialogue.slouch.forget()
         self._dialogue.record(SessionEnded(None))
         return None
 
     def _parts(self, rest_first: bool) -> deque[Callable[[], Stage[bool]]]:
         sets_left = self._begun.sets - self._progress.made // self._begun.repetitions
-        parts = deque(([self._set] if self._dialogue.unprompted else [self._set, self._rest]) * sets_left)
-        if not (self._begun.resumed or (self._dialogue.unprompted and not rest_first)):
+        parts = deque(
+            ([self._set] if self._dialogue.non_interactive else [self._set, self._rest]) * sets_left
+        )
+        if not (self._begun.resumed or (self._dialogue.non_interactive and not rest_first)):
             parts.appendleft(self._demonstrate)
         if rest_first:
             parts.appendleft(self._rest)

@@ -5,14 +5,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from edge_coach.app.pages import write_clinic_page
 from edge_coach.clinic.contents import gather
-from edge_coach.clinic.enrolment import load_enrolment
-from edge_coach.clinic.envelope import seal_export
-from edge_coach.clinic.intake import take_setup
-from tests.clinic.desk import PASSPHRASE, Desk
+from edge_coach.clinic.pages import write_clinic_page
+from edge_coach.clinic.usb.enrolment import load_enrolment
+from edge_coach.clinic.usb.export_file import seal_export
+from edge_coach.clinic.usb.intake import take_setup
+from tests.clinic.report.browser import chromium, enter_clinic, open_stick, type_passphrase
+from tests.clinic.usb.desk import PASSPHRASE, Desk
 from tests.histories import write_history
-from tests.report.browser import chromium, enter_clinic, open_stick, type_passphrase
 
 DRAWN = """selector => new Promise(function look(done) {
     requestAnimationFrame(() => (document.querySelector(selector) ? setTimeout(done) : look(done)));

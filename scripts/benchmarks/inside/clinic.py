@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from tests.clinic.desk import DESK, PASSPHRASE
-from tests.provision.card import Card
+from tests.appliance.card import Card
+from tests.clinic.usb.desk import DESK, PASSPHRASE
 
 
 def passphrase():

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from edge_coach.app.playback import DEMO_CLIP
-from edge_coach.recordings.video import Video
+from edge_coach.devices.video import Video
 
 TAKE_S, TAKES = 4, 3  # only one take is encoded, since 4K takes long
 BITS_PER_PIXEL = {"libx264": 0.26, "libx265": 0.1}  # 16 Mbit/s at 1080p30, and 50 Mbit/s at 4K60

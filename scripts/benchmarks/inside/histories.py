@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from edge_coach.clinic.intake import take_setup
-from tests.clinic.desk import DESK
+from edge_coach.clinic.usb.intake import take_setup
+from tests.clinic.usb.desk import DESK
 from tests.histories import write_history
 
 

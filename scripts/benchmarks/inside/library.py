@@ -4,8 +4,8 @@ from pathlib import Path
 
 
 def track(video):
+    from edge_coach.devices.video import Video
     from edge_coach.pose.tracker import open_tracker
-    from edge_coach.recordings.video import Video
 
     tracker = open_tracker()
     return sum(tracker.track(frame) is not None for frame in Video(Path(video)))

@@ -15,10 +15,10 @@ from benchmarks.inside.visits import TimedCamera, steps
 from edge_coach.assessment.assessor import Assessor
 from edge_coach.devices.framebuffer import Framebuffer
 from edge_coach.pose.crop import Crop
-from edge_coach.pose.runtime import Model
+from edge_coach.pose.runtime import LoadedModel
 from edge_coach.pose.tracker import Tracker
+from edge_coach.pose.weights.store import model_path
 from edge_coach.screens.painter import Painter
-from edge_coach.weights.store import model_path
 
 NETWORK, DECODING = "network", "decoding"  # neither is the host's work on a device with a Coral
 STAGES = {
@@ -27,7 +27,7 @@ STAGES = {
     "Posture and repetitions": (Assessor, "assess"),
     "Drawing at 720p": (Painter, "draw"),
     "Into the 16-bit framebuffer": (Framebuffer, "show"),
-    NETWORK: (Model, "run"),
+    NETWORK: (LoadedModel, "run"),
     DECODING: (TimedCamera, "next_frame"),
 }
 REST = "Coaching, speech, records and the rest"

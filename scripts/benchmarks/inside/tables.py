@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from edge_coach.analysis.readers.keypoints import KEYPOINT_COLUMNS
+from edge_coach.analysis.readers.openpose import BODY_25_INDEX
 from edge_coach.body import Joint
-from edge_coach.recordings.keypoints import KEYPOINT_COLUMNS
-from edge_coach.recordings.openpose import BODY_25_INDEX
 from edge_coach.terms import Pattern
 from tests.stick_figure import STILL, perform, reach_to, write_keypoints
 

@@ -13,16 +13,16 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from edge_coach.app.hardware import open_hardware
 from edge_coach.app.playback import DEMO_CLIP, play
-from edge_coach.app.rig import open_rig
 from edge_coach.app.wiring import open_loop
 from edge_coach.body import Frame
 from edge_coach.coaching.events import RepetitionMade
 from edge_coach.coaching.scenes import Mirror
 from edge_coach.coaching.signals import Button
 from edge_coach.devices.profile import load_profile
+from edge_coach.devices.video import Video
 from edge_coach.devices.video_camera import VideoCamera
-from edge_coach.recordings.video import Video
 
 WIDTH, HEIGHT = 1280, 720
 GEOMETRY = {"virtual_size": f"{WIDTH},{HEIGHT}", "bits_per_pixel": 16, "stride": 2 * WIDTH}
@@ -87,16 +87,16 @@ def steps(model, camera, shown=lambda: None):
         folder = Path(name)
         (folder / "plan.yaml").write_text(PLAN)
         profile = load_profile(furnish(folder, model))
-        rig = open_rig(profile, camera, stack)
+        hardware = open_hardware(profile, camera, stack)
 
         def show(frame):
-            rig.display.show(frame)
+            hardware.display.show(frame)
             shown()
 
         finger = SimpleNamespace(presses=lambda: [presses.pop()] if presses else [])
-        watched = replace(rig, display=SimpleNamespace(show=show, fault=None), controls=[finger])
+        watched = replace(hardware, display=SimpleNamespace(show=show, fault=None), controls=[finger])
         loop = stack.enter_context(open_loop(profile, watched, folder))
-        loop.parts.eyes.wait()
+        loop.parts.loader.wait()
         for step in play(loop, camera):
             if not (isinstance(step.scene.body, Mirror) or loop.visit.speaking):
                 presses.append(Button.GO)

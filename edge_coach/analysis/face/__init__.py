@@ -1,0 +1,1 @@
+"""Measures a face in a video, and groups a cohort's measurements."""

@@ -1,0 +1,113 @@
+"""The mathematics of curves: the paper's spline basis, principal components and dynamic time warping."""
+
+from functools import cache
+from typing import Annotated, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
+from scipy.interpolate import BSpline
+from sklearn.decomposition import PCA
+
+from edge_coach.body import Floats
+
+Labels = NDArray[np.intp]
+
+
+def _finite(value: Any) -> Floats:
+    try:
+        return np.asarray_chkfinite(value, float)
+    except TypeError as error:
+        raise ValueError("it is not an array of numbers") from error
+
+
+Array = Annotated[Floats, PlainValidator(_finite), PlainSerializer(lambda array: array.tolist())]
+
+
+class Fitted(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+DEGREE = 3
+BREAKS = np.linspace(0, 1, 11)
+KNOTS = np.pad(BREAKS, DEGREE, "edge")
+FUNCTIONS = len(KNOTS) - DEGREE - 1
+
+
+def b_splines(times: Floats) -> Floats:
+    """By time and function."""
+    return np.asarray(BSpline.design_matrix(times, KNOTS, DEGREE).toarray())
+
+
+@cache
+def basis(points: int) -> Floats:
+    """The same splines made orthonormal, so that distances between coefficients are those between curves."""
+    nodes, weights = np.polynomial.legendre.leggauss(DEGREE + 1)  # exact for a product of two cubics
+    half = (BREAKS[1] - BREAKS[0]) / 2
+    values = b_splines((BREAKS[:-1, None] + half * (nodes + 1)).ravel())
+    inner_products = values.T * np.tile(half * weights, len(BREAKS) - 1) @ values
+    return np.linalg.solve(np.linalg.cholesky(inner_products), b_splines(np.linspace(0, 1, points)).T).T
+
+
+def coefficients_of(curves: Floats) -> Floats:
+    """By least squares, for evenly sampled curves, one to a row."""
+    return np.asarray(curves @ np.linalg.pinv(basis(curves.shape[1])).T)
+
+
+def curves_of(coefficients: Floats, points: int) -> Floats:
+    return coefficients @ basis(points).T
+
+
+KEPT_SHARE = 0.95
+
+
+class Components(Fitted):
+    mean: Array
+    axes: Array  # one to a row, the greatest variance first
+    shares: Array  # of the variance
+
+    @classmethod
+    def of(cls, coefficients: Floats) -> Self:
+        found = PCA(svd_solver="full").fit(coefficients)
+        return cls(mean=found.mean_, axes=found.components_, shares=found.explained_variance_ratio_)
+
+    @property
+    def kept(self) -> int:
+        return int(np.searchsorted(self.shares.cumsum(), KEPT_SHARE)) + 1
+
+    def scores(self, coefficients: Floats) -> Floats:
+        return (coefficients - self.mean) @ self.axes.T
+
+
+PAIRS_AT_ONCE = 4096  # enough to hide Python's cost, and few enough to stay in the cache
+
+
+def warped_distances(curves: Floats, others: Floats | None, window: int) -> Floats:
+    """From each curve to each of the others, or else among the curves. No point moves over `window` steps."""
+    if others is None:
+        distances = np.zeros((len(curves), len(curves)))
+        pairs = np.triu_indices(len(curves), 1)
+        distances[pairs] = _of_pairs(curves, curves, np.array(pairs), window)
+        return distances + distances.T
+    every = np.indices((len(curves), len(others))).reshape(2, -1)
+    return _of_pairs(curves, others, every, window).reshape(len(curves), len(others))
+
+
+def _of_pairs(curves: Floats, others: Floats, pairs: np.ndarray, window: int) -> Floats:
+    batches = np.split(pairs, range(PAIRS_AT_ONCE, pairs.shape[1], PAIRS_AT_ONCE), axis=1)
+    each = (_cheapest(curves[first].T.copy(), others[second].T.copy(), window) for first, second in batches)
+    return np.concatenate(list(each))
+
+
+def _cheapest(first: Floats, second: Floats, window: int) -> Floats:
+    """Both are by time and pair. `totals[j + 1]` is the cheapest way to point j of the second."""
+    totals = np.full((len(second) + 1, first.shape[1]), np.inf)
+    totals[0] = -abs(first[0] - second[0])  # the first cell counts once
+    for time, values in enumerate(first):
+        start, stop = max(0, time - window), min(len(second), time + window + 1)
+        costs = abs(second[start:stop] - values)
+        row = np.minimum(totals[start:stop] + costs, totals[start + 1 : stop + 1]) + costs
+        for step in range(1, len(row)):
+            np.minimum(row[step], row[step - 1] + costs[step], out=row[step])
+        totals[start], totals[start + 1 : stop + 1] = np.inf, row
+    return np.asarray(totals[-1])

@@ -1,0 +1,90 @@
+"""Gathers measurements from exports, tables of curves and the output of `face analyze --json`."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, cast
+
+import numpy as np
+from pydantic import BaseModel, Field, ValidationError
+
+from edge_coach.analysis.face.cohort.cohort import KINDS, Entry
+from edge_coach.analysis.face.cohort.sheets import MAX_VALUE, read_curves
+from edge_coach.body import Floats
+from edge_coach.clinic.usb.export_file import read_export_file
+from edge_coach.errors import CoachError, unreadable
+from edge_coach.face.registration import GRID
+from edge_coach.records.rows import FaceRow
+from edge_coach.terms import Expression
+
+MAX_TAKE_BYTES = 1_000_000
+
+Value = Annotated[float, Field(ge=-MAX_VALUE, le=MAX_VALUE)]
+Curve = Annotated[list[Value | None], Field(min_length=len(GRID), max_length=len(GRID))]
+
+
+class Take(BaseModel):
+    exercise: Expression
+    curves: dict[str, Curve] | None = None
+
+    def indicators(self) -> dict[str, Floats]:
+        curves = {kind: np.array((self.curves or {}).get(kind, []), float) for kind in KINDS}
+        return {f"{self.exercise}.{kind}": each for kind, each in curves.items() if np.isfinite(each).any()}
+
+
+def read_entries(paths: Sequence[Path], unnamed: str, passphrase: Callable[[], str]) -> list[Entry]:
+    """Files may each bring some of one measurement's curves. `passphrase` is called only for an export."""
+    exports = [path for path in paths if path.suffix.lower() in (".html", ".htm")]
+    entries = {entry.name: entry for entry in _check_ups(exports, passphrase)}
+    for path in (path for path in paths if path not in exports):
+        for entry in [_read_take(path)] if path.suffix.lower() == ".json" else read_curves(path, unnamed):
+            entries[entry.name] = _joined(entries.get(entry.name, Entry(entry.name)), entry, path)
+    if not entries:
+        raise CoachError("The exports", "they hold no face check-up", "Enable it in the patients' plans")
+    return list(entries.values())
+
+
+def latest_of_each(entries: Sequence[Entry]) -> list[Entry]:
+    return list({entry.patient or entry.name: entry for entry in entries}.values())
+
+
+def _joined(known: Entry, more: Entry, path: Path) -> Entry:
+    if twice := sorted(known.curves.keys() & more.curves.keys()):
+        raise CoachError(path, f"another file has {twice[0]} of {more.name} too", "Rename or leave out one")
+    if known.grade and more.grade and known.grade != more.grade:
+        raise CoachError(path, f"another file gives {more.name} a different grade", "Correct one")
+    return replace(known, curves={**known.curves, **more.curves}, grade=known.grade or more.grade)
+
+
+def _read_take(path: Path) -> Entry:
+    """`ann-smiling.json` and `ann-raising.json` are one measurement, named ann. So is `ann/smiling.json`."""
+    try:
+        with path.open("rb") as file:
+            take = Take.model_validate_json(file.read(MAX_TAKE_BYTES).decode("utf-8-sig"))
+    except OSError as error:
+        raise unreadable(path, error) from error
+    except (ValidationError, UnicodeDecodeError) as error:
+        remedy = "Save what `edge-coach face analyze --json` prints, as UTF-8"
+        raise CoachError(path, "it is not a face measurement", remedy) from error
+    name = re.sub(rf"(?i)(^|[-_. ]){take.exercise}$", "", path.stem) or path.resolve().parent.name
+    return Entry(name, take.indicators())
+
+
+def _check_ups(exports: Sequence[Path], passphrase: Callable[[], str]) -> Iterator[Entry]:
+    """Each patient's in order, and once only, however many exports hold them."""
+    found: dict[str, tuple[str, FaceRow]] = {}
+    for path in exports:
+        export_file = read_export_file(path)
+        contents = export_file.contents(export_file.keys_from(passphrase()))
+        patient = contents.cover.patient or path.stem
+        found |= {row.id: (patient, cast(FaceRow, row)) for row in contents.tables[FaceRow]}
+    names: set[str] = set()
+    for patient, row in sorted(found.values(), key=lambda each: (each[0], each[1].sequence)):
+        if row.takes:
+            day = row.time.date() if row.clock_trusted else None
+            name = f"{patient} {day or 'undated'}"
+            names.add(name := f"{name} #{row.sequence}" if name in names else name)
+            takes = (Take.model_validate(take | {"exercise": each}) for each, take in row.takes.items())
+            curves = {key: curve for take in takes for key, curve in take.indicators().items()}
+            yield Entry(name, curves, patient=patient, day=day)

@@ -1,0 +1,1 @@
+"""Readers of researchers' files: tables, keypoints and OpenPose folders."""

@@ -1,0 +1,179 @@
+"""Fits the paper's network, with the settings of its Table 10 or by searching its grid."""
+
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import compress, product
+from math import ceil
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.model_selection import GroupShuffleSplit
+from sklearn.neural_network import MLPClassifier
+
+from edge_coach.analysis.training.samples import Sample, grouped
+from edge_coach.assessment.paper.network import C1_ACTIVATION, C2_ACTIVATION, Cascade, Perceptron, logits
+from edge_coach.body import Floats
+from edge_coach.errors import CoachError
+from edge_coach.terms import Pattern, View
+
+
+class Design(NamedTuple):
+    layers: int
+    units: int
+    learning_rate: float
+
+
+TABLE_10 = {  # C1, C2
+    "cup": (Design(1, 16, 0.001), Design(1, 64, 0.001)),
+    "switch": (Design(2, 16, 0.001), Design(1, 16, 0.01)),
+    "cane": (Design(1, 96, 0.01), Design(1, 16, 0.001)),
+}
+GRID = [
+    Design(*point)
+    for point in product(
+        (1, 2, 3),
+        (16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512),
+        (0.0001, 0.0005, 0.001, 0.005, 0.01, 0.05, 0.1),
+    )
+]
+MAX_EPOCHS = 550
+MAX_FRAMES = 8000  # for one network; neighbouring frames are nearly the same
+MIN_SPREAD = 0.01  # spine lengths; scaling up a joint that hardly moves would only magnify its noise
+SEARCH_FRAMES = 2000
+SEARCH_EPOCHS = (4, 16, 64, 256)  # of each round; the best quarter of the designs go on to the next
+
+Track = Callable[[Sequence[Any], str], Iterable[Any]]  # goes through a list, showing progress
+
+
+@dataclass(frozen=True)
+class Recipe:
+    search: bool
+    batch_size: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Trained:
+    cascade: Cascade
+    c1: Design
+    c2: Design
+    frames: int
+    subjects: int
+
+
+@dataclass(frozen=True)
+class _Frames:
+    inputs: Floats
+    targets: NDArray[np.bool_]  # a column for each network to fit
+    subjects: NDArray[np.str_]
+
+    def pick(self, rows: Any) -> "_Frames":
+        return _Frames(self.inputs[rows], self.targets[rows], self.subjects[rows])
+
+    def at_most(self, count: int) -> "_Frames":
+        return self.pick(slice(None, None, ceil(len(self.inputs) / count)))
+
+
+def train_each(samples: Sequence[Sample], recipe: Recipe, track: Track) -> dict[tuple[str, View], Trained]:
+    """A network for each exercise and view."""
+    networks = {}
+    groups = grouped(samples, lambda sample: (sample.exercise, sample.view))
+    for exercise, view in track(sorted(groups), "Training"):
+        if not (trained := train(groups[exercise, view], recipe, track)):
+            cause = "among the frames that show the nose, eyes and shoulders, there is nothing to tell apart"
+            remedy = "Add recordings with and without compensation, or take these out"
+            raise CoachError(f"{exercise}, from the {view} view", cause, remedy)
+        networks[exercise, view] = trained
+    return networks
+
+
+def train(samples: Sequence[Sample], recipe: Recipe, track: Track) -> Trained | None:
+    """The samples share one view. None unless they show frames both with and without compensation."""
+    frames = _seen_frames(samples)
+    compensating, shown = frames.targets.sum(axis=1) > 0, frames.targets.sum(axis=0) > 0
+    if compensating.all() or not compensating.any():
+        return None
+    c1_frames = _Frames(frames.inputs, compensating[:, None], frames.subjects)
+    c2_frames = _Frames(frames.inputs, frames.targets[:, shown], frames.subjects).pick(compensating)
+    c1, c2 = TABLE_10.get(samples[0].exercise) or TABLE_10["cup" if samples[0].view is View.FRONT else "cane"]
+    if recipe.search:
+        c1, c2 = (
+            _search(c1_frames, C1_ACTIVATION, recipe, track),
+            _search(c2_frames, C2_ACTIVATION, recipe, track),
+        )
+    [gate] = _fit(c1_frames.at_most(MAX_FRAMES), c1, C1_ACTIVATION, recipe, MAX_EPOCHS)
+    heads = _fit(c2_frames.at_most(MAX_FRAMES), c2, C2_ACTIVATION, recipe, MAX_EPOCHS)
+    cascade = Cascade(gate, dict(zip(compress(Pattern, shown), heads, strict=True)))
+    return Trained(cascade, c1, c2, len(frames.inputs), len(set(frames.subjects)))
+
+
+def _seen_frames(samples: Sequence[Sample]) -> _Frames:
+    inputs = np.concatenate([sample.inputs for sample in samples])
+    subjects = np.concatenate([[sample.subject] * len(sample.truth) for sample in samples])
+    frames = _Frames(inputs, np.concatenate([sample.truth for sample in samples]), subjects)
+    return frames.pick(np.isfinite(inputs).all(axis=1))
+
+
+def _search(frames: _Frames, activation: str, recipe: Recipe, track: Track) -> Design:
+    """Successive halving, judged on a quarter of the training subjects, set aside for the purpose."""
+    if len(set(frames.subjects)) < 2:
+        cause = "it needs two subjects who compensate, besides any being tested, for each exercise and view"
+        raise CoachError("--search", cause, "Add recordings, or leave it out")
+    splitter = GroupShuffleSplit(1, test_size=0.25, random_state=recipe.seed)
+    rows = next(splitter.split(frames.inputs, groups=frames.subjects))
+    fitting, checking = (frames.pick(part).at_most(SEARCH_FRAMES) for part in rows)
+    designs = GRID
+    for epochs in SEARCH_EPOCHS:
+        losses = {
+            design: _loss(_fit(fitting, design, activation, recipe, epochs), activation, checking)
+            for design in track(designs, f"Trying designs for {epochs} epochs")
+        }
+        designs = sorted(designs, key=losses.__getitem__)[: ceil(len(designs) / 4)]
+    return designs[0]
+
+
+def _loss(perceptrons: list[Perceptron], activation: str, frames: _Frames) -> float:
+    said = np.column_stack([logits(each, frames.inputs, activation) > 0 for each in perceptrons])
+    return float(np.mean(said != frames.targets))
+
+
+def _fit(frames: _Frames, design: Design, activation: str, recipe: Recipe, epochs: int) -> list[Perceptron]:
+    """One against the rest: a network for each column of the targets."""
+    mean, spread = frames.inputs.mean(axis=0), np.maximum(frames.inputs.std(axis=0), MIN_SPREAD)
+    standardised = ((frames.inputs - mean) / spread).astype(np.float32)
+    perceptrons: list[Perceptron] = []
+    for target in frames.targets.T:
+        if target.all() or not target.any():
+            perceptrons.append([np.vstack([np.zeros((len(mean), 1)), [1 if target[0] else -1]])])
+            continue
+        network = MLPClassifier(
+            (design.units,) * design.layers,
+            activation=activation,
+            batch_size=min(recipe.batch_size, len(target)),
+            learning_rate_init=design.learning_rate,
+            max_iter=epochs,
+            random_state=recipe.seed,
+        )
+        perceptrons.append(_unstandardised(_fitted_layers(network, standardised, target), mean, spread))
+    return perceptrons
+
+
+def _fitted_layers(network: MLPClassifier, inputs: Floats, target: NDArray[np.bool_]) -> Perceptron:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # the limit on epochs is meant
+        # scikit-learn turns Ctrl-C into this warning, and would hand back a half-trained network.
+        warnings.filterwarnings("error", "Training interrupted")
+        try:
+            network.fit(inputs, target)
+        except UserWarning as warning:
+            raise KeyboardInterrupt from warning
+    return [np.vstack(layer) for layer in zip(network.coefs_, network.intercepts_, strict=True)]
+
+
+def _unstandardised(layers: Perceptron, mean: Floats, spread: Floats) -> Perceptron:
+    """Folds the scaling of the inputs into the first layer."""
+    weights = layers[0][:-1] / spread[:, None]
+    return [np.vstack([weights, layers[0][-1] - mean @ weights]), *layers[1:]]

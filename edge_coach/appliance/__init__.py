@@ -1,0 +1,1 @@
+"""The installer's side: provisioning, the installer's screens, the self-test, updates and the wipe."""

@@ -1,0 +1,75 @@
+"""A device is wiped only when the clinic has every result."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from edge_coach.app.data_folder import claim
+from edge_coach.appliance.wipe import wipe
+from edge_coach.clinic.sync import settings as sync
+from edge_coach.clinic.sync.outbox import unacknowledged
+from edge_coach.clinic.sync.sources import stored_results
+from edge_coach.clinic.sync.upload import alone
+from edge_coach.clinic.usb.enrolment import is_enrolled, load_enrolment
+from edge_coach.clinic.usb.receipts import uncovered
+from edge_coach.devices.mailbox import POSTED, runtime_folder
+from edge_coach.errors import CoachError
+from edge_coach.plan.store import PlanStore
+from edge_coach.records.database import read_records
+from edge_coach.records.rows import CorrectionRow, RepetitionRow, Row, VisitRow
+
+WIPED = "wiped"  # in the runtime folder; it tells systemd to trim the card's free space
+
+
+def patient_of(data: Path) -> str | None:
+    if not is_enrolled(data):
+        return None
+    with suppress(CoachError):
+        return load_enrolment(data).patient
+    return PlanStore(data).current().patient
+
+
+def only_here(data: Path) -> list[Row]:
+    """The results that no receipt names and no server has acknowledged."""
+    on_server = _on_server(data)
+    return [row for row in uncovered(data) if row.id not in on_server]
+
+
+def _on_server(data: Path) -> set[str]:
+    """A session takes its repetitions and corrections with it, and a visit its plan."""
+    path = data / sync.FILE_NAME
+    with read_records(data) as database:
+        stored = {result.id for result in stored_results(database)}
+        owed = unacknowledged(data, sync.load_settings(path) if path.exists() else None)
+        sent = stored - {result.id for result in owed}
+        return sent.union(
+            (row.id for row in database.each(RepetitionRow) if row.session_id in sent),
+            (row.id for row in database.each(CorrectionRow) if row.session_id in sent),
+            (visit.plan_id for visit in database.each(VisitRow) if visit.id in sent),
+        )
+
+
+def refuse_to_lose_results(data: Path) -> None:
+    if count := len(only_here(data)):
+        remedy = "Export to a stick, open that on the clinic's page, and bring back its discharge receipt"
+        if (data / sync.FILE_NAME).exists():
+            remedy += ". Or leave the coach running on the network until it has sent them"
+        raise CoachError(
+            "Nothing was erased", f"the clinic has not confirmed {count:,} of the results", remedy
+        )
+
+
+def discharge(data: Path) -> None:
+    with _undisturbed(data):
+        refuse_to_lose_results(data)
+        wipe(data)
+    if (runtime := runtime_folder(data)) != data:
+        for message in runtime.glob(f"*{POSTED}"):  # one may name the patient
+            message.unlink()
+        (runtime / WIPED).touch()
+
+
+@contextmanager
+def _undisturbed(data: Path) -> Iterator[None]:
+    with alone(data), claim(data, must_write=True):
+        yield

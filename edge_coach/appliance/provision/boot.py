@@ -1,0 +1,101 @@
+"""`edge-coach provision`: what the device does with its boot partition at every start.
+
+Each step may be repeated, and nothing leaves the partition until it is safe on the device.
+So a power cut at any point costs only another start.
+"""
+
+from pathlib import Path
+
+from edge_coach.appliance import durable
+from edge_coach.appliance.installer_requests import REQUESTS, request_screen, take_requests
+from edge_coach.appliance.provision.lines import FILE_NAME, Line, read_lines, settings_files
+from edge_coach.appliance.provision.owner import as_owner_of
+from edge_coach.appliance.provision.secrets import SecretStore
+from edge_coach.appliance.provision.settings import Mistakes, Settings, name_of, read_settings
+from edge_coach.appliance.provision.wifi import ZONES, supplicant_file
+from edge_coach.appliance.wipe import AUTHORITY_FILE, finish_wipe
+from edge_coach.atomic import flush_folder
+from edge_coach.clinic.sync import settings as sync
+from edge_coach.clinic.usb.files import find_clinic_files
+from edge_coach.devices.profile import save_mirrored
+from edge_coach.errors import CoachError
+
+MAX_SHOWN = 10
+
+
+def provision(boot: Path, data: Path, system: Path) -> list[str]:
+    """Gives all that it has told the TV. It loads the coach's heavier parts only if it has news."""
+    for folder in (boot, data, system):
+        if not folder.is_dir():
+            raise CoachError(folder, "there is no such folder", "Check that its partition is mounted")
+    with as_owner_of(data):
+        finish_wipe(data)
+    mistakes = _take_settings(boot, data, system)
+    files = find_clinic_files(boot)
+    if not (mistakes or files):
+        return []
+    from edge_coach.appliance.provision.clinic_files import take_clinic_files, tell
+
+    return tell(data, mistakes[:MAX_SHOWN], take_clinic_files(files, boot, data))
+
+
+def _take_settings(boot: Path, data: Path, system: Path) -> list[CoachError]:
+    """With any mistake, or with no file, the settings stay as they were."""
+    if not (files := settings_files(boot)):
+        return []
+    try:
+        secrets, typed = SecretStore(system), [line for path in files for line in read_lines(path)]
+        secrets.collect(typed)
+        settings = read_settings(secrets.revealed(typed), boot)
+        _apply(settings, data, system)
+        secrets.keep_only(typed)
+        _pass_on_requests(settings, typed, data)
+    except Mistakes as mistakes:
+        return list(mistakes.errors)
+    except CoachError as error:
+        return [error]
+    except OSError as error:
+        cause = f"the card cannot be written ({error.strerror}), so its secrets may still be readable"
+        return [CoachError(FILE_NAME, cause, "Check the card on a computer, or flash another")]
+    return []
+
+
+def _apply(settings: Settings, data: Path, system: Path) -> None:
+    durable.link(system / "localtime", ZONES / settings.time_zone)
+    wifi = supplicant_file(settings.wifi, settings.time_zone).encode() if settings.wifi else None
+    durable.put(system / "wpa_supplicant.conf", wifi)
+    _apply_fhir(settings.fhir, data)
+    _apply_mirrored(settings.camera_mirrored, data, system)
+
+
+def _apply_fhir(fhir: sync.SyncSettings | None, data: Path) -> None:
+    authority = fhir.ca_file.read_bytes() if fhir and fhir.ca_file else None
+    if fhir and authority:
+        fhir = fhir.model_copy(update={"ca_file": Path(AUTHORITY_FILE)})
+    with as_owner_of(data):
+        durable.put(data / AUTHORITY_FILE, authority)
+        durable.put(data / sync.FILE_NAME, sync.settings_file(fhir) if fhir else None)
+
+
+def _apply_mirrored(mirrored: bool | None, data: Path, system: Path) -> None:
+    """Only when the line has changed, so that it does not undo what the installer's screen found since."""
+    last_typed, typed = system / "camera-mirrored", str(mirrored).encode()
+    if mirrored is not None and not durable.holds(last_typed, typed):
+        with as_owner_of(data):
+            save_mirrored(data, mirrored)
+            flush_folder(data)
+    durable.put(last_typed, typed)
+
+
+def _pass_on_requests(settings: Settings, lines: list[Line], data: Path) -> None:
+    """A request holds for one start. One that cannot be struck out would meet the patient at every start."""
+    for line in lines:
+        if (name := name_of(line)) in REQUESTS and line.value and getattr(settings, name):
+            with as_owner_of(data):
+                request_screen(data, name)
+            try:
+                line.overwrite("no", " ")
+            except OSError:
+                with as_owner_of(data):
+                    take_requests(data)
+                raise

@@ -1,0 +1,58 @@
+"""Takes in the clinic's files from the boot partition, and leaves the news for the coach to show."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from edge_coach.appliance.installer_requests import NEXT_PATIENT
+from edge_coach.appliance.provision.owner import as_owner_of
+from edge_coach.atomic import flush_folder
+from edge_coach.clinic.usb.enrolment import is_enrolled
+from edge_coach.clinic.usb.files import ClinicFile, Kind, plain_files, shred
+from edge_coach.clinic.usb.intake import take_in
+from edge_coach.clinic.usb.outcomes import FileOutcome, refused
+from edge_coach.coaching.messages import News
+from edge_coach.devices.mailbox import post, runtime_folder
+from edge_coach.errors import CoachError
+
+
+def take_clinic_files(files: Sequence[ClinicFile], boot: Path, data: Path) -> list[FileOutcome]:
+    """Root only copies them. The coach's user reads the copies, and what it removes is then removed here."""
+    if is_enrolled(data) and (data / NEXT_PATIENT).exists():  # that patient's file waits for the wipe
+        files = [file for file in files if file.kind is not Kind.SETUP]
+    paths = [file.path for file in files]
+    if any(file.kind is Kind.SETUP for file in files):
+        paths += plain_files(boot, ".htm")  # exports, for a replacement device
+    try:
+        outcomes, used = _take_copies(paths, data)
+        for path in used:
+            shred(path)
+    except CoachError as error:
+        return [refused(News.SETUP_REFUSED, error)]
+    except OSError as error:
+        cause = f"its files cannot be taken in and removed ({error.strerror})"
+        return [refused(News.FILE_LEFT, CoachError("The card", cause, "Check it on a computer"))]
+    return outcomes
+
+
+def tell(data: Path, mistakes: Sequence[CoachError], outcomes: Sequence[FileOutcome]) -> list[str]:
+    news = [*(refused(News.SETTINGS_KEPT, mistake) for mistake in mistakes), *outcomes]
+    with as_owner_of(data):
+        post(data, "card", *(each.message for each in news))
+    return [each.text for each in news]
+
+
+def _take_copies(paths: Sequence[Path], data: Path) -> tuple[list[FileOutcome], list[Path]]:
+    with as_owner_of(data):
+        scratch = TemporaryDirectory(prefix=".card-", dir=runtime_folder(data))
+    with scratch as name:
+        for path in paths:
+            with path.open("rb") as source, as_owner_of(data), Path(name, path.name).open("xb") as copy:
+                shutil.copyfileobj(source, copy)
+        with as_owner_of(data):
+            outcomes = take_in(data, Path(name), own_card=True)
+            flush_folder(data)
+            used = [path for path in paths if not Path(name, path.name).exists()]
+            scratch.cleanup()
+    return outcomes, used

@@ -1,0 +1,1 @@
+"""The Virtual Coach paper's two classifiers, kept to compare ours with."""

@@ -1,0 +1,1 @@
+"""What only a researcher runs: force plates' files, cohorts, classifiers and plots."""

@@ -1,0 +1,120 @@
+"""`edge-coach train` and `edge-coach evaluate`."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from edge_coach.cli.options import AsJson
+from edge_coach.cli.progress import progress_bar
+from edge_coach.errors import CoachError
+from edge_coach.terms import Classifier, PoseModel
+
+if TYPE_CHECKING:
+    from edge_coach.analysis import Method
+    from edge_coach.analysis.training.fitting import Track
+    from edge_coach.analysis.training.samples import Sample
+
+BATCH_SIZE = 200
+
+Folder = Annotated[
+    Path, Argument(help="Labelled recordings: NAME.json, NAME.csv and perhaps NAME.mp4.", readable=False)
+]
+ModelOption = Annotated[PoseModel | None, Option(case_sensitive=False, help="Finds the joints in videos.")]
+Keypoints = Annotated[bool, Option("--keypoints", help="Use each table's keypoints, even beside a video.")]
+Search = Annotated[bool, Option("--search", help="Search the paper's grid of 231 designs. Slow.")]
+BatchSize = Annotated[int, Option(min=1, metavar="N", help="The paper used 5, which is far slower.")]
+Seed = Annotated[int, Option(min=0, max=2**32 - 1, metavar="N", help="The same seed gives the same result.")]
+
+
+def train(
+    folder: Folder,
+    out: Annotated[Path, Option(metavar="FILE", help="Where the weights go, as .npz.", readable=False)],
+    model: ModelOption = None,
+    keypoints: Keypoints = False,
+    search: Search = False,
+    batch_size: BatchSize = BATCH_SIZE,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Train the paper's network on your own labelled recordings."""
+    from edge_coach.analysis import Method
+    from edge_coach.analysis.training.fitting import Recipe, train_each
+    from edge_coach.analysis.training.report import training_lines, training_summary
+    from edge_coach.assessment.paper.network import save_cascades
+    from edge_coach.atomic import atomic_file
+
+    if out.suffix.lower() != ".npz":
+        raise CoachError(out, "weights are written as an .npz file", "Give a name such as weights.npz")
+    with atomic_file(out) as draft, _tracking() as track:
+        samples = _samples(folder, [Method(model)], keypoints, track)
+        networks = train_each(samples, Recipe(search, batch_size, seed), track)
+        save_cascades({key: trained.cascade for key, trained in networks.items()}, draft)
+    summary = training_summary(networks, out)
+    typer.echo(json.dumps(summary, indent=2) if as_json else "\n".join(training_lines(summary)))
+
+
+def evaluate(
+    folder: Folder,
+    classifier: Annotated[
+        list[Classifier] | None, Option(case_sensitive=False, help="May be repeated. By default, all three.")
+    ] = None,
+    shipped: Annotated[bool, Option("--shipped", help="Score the shipped network; train none.")] = False,
+    weights: Annotated[Path | None, Option(metavar="FILE", help="Score this network; train none.")] = None,
+    model: ModelOption = None,
+    keypoints: Keypoints = False,
+    search: Search = False,
+    batch_size: BatchSize = BATCH_SIZE,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Score the classifiers on labelled recordings, leaving out each subject and each exercise in turn."""
+    from rich.console import Console
+
+    from edge_coach.analysis import Method
+    from edge_coach.analysis.training import report, validation
+    from edge_coach.analysis.training.fitting import Recipe
+
+    classifiers = list(dict.fromkeys(classifier or Classifier))
+    modes = [
+        name for name, on in {"--shipped": shipped, "--weights": weights, "--search": search}.items() if on
+    ]
+    if len(modes) > 1:
+        raise CoachError(" and ".join(modes), "each chooses a different network", "Give one of them")
+    if modes and Classifier.NETWORK not in classifiers:
+        raise CoachError(modes[0], "it applies only to the network", "Add --classifier network")
+    methods = [Method(model, each, weights if each is Classifier.NETWORK else None) for each in classifiers]
+    recipe = None if shipped or weights else Recipe(search, batch_size, seed)
+    with _tracking() as track:
+        evaluation = validation.evaluate(_samples(folder, methods, keypoints, track), recipe, track)
+    if as_json:
+        typer.echo(json.dumps(evaluation, indent=2))
+    else:
+        Console().print(*report.tables(evaluation))
+
+
+def _samples(folder: Path, methods: "list[Method]", keypoints: bool, track: "Track") -> "list[Sample]":
+    from edge_coach.analysis.training.labelled import read_folder
+    from edge_coach.analysis.training.samples import take_sample
+
+    recordings = read_folder(folder, use_videos=not keypoints)
+    samples = [take_sample(recording, methods) for recording in track(recordings, "Reading the recordings")]
+    if not recordings[0].recording.subject:
+        typer.echo("No description names a subject, so each recording counts as another person.", err=True)
+    return samples
+
+
+@contextmanager
+def _tracking() -> "Iterator[Track]":
+    with progress_bar() as show:
+
+        def track(items: Sequence[Any], name: str) -> Iterator[Any]:
+            for done, item in enumerate(items):
+                show(name, done, len(items))
+                yield item
+
+        yield track

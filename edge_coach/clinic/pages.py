@@ -1,0 +1,34 @@
+"""Writes the therapist's page to a file: as a data folder's report, or as the clinic's own copy."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from edge_coach.atomic import atomic_file
+from edge_coach.clinic.contents import gather
+from edge_coach.clinic.report.page import render_page, render_plain_report
+from edge_coach.errors import CoachError
+from edge_coach.records.database import FILE_NAME
+
+
+def write_report(data: Path, out: Path) -> None:
+    _refuse_other_kind(out)
+    if data.is_dir() and not (data / FILE_NAME).exists():
+        raise CoachError(data, "it holds no results", "Name the folder that `run --data` used")
+    contents = gather(data)
+    _write(out, render_plain_report(contents.results_json(), contents.traces_json()))
+
+
+def write_clinic_page(out: Path) -> None:
+    _refuse_other_kind(out)
+    _write(out, render_page())
+
+
+def _refuse_other_kind(out: Path) -> None:
+    """A browser goes by the ending, and a slip must not replace a plan or a database."""
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise CoachError(out, "a page's name must end in .html", "Name a file such as report.html")
+
+
+def _write(out: Path, page: Iterable[bytes]) -> None:
+    with atomic_file(out) as draft, draft.open("wb") as file:
+        file.writelines(page)

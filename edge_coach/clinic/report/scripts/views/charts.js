@@ -1,0 +1,117 @@
+// Charts, drawn by Chart.js. Each has a label that says in words what it shows.
+
+const SERIES_LOOKS = [
+  { colour: "--accent", pointStyle: "circle", borderDash: [] },
+  { colour: "--caution", pointStyle: "rect", borderDash: [6, 3] },
+  { colour: "--muted", pointStyle: "triangle", borderDash: [2, 3] },
+];
+
+function colour(name) {
+  return getComputedStyle(document.documentElement).getPropertyValue(name);
+}
+
+function chart(type, label, data, { scales = {}, plugins = {} } = {}) {
+  const canvas = el("canvas", { role: "img", "aria-label": label });
+  Chart.defaults.color = colour("--muted");
+  Chart.defaults.font.family = colour("--font");
+  const options = {
+    animation: false,
+    maintainAspectRatio: false,
+    devicePixelRatio: Math.max(devicePixelRatio, 2), // sharp on paper too
+    interaction: { mode: "index", intersect: false },
+    plugins: { legend: { display: false }, ...plugins },
+    scales: {
+      x: {
+        grid: { display: false },
+        ticks: { maxRotation: 0, maxTicksLimit: 4, sampleSize: 4 },
+        ...scales.x,
+      },
+      y: {
+        grid: { color: colour("--faint") },
+        border: { display: false },
+        ticks: { maxTicksLimit: 4 },
+        ...scales.y,
+      },
+    },
+  };
+  queueMicrotask(() => new Chart(canvas, { type, data, options })); // by then it has a place, and so a size
+  return el("div", { class: "chart" }, canvas);
+}
+
+/** Up to three series of `{name, values}`. A null leaves a gap. */
+function lineChart({ label, labels, series, min, max }) {
+  const datasets = series.map(({ name, values }, at) => {
+    const { colour: shade, ...look } = SERIES_LOOKS[at % SERIES_LOOKS.length];
+    const [borderColor, backgroundColor] = [colour(shade), colour(shade)];
+    return { label: name, data: values, borderColor, backgroundColor, borderWidth: 2, clip: false, ...look };
+  });
+  const legend = { display: series.length > 1, labels: { usePointStyle: true, boxHeight: 7 } };
+  return chart("line", label, { labels, datasets }, { scales: { y: { min, max } }, plugins: { legend } });
+}
+
+function trendChart(label, { measure, points, running, first, noise }) {
+  const level = (value) => ({
+    data: points.map(() => value),
+    pointRadius: 0,
+    pointHitRadius: 0,
+    borderWidth: 0,
+  });
+  const top = Math.min(first + noise, measure.max ?? Infinity);
+  const bottom = Math.max(first - noise, measure.min ?? -Infinity);
+  const band = [level(top), { ...level(bottom), fill: "-1", backgroundColor: colour("--band") }];
+  const isDense = points.length > 3 * LONG_TREND;
+  const dots = {
+    showLine: false,
+    pointRadius: isDense ? 1 : points.length > LONG_TREND ? 1.75 : 3,
+    backgroundColor: colour("--dot"),
+    borderWidth: 0,
+  };
+  const datasets = [
+    { label: "Running mean", data: running, borderColor: colour("--accent"), borderWidth: 2, pointRadius: 0 },
+    { label: "Session", data: points.map(({ value }) => value), clip: false, ...dots },
+    ...(isKnown(noise) ? band : []),
+  ];
+  const dateOf = points.at(-1).when.from - points[0].when.from > 300 ? monthDate : shortDate;
+  const labels = points.map(({ when }) => (isKnown(when.ms) ? dateOf(when.from) : "undated"));
+  const callbacks = {
+    title: ([{ dataIndex }]) => whenText(points[dataIndex]),
+    label: ({ raw }) => figure(raw, measure.digits, measure.unit),
+  };
+  const tooltip = { filter: ({ dataset }) => dataset.label === "Session", displayColors: false, callbacks };
+  const suggestedMax = Math.min(first + measure.axis / 2, measure.max ?? Infinity);
+  const suggestedMin = Math.max(suggestedMax - measure.axis, measure.min ?? -Infinity);
+  const scales = { x: { offset: points.length < MIN_FOR_NOISE }, y: { suggestedMin, suggestedMax } };
+  return chart("line", label, { labels, datasets }, { scales, plugins: { tooltip } });
+}
+
+/** Bars of what was done, under a line of what was prescribed. Longer periods go by the week or the month. */
+function doseChart(label, days) {
+  const weekOf = ({ day }) => Math.floor((days.at(-1).day - day) / WEEK_DAYS);
+  const [unit, keyOf, dateOf] =
+    days.length > 400
+      ? ["month", ({ day }) => isoDate(day).slice(0, 7), monthDate]
+      : days.length > 62
+        ? ["week", weekOf, shortDate]
+        : ["day", ({ day }) => day, shortDate];
+  const groups = [...groupBy(days, keyOf).values()].map((group) => [group[0].day, group.filter(isSettled)]);
+  const totals = (key) => groups.map(([, known]) => (known.length ? sum(known, (day) => day[key]) : null));
+  const line = {
+    type: "line",
+    stepped: "middle",
+    pointRadius: 0,
+    borderWidth: 1.5,
+    borderColor: colour("--ink"),
+  };
+  const datasets = [
+    { label: "Prescribed", data: totals("prescribed"), pointStyle: "line", ...line },
+    {
+      label: `Done each ${unit}`,
+      data: totals("done"),
+      pointStyle: "rect",
+      backgroundColor: colour("--accent"),
+    },
+  ];
+  const labels = groups.map(([day, known]) => dateOf(day) + (known.length ? "" : " (not known)"));
+  const legend = { display: true, align: "end", labels: { usePointStyle: true, boxHeight: 8 } };
+  return chart("bar", label, { labels, datasets }, { plugins: { legend } });
+}

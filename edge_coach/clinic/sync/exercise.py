@@ -1,0 +1,133 @@
+"""What visits, answers, exercise sessions and repetitions say."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from statistics import fmean, median
+
+from edge_coach.clinic.sync.reading import Json, Reading, choice, count, flag, percent, quantity, text
+from edge_coach.records.database import Database
+from edge_coach.records.rows import (
+    AnswerRow,
+    CorrectionRow,
+    PlanRow,
+    RepetitionRow,
+    SessionRow,
+    Span,
+    VisitRow,
+)
+from edge_coach.terms import Pattern
+
+SCORE = "{score}"
+
+
+def describe_visit(visit: VisitRow, database: Database) -> Reading:
+    plan = database.latest(PlanRow, id=visit.plan_id)
+    components = (
+        quantity("duration", visit.duration_s, "s"),
+        text("plan", _prescribed(plan) if plan else None),
+    )
+    return Reading(choice("visit", _ending(visit)), components, side=visit.side)
+
+
+def describe_answer(answer: AnswerRow, _: Database) -> Reading:
+    visit = text("visit_id", answer.visit_id)
+    return Reading(choice(answer.topic, answer.answer), (visit,), category="survey")
+
+
+def describe_session(session: SessionRow, database: Database) -> Reading:
+    repetitions = database.rows(RepetitionRow, session_id=session.id)
+    corrections = database.rows(CorrectionRow, session_id=session.id)
+    components = (
+        *_dose(session, repetitions),
+        *_compensation(repetitions),
+        *_movement(repetitions),
+        count("corrections_spoken", len(corrections)),
+        *(quantity(f"correction_of_{each.pattern}", each.time_s, "s") for each in corrections),
+        *_method(session),
+        text("visit_id", session.visit_id),
+    )
+    members = tuple(describe_repetition(each, database) for each in repetitions)
+    return Reading(choice("exercise_session", session.exercise), components, members, session.side)
+
+
+def describe_repetition(repetition: RepetitionRow, _: Database) -> Reading:
+    components = (
+        count("set", repetition.set_number),
+        quantity("start", repetition.start_s, "s"),
+        quantity("duration", repetition.end_s - repetition.start_s, "s"),
+        flag("reached_target", repetition.reached),
+        percent("reach", repetition.reach),
+        percent("target_reach", repetition.target_reach),
+        quantity("range", repetition.range_deg, "deg"),
+        quantity("smoothness", repetition.smoothness, "1"),
+        quantity("score", repetition.score, SCORE),
+        percent("time_judged", repetition.judged_share),
+        *(choice("compensation", pattern) for pattern in _verdicts(repetition)),
+        *_postures("peak", repetition.peaks),
+        choice("pose_model", repetition.model),
+    )
+    return Reading(count("repetition", repetition.number), components)
+
+
+def _prescribed(plan: PlanRow) -> str:
+    return json.dumps({name: setting for name, setting in plan.content.items() if name != "phones"})
+
+
+def _ending(span: Span) -> str:
+    return span.stop_reason or "completed"
+
+
+def _dose(session: SessionRow, repetitions: list[RepetitionRow]) -> Iterator[Json]:
+    yield choice("ending", _ending(session))
+    yield quantity("duration", session.duration_s, "s")
+    yield count("repetitions_asked", session.sets * session.repetitions_per_set)
+    yield count("repetitions_done", len(repetitions))
+    yield count("repetitions_reaching_target", sum(each.reached for each in repetitions))
+    yield flag("shortened", session.shorter)
+    yield flag("gentle_for_pain", session.gentle)
+
+
+def _verdicts(repetition: RepetitionRow) -> tuple[str | None, ...]:
+    """Only a judged repetition has a score, and only that can be called free of compensation."""
+    return repetition.compensations or (None if repetition.score is None else "none",)
+
+
+def _compensation(repetitions: list[RepetitionRow]) -> Iterator[Json]:
+    judged = [each.compensations for each in repetitions if any(_verdicts(each))]
+    yield count("repetitions_judged", len(judged))
+    yield count("repetitions_compensated", sum(map(bool, judged)) if judged else None)
+    for pattern in Pattern:
+        yield count(
+            f"repetitions_with_{pattern}", sum(pattern in each for each in judged) if judged else None
+        )
+
+
+def _movement(repetitions: list[RepetitionRow]) -> Iterator[Json]:
+    shares = [each.judged_share for each in repetitions if each.judged_share is not None]
+    yield percent("mean_time_judged", fmean(shares) if shares else None)
+    yield percent("median_reach", _median(each.reach for each in repetitions))
+    yield quantity("median_range", _median(each.range_deg for each in repetitions), "deg")
+    yield quantity("median_smoothness", _median(each.smoothness for each in repetitions), "1")
+    yield quantity("median_score", _median(each.score for each in repetitions), SCORE)
+
+
+def _method(session: SessionRow) -> Iterator[Json]:
+    """Figures compare only between sessions that agree in these."""
+    yield percent("target_reach", session.target_reach)
+    yield from _postures("threshold", session.thresholds)
+    yield count("faults_per_correction", session.correct_every)
+    yield choice("view", session.view)
+    yield choice("classifier", session.classifier)
+    yield choice("pose_model", session.model)
+    yield text("software_version", session.software_version)
+
+
+def _postures(prefix: str, values: Mapping[str, float | None]) -> Iterator[Json]:
+    for name, value in values.items():
+        direction, _, unit = name.rpartition("_")
+        yield quantity(f"{prefix}_{direction}", value, unit)
+
+
+def _median(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return median(known) if known else None

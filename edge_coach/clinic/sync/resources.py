@@ -1,0 +1,101 @@
+"""Results as FHIR R4 resources, in a transaction that may be sent any number of times."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from urllib.parse import quote, urlencode
+from uuid import NAMESPACE_URL, uuid5
+
+from edge_coach.clinic.sync.context import Context
+from edge_coach.clinic.sync.reading import Json, Reading, concept
+from edge_coach.records.rows import Row
+
+RESULT_IDS = "urn:edge-coach:result"
+DEVICE_IDS = "urn:edge-coach:device"
+CATEGORIES = "http://terminology.hl7.org/CodeSystem/observation-category"
+TAGS = "urn:edge-coach:tag"
+
+
+@dataclass(frozen=True)
+class ResultResources:
+    """One result's Observation, with what it refers to."""
+
+    patient: Json
+    device: Json
+    observation: Json
+
+
+def patient(system: str, code: str) -> Json:
+    return {"resourceType": "Patient", "identifier": [{"system": system, "value": code}]}
+
+
+def device(device_id: str) -> Json:
+    return {
+        "resourceType": "Device",
+        "identifier": [{"system": DEVICE_IDS, "value": device_id}],
+        "deviceName": [{"name": "Edge Coach", "type": "model-name"}],
+    }
+
+
+def result_resources(
+    row: Row, reading: Reading, context: Context, subject: Json, sender: Json
+) -> ResultResources:
+    about = {"subject": {"reference": _placeholder(subject)}}
+    members = [_observation(each) | about | {"id": f"m{n}"} for n, each in enumerate(reading.members, 1)]
+    links = {
+        "identifier": [{"system": RESULT_IDS, "value": row.id}],
+        "device": {"reference": _placeholder(sender)},
+        "contained": members,
+        "hasMember": [{"reference": f"#{member['id']}"} for member in members],
+    }
+    return ResultResources(
+        subject, sender, _observation(reading) | about | _given(links) | _timing(row, context)
+    )
+
+
+def transaction(results: Iterable[ResultResources]) -> Json:
+    resources = (each for one in results for each in (one.patient, one.device, one.observation))
+    entries = {_placeholder(resource): _conditional_create(resource) for resource in resources}
+    return {"resourceType": "Bundle", "type": "transaction", "entry": list(entries.values())}
+
+
+def _observation(reading: Reading) -> Json:
+    details = {
+        "category": [concept(reading.category, CATEGORIES)],
+        "bodySite": reading.side and concept(f"{reading.side}_arm"),
+        "component": list(reading.components),
+    }
+    return {"resourceType": "Observation", "status": "final", **reading.value, **_given(details)}
+
+
+def _timing(row: Row, context: Context) -> Json:
+    """A date that may be wrong by years must not land on a clinic's timeline."""
+    time = context.time(row)
+    effective = {"effectiveDateTime": time.isoformat(timespec="seconds")} if time else {}
+    if row.clock_trusted:
+        return effective
+    tag = "time_corrected" if time else "time_unknown"
+    note = f"The device's clock was not set, and read {row.time:%Y-%m-%d %H:%M}. Its record {row.sequence}."
+    return effective | {"meta": {"tag": concept(tag, TAGS)["coding"]}, "note": [{"text": note}]}
+
+
+def _given(elements: Json) -> Json:
+    """FHIR allows neither null nor an empty list."""
+    return {name: value for name, value in elements.items() if value}
+
+
+def _conditional_create(resource: Json) -> Json:
+    request = {"method": "POST", "url": resource["resourceType"], "ifNoneExist": _search(resource)}
+    return {"fullUrl": _placeholder(resource), "resource": resource, "request": request}
+
+
+def _search(resource: Json) -> str:
+    """Escaped twice: from FHIR's own separators, then from the URL's."""
+    identifier = resource["identifier"][0]
+    token = "|".join(re.sub(r"[\\|,$]", r"\\\g<0>", identifier[part]) for part in ("system", "value"))
+    return urlencode({"identifier": token}, quote_via=quote)
+
+
+def _placeholder(resource: Json) -> str:
+    """The server puts in its place the address of the resource that it made, or already had."""
+    return uuid5(NAMESPACE_URL, f"{resource['resourceType']}?{_search(resource)}").urn

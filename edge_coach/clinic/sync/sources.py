@@ -1,0 +1,54 @@
+"""Which rows are results, when each is final, and what describes it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from edge_coach.clinic.sync import balance, exercise, face
+from edge_coach.clinic.sync.reading import Reading
+from edge_coach.records import rows
+from edge_coach.records.database import Database
+
+
+@dataclass(frozen=True)
+class Source:
+    kind: type[rows.Row]
+    describe: Callable[[Any, Database], Reading]
+    final: str = "1"  # SQL: the row will not change again
+    separate: str = "1"  # SQL: the row does not travel inside another
+
+
+# Until its visit ends, the patient may yet give pain as the reason for stopping something.
+VISIT_OVER = "visit_id NOT IN (SELECT id FROM visits WHERE NOT ended)"
+SOURCES = (
+    Source(rows.VisitRow, exercise.describe_visit, final="ended"),
+    Source(rows.AnswerRow, exercise.describe_answer),
+    Source(rows.SessionRow, exercise.describe_session, final=f"ended AND {VISIT_OVER}"),
+    Source(rows.BalanceRow, balance.describe_balance, final=VISIT_OVER),
+    Source(rows.FaceRow, face.describe_face, final=VISIT_OVER),
+    Source(
+        rows.RepetitionRow,
+        exercise.describe_repetition,
+        separate="session_id NOT IN (SELECT id FROM sessions)",  # salvaged without it
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Result:
+    id: str
+    sequence: int
+    final: bool
+    source: Source
+
+
+def stored_results(database: Database) -> list[Result]:
+    """Oldest first. A garbled row is among them, so that it is not forgotten."""
+    found = (result for source in SOURCES for result in _results_of(source, database))
+    return sorted(found, key=lambda result: result.sequence)
+
+
+def _results_of(source: Source, database: Database) -> Iterator[Result]:
+    query = f"SELECT id, sequence, {source.final} FROM {source.kind.table} WHERE {source.separate}"
+    for row_id, sequence, final in database.connection.execute(query):
+        yield Result(row_id, sequence, bool(final), source)

@@ -1,0 +1,1 @@
+"""What passes between a device and its clinic on a stick: set-up files, exports, plans and receipts."""

@@ -1,0 +1,134 @@
+"""An export: the clinic's page with a patient's results sealed inside it."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from secrets import compare_digest, token_hex
+from typing import Literal
+
+from pydantic_core import from_json
+
+from edge_coach.clinic.contents import Contents, ExportSummary, parse_contents
+from edge_coach.clinic.report.page import render_page
+from edge_coach.clinic.report.product import MAX_EXPORT_BYTES, MAX_HEAD_BYTES
+from edge_coach.clinic.usb.enrolment import Enrolment
+from edge_coach.clinic.usb.keys import Identifier, Keys, Stored, is_enrolment_of
+from edge_coach.clinic.usb.sealing import seal, unseal
+from edge_coach.errors import CoachError
+from edge_coach.records import schema
+
+VERSION = 1
+BLOCK = re.compile(rb'<script type="text/plain" id="sealed-(\w+)">([^<]*)</script>')
+
+
+class ExportHeader(Stored):
+    """All that can be read without a key."""
+
+    format: Literal["edge-coach-export"] = "edge-coach-export"
+    version: int = VERSION
+    salt: Identifier
+    enrolment: Identifier
+    check: str
+    id: Identifier
+    digest: str
+
+
+def seal_export(contents: Contents, enrolment: Enrolment) -> Iterator[bytes]:
+    export_id = token_hex(16)
+
+    def sealed(part: str, content: Iterable[bytes]) -> str:
+        return seal(content, enrolment.keys.export, _label(export_id, part))
+
+    head = ExportHeader(
+        salt=enrolment.salt,
+        enrolment=enrolment.enrolment,
+        check=_check(enrolment.keys),
+        id=export_id,
+        digest=sealed("digest", contents.digest_json()),
+    )
+    blocks = {
+        "sealed-head": head.model_dump_json(),
+        "sealed-results": sealed("results", contents.results_json()),
+        "sealed-traces": sealed("traces", contents.traces_json()),
+    }
+    return render_page(blocks)
+
+
+@dataclass(frozen=True)
+class ExportFile:
+    path: Path
+    head: ExportHeader
+
+    def keys_from(self, passphrase: str) -> Keys:
+        keys = Keys.derive(passphrase, self.head.salt, self.head.enrolment)
+        if not compare_digest(_check(keys).encode(), self.head.check.encode()):
+            remedy = "Type the six words on the clinic's passphrase sheet, with spaces between them"
+            raise CoachError(self.path, "this is not its passphrase", remedy)
+        with _refusing_damage(self.path):
+            if not is_enrolment_of(self.cover(keys).patient, passphrase, self.head.salt, self.head.enrolment):
+                raise ValueError("it names another patient than its keys were made for")
+        return keys
+
+    def cover(self, keys: Keys) -> ExportSummary:
+        with _refusing_damage(self.path):
+            digest = b"".join(self._unsealed("digest", self.head.digest, keys))
+            if from_json(digest)["schema"] > schema.VERSION:
+                raise _newer(self.path)
+            return ExportSummary.model_validate_json(digest)
+
+    def contents(self, keys: Keys) -> Contents:
+        if self.path.stat().st_size > MAX_EXPORT_BYTES:
+            raise CoachError(self.path, f"it is over {MAX_EXPORT_BYTES // 1_000_000} MB", "Export again")
+        cover, blocks = self.cover(keys), _blocks(self.path, MAX_EXPORT_BYTES)
+        with _refusing_damage(self.path):
+            return parse_contents(
+                cover, *(self._unsealed(part, blocks.pop(part), keys) for part in ("results", "traces"))
+            )
+
+    def _unsealed(self, part: str, sealed: str | bytes, keys: Keys) -> Iterator[bytes]:
+        return unseal(sealed, keys.export, _label(self.head.id, part))
+
+
+def read_export_file(path: Path) -> ExportFile:
+    """Reads only the start of the file."""
+    if (head := _blocks(path, MAX_HEAD_BYTES).get("head")) is None:
+        cause = "it is not an export, or it was cut short"
+        raise CoachError(path, cause, "Name a file like edge-coach-1a2b3c4d-1.html from the stick")
+    with _refusing_damage(path):
+        export_file = ExportFile(path, ExportHeader.model_validate_json(head))
+    if export_file.head.version > VERSION:
+        raise _newer(path)
+    return export_file
+
+
+def _blocks(path: Path, limit_bytes: int) -> dict[str, bytes]:
+    try:
+        with path.open("rb") as file:
+            start = file.read(min(limit_bytes, path.stat().st_size))
+    except OSError as error:
+        raise CoachError(path, f"it cannot be read ({error.strerror})", "Check the file's name") from error
+    return {block[1].decode(): block[2] for block in BLOCK.finditer(start)}
+
+
+@contextmanager
+def _refusing_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, KeyError) as error:
+        remedy = "Use another copy, or export again: the device still has every result"
+        raise CoachError(path, "it is damaged or has been changed", remedy) from error
+
+
+def _newer(path: Path) -> CoachError:
+    return CoachError(path, "a newer Edge Coach wrote it", "Update this one")
+
+
+def _label(export_id: str, part: str) -> str:
+    return f"export/{export_id}/{part}"
+
+
+def _check(keys: Keys) -> str:
+    return b64encode(keys.check_value).decode()

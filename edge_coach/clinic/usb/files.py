@@ -1,0 +1,108 @@
+"""Finds the files that the clinic's page saves, among whatever else is on a stick."""
+
+import json
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, BinaryIO, Literal
+
+from edge_coach.clinic.usb.sealing import BrokenSealError, unseal
+from edge_coach.errors import CoachError
+
+VERSION = 1
+START_BYTES = 16_000  # a whole set-up file, and the labels of any other
+MAX_BYTES = 32_000_000  # a receipt for ten years of daily use is a fifth of this
+SAVE_AGAIN = "Save it again from the clinic's page"
+NO_LINKS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
+
+
+class Kind(StrEnum):
+    SETUP = "setup"
+    KEYS = "keys"
+    PLAN = "plan"
+    RECEIPT = "receipt"
+
+
+FORMAT = re.compile(rf'"format"\s*:\s*"edge-coach-({"|".join(Kind)})"')
+USUAL_NAME = re.compile(rf"(?:new-)?({'|'.join(Kind)})\b")
+ENROLMENT = re.compile(r'"enrolment"\s*:\s*"([0-9a-f]{32})"')
+
+
+class ForgedError(CoachError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, "it is damaged or has been changed", SAVE_AGAIN)
+
+
+@dataclass(frozen=True)
+class ClinicFile:
+    path: Path
+    kind: Kind
+    enrolment: str | None  # as it claims; None if even that is damaged
+
+    def read(self) -> dict[str, Any]:
+        try:
+            with _open(self.path, "rb") as file:
+                content = file.read(MAX_BYTES + 1)
+            if len(content) > MAX_BYTES:
+                raise CoachError(self.path, f"it is over {MAX_BYTES // 1_000_000} MB", SAVE_AGAIN)
+            document: dict[str, Any] = json.loads(content)
+            newer = document["version"] > VERSION
+        except OSError as error:
+            raise CoachError(self.path, f"it cannot be read ({error.strerror})", SAVE_AGAIN) from error
+        except (ValueError, RecursionError, KeyError, TypeError) as error:
+            raise ForgedError(self.path) from error
+        if newer:
+            raise CoachError(self.path, "a newer Edge Coach wrote it", "Update this device")
+        return document
+
+    def unseal(self, key: bytes) -> bytes:
+        try:
+            return b"".join(unseal(str(self.read().get("sealed")), key, self.kind, MAX_BYTES))
+        except BrokenSealError as error:
+            raise ForgedError(self.path) from error
+
+
+def shred(path: Path) -> None:
+    """Overwritten first, since anyone can undelete a file from a stick."""
+    with _open(path, "r+b") as file:
+        file.write(bytes(os.fstat(file.fileno()).st_size))
+        file.flush()
+        os.fsync(file.fileno())
+    path.unlink()
+
+
+def plain_files(folder: Path, ending: str) -> list[Path]:
+    """At the top of the folder. The ending may be anywhere in the name, as in `plan.json.txt`."""
+    with os.scandir(folder) as entries:
+        named = (entry for entry in entries if ending in entry.name.lower())
+        return sorted(Path(entry) for entry in named if entry.is_file(follow_symlinks=False))
+
+
+def find_clinic_files(folder: Path) -> list[ClinicFile]:
+    files = []
+    for path in plain_files(folder, ".json"):
+        with suppress(OSError):
+            files.append(identify(path))
+    return list(filter(None, files))
+
+
+def identify(path: Path) -> ClinicFile | None:
+    """By its start alone, so that one cut short is still known, and another patient's is never read."""
+    text = start_of(path)
+    # A stick pulled from the clinic's computer too soon has the name, and nothing or zeros in it.
+    kind = FORMAT.search(text) if text.strip("\0") else USUAL_NAME.match(path.name.lower())
+    enrolment = ENROLMENT.search(text)
+    return ClinicFile(path, Kind(kind[1]), enrolment[1] if enrolment else None) if kind else None
+
+
+def start_of(path: Path) -> str:
+    with _open(path, "rb") as file:
+        start = file.read(START_BYTES)
+    return start.decode(json.detect_encoding(start), "replace")
+
+
+def _open(path: Path, mode: Literal["rb", "r+b"]) -> BinaryIO:
+    return open(path, mode, opener=lambda name, flags: os.open(name, flags | NO_LINKS))

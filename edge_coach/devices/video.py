@@ -1,0 +1,101 @@
+"""Reads a video file as upright frames on the video's own clock."""
+
+import os
+from collections.abc import Iterator
+from math import inf
+from pathlib import Path
+
+import cv2
+
+from edge_coach.body import Frame, Image
+from edge_coach.devices.video_containers import is_cut_short
+from edge_coach.errors import CoachError, unreadable
+
+USUAL_RATE_HZ = 30.0  # for a stream that states neither times nor a rate
+TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg would play a text file as a terminal's screen
+FRAMES_TRIED_PAST_THE_END = 300
+TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+GIVE_A_VIDEO = "Give an MP4, MOV, AVI or MKV file"
+COPY_AGAIN = "Copy it again from where it was recorded"
+
+
+class Video:
+    """A video file, checked when it is made. Each iteration plays it from the start.
+
+    Pictures are halved for as long as their shorter side keeps `enough_px`.
+    """
+
+    def __init__(self, path: Path, *, mirrored: bool = False, enough_px: float = inf) -> None:
+        self.path, self.mirrored = path, mirrored
+        _check_file(path)
+        capture = _open(path)
+        stated_rate_hz, stated_count = capture.get(cv2.CAP_PROP_FPS), capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        self.rate_hz = stated_rate_hz if stated_rate_hz > 0 else USUAL_RATE_HZ
+        self.frame_count = int(stated_count) if stated_count > 0 else None  # an estimate, for progress
+        is_text = capture.get(cv2.CAP_PROP_FOURCC) == TEXT_CODEC
+        self._turn = TURNS.get(int(capture.get(cv2.CAP_PROP_ORIENTATION_META)) % 360)
+        has_picture, image = capture.read()
+        capture.release()
+        if is_text or not has_picture:
+            raise CoachError(path, "it is not a video that can be read", GIVE_A_VIDEO)
+        self._halvings = max(int(min(image.shape[:2]) / enough_px).bit_length() - 1, 0)
+        self.shrunk_by: int = 2**self._halvings
+        image = self._upright(image)
+        self.size_px: tuple[int, int] = image.shape[1], image.shape[0]  # width and height, upright
+
+    def __iter__(self) -> Iterator[Frame]:
+        return self.frames()
+
+    def frames(self, from_s: float = -inf, to_s: float = inf, least_gap_s: float = 0.0) -> Iterator[Frame]:
+        """Frames that are passed over are decoded, but never turned into pictures."""
+        capture = _open(self.path)
+        try:
+            time_s = None
+            while capture.grab():
+                time_s = self._time_after(time_s, capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)
+                if time_s > to_s:
+                    return
+                if time_s >= from_s and (image := capture.retrieve()[1]) is not None:
+                    from_s = time_s + least_gap_s
+                    yield Frame(self._upright(image), time_s)
+            self._check_ended(capture, time_s or 0.0)
+        finally:
+            capture.release()
+
+    def _upright(self, image: Image) -> Image:
+        """Turned last: turning a 4K picture costs nearly as much as decoding it."""
+        for _ in range(self._halvings):
+            image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_LINEAR)
+        if self._turn is not None:
+            image = cv2.rotate(image, self._turn)
+        return cv2.flip(image, 1) if self.mirrored else image
+
+    def _time_after(self, previous_s: float | None, stamp_s: float) -> float:
+        """Raw streams have no stamps, and some AVI files lose their last few."""
+        return stamp_s if previous_s is None or stamp_s > previous_s else previous_s + 1 / self.rate_hz
+
+    def _check_ended(self, capture: cv2.VideoCapture, time_s: float) -> None:
+        """A frame that cannot be decoded looks like the end, until a later one can."""
+        if any(capture.grab() for _ in range(FRAMES_TRIED_PAST_THE_END)):
+            raise CoachError(self.path, f"the video is damaged after {time_s:.1f} s", COPY_AGAIN)
+
+
+def _check_file(path: Path) -> None:
+    try:
+        if not path.stat().st_size:
+            raise CoachError(path, "the file is empty", COPY_AGAIN)
+        if is_cut_short(path):
+            raise CoachError(path, "the video is cut short", COPY_AGAIN)
+    except OSError as error:
+        raise unreadable(path, error) from error
+    if cv2.haveImageReader(str(path)):
+        raise CoachError(path, "it is a picture, not a video", GIVE_A_VIDEO)
+
+
+def _open(path: Path) -> cv2.VideoCapture:
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # FFmpeg's AV_LOG_QUIET
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # silent; OpenCV 4.11 has it at the top level
+    # An absolute path, because FFmpeg takes a name with a colon for a protocol.
+    capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+    capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0)
+    return capture

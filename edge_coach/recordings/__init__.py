@@ -1,1 +1,0 @@
-"""Readers of recorded movement: video, keypoint tables and OpenPose folders."""

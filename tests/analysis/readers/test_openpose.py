@@ -1,0 +1,67 @@
+import json
+
+import numpy as np
+import pytest
+
+from edge_coach.analysis.readers.openpose import OpenPoseFolder
+from edge_coach.body import Joint
+from edge_coach.errors import CoachError
+
+BODY_25 = {0: (0, -60), 2: (-40, 0), 4: (-50, 110), 5: (40, 0), 7: (55, 100), 9: (-25, 120), 15: (-8, -68)}
+
+
+def person(x, scale=1.0):
+    rows = np.zeros((25, 3))
+    for index, (dx, dy) in BODY_25.items():
+        rows[index] = x + scale * dx, 200 + scale * dy, 0.8
+    return {"pose_keypoints_2d": rows.ravel().tolist()}
+
+
+def read(folder, frames):
+    for number, people in frames.items():
+        (folder / f"take2_{number}_keypoints.json").write_text(json.dumps({"people": people}))
+    return list(OpenPoseFolder(folder, 10))
+
+
+def noses(poses):
+    return [pose and pose.points[Joint.NOSE, 0] for _, pose in poses]
+
+
+def test_body_25_joints_get_their_coco_places(tmp_path):
+    ((_, pose),) = read(tmp_path, {0: [person(300)]})
+    joints = [Joint.RIGHT_WRIST, Joint.LEFT_WRIST, Joint.RIGHT_HIP, Joint.RIGHT_EYE, Joint.LEFT_SHOULDER]
+    assert pose.points[joints].tolist() == [[250, 310], [355, 300], [275, 320], [292, 132], [340, 200]]
+    assert np.isnan(pose.points[Joint.LEFT_HIP]).all()
+
+
+def test_time_follows_the_frame_numbers_across_gaps(tmp_path):
+    assert read(tmp_path, {8: [], 9: [], 12: []}) == [(0, None), (0.1, None), (0.4, None)]
+
+
+def test_the_patient_is_the_most_central_person_who_is_not_far_behind(tmp_path):
+    assert noses(read(tmp_path, {0: [person(100), person(320, scale=0.3), person(380)]})) == [380]
+
+
+def test_a_carer_who_passes_the_centre_does_not_take_over(tmp_path):
+    frames = {0: [person(420), person(60)], 1: [person(300), person(421)], 2: [person(250)], 3: [person(422)]}
+    assert noses(read(tmp_path, frames)) == [420, 421, None, 422]
+
+
+@pytest.mark.parametrize(
+    "text", ["", '{"people": [{"pose_keypoints_2d": [1, 2, 3]}]}', "[]", '{"people": 1}']
+)
+def test_a_file_of_another_kind_is_named(tmp_path, text):
+    (tmp_path / "take2_1_keypoints.json").write_text(text)
+    with pytest.raises(CoachError, match=r"take2_1_keypoints\.json: it is not a whole OpenPose BODY_25 file"):
+        read(tmp_path, {0: []})
+
+
+def test_two_recordings_in_one_folder_are_refused(tmp_path):
+    (tmp_path / "take1_0_keypoints.json").write_text("{}")
+    with pytest.raises(CoachError, match="same frame number"):
+        read(tmp_path, {0: []})
+
+
+def test_an_empty_folder_is_refused(tmp_path):
+    with pytest.raises(CoachError, match="no numbered JSON"):
+        read(tmp_path, {})

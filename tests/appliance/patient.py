@@ -1,0 +1,28 @@
+"""A patient's time with a device."""
+
+from contextlib import closing
+
+from edge_coach.clinic.usb.export import export
+from edge_coach.records.database import FILE_NAME, Database
+from tests.appliance.card import FULL
+from tests.clinic.usb.desk import DESK
+from tests.histories import make_history
+
+
+def enrol(card):
+    card.write(**FULL, camera_mirrored="no", installer_screen="no")
+    DESK.save_setup(card.boot / "setup.json")
+    card.start()
+    add_days(card, seed=0)
+
+
+def add_days(card, seed=1):
+    rows = make_history(2, seed, missed_share=0)
+    with closing(Database.for_writing(card.data / FILE_NAME)) as database:
+        database.put(rows)
+
+
+def bring_receipt(card):
+    receipt = DESK.save_receipt(card.boot / "receipt.json", export(card.data, card.boot.parent))
+    card.start()
+    receipt.unlink(missing_ok=True)

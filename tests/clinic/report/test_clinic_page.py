@@ -1,0 +1,177 @@
+"""The clinic's own copy: the passphrase, the caseload, and handing devices over."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+from edge_coach.clinic.contents import gather
+from edge_coach.clinic.usb.enrolment import load_enrolment
+from edge_coach.clinic.usb.export import export
+from edge_coach.clinic.usb.export_file import seal_export
+from edge_coach.clinic.usb.intake import take_in, take_setup
+from edge_coach.records.rows import PlanRow
+from tests.clinic.report.browser import card, download, enter_clinic, open_stick, press, type_passphrase
+from tests.clinic.report.diary import Diary
+from tests.clinic.usb.desk import DESK, PASSPHRASE, Desk
+from tests.clinic.usb.exports import open_export
+from tests.histories import write_history
+
+
+def enrolment_of(desk, folder):
+    data = folder / desk.enrolment
+    take_setup(data, desk.save_setup(folder / "setup.json"))
+    return load_enrolment(data)
+
+
+def export_of(contents, enrolment):
+    return b"".join(seal_export(contents, enrolment))
+
+
+def diary_of(patient, *answers):
+    diary = Diary(patient=patient)
+    for day, answer in enumerate(answers):
+        diary.visit(day, answers={"pain_after": answer})
+    return diary.exported(len(answers))
+
+
+def test_a_stick_lists_each_patients_newest_export_with_pain_first(clinic_page, tmp_path):
+    stick = tmp_path / "stick"
+    (stick / "older").mkdir(parents=True)
+    a, b, c = (enrolment_of(Desk(code, f"{code}0" * 8), tmp_path) for code in "abc")
+    stranger = enrolment_of(Desk("d", "d0" * 8, "another passphrase"), tmp_path)
+    whole = export_of(diary_of("c", "fine", "mild_pain"), c)
+    script = b"<script>document.title = 'It ran'</script>"
+    files = {
+        "a.html": script + export_of(diary_of("a", "fine"), a),
+        "b (2).html": export_of(diary_of("b", "fine"), b),
+        "older/B.HTM": export_of(diary_of("b", "fine", "strong_pain"), b),
+        "c.html": whole,
+        "d.html": export_of(diary_of("d", "fine"), stranger),
+        "edge-coach-cut.html": whole[:900],
+        "clinic.html": (tmp_path / "clinic.html").read_bytes(),
+        "holiday.jpg": b"\xff\xd8",
+    }
+    for name, content in files.items():
+        (stick / name).write_bytes(content)
+    enter_clinic(clinic_page, PASSPHRASE)
+    open_stick(clinic_page, stick)
+    assert card(clinic_page, "3 patients").get_by_role("button").all_inner_texts() == ["b", "c", "a"]
+    refused = card(clinic_page, "2 files could not be opened")
+    expect(refused.get_by_role("row", name="d.html")).to_contain_text("another passphrase")
+    expect(refused.get_by_role("row", name="edge-coach-cut.html")).to_contain_text("damaged")
+    press(clinic_page, "a")
+    expect(card(clinic_page, "Dose")).to_contain_text("10 of 10")
+    assert clinic_page.title() == "Edge Coach"
+
+
+def show_caseload(page, tmp_path, *exports):
+    """Gives its lines. Each export is what it holds, and the desk whose keys seal it."""
+    (stick := tmp_path / "stick").mkdir()
+    for number, (contents, desk) in enumerate(exports):
+        (stick / f"{number}.html").write_bytes(export_of(contents, enrolment_of(desk, tmp_path)))
+    enter_clinic(page, PASSPHRASE)
+    open_stick(page, stick)
+    return page.get_by_role("region", name=re.compile(r"\d patient")).locator("tbody tr")
+
+
+def test_the_caseload_misses_no_pain_among_many_visits_and_no_silence(clinic_page, tmp_path):
+    busy, gone, hurt = (Diary(patient=code) for code in ("busy", "gone", "hurt"))
+    busy.visit(50, answers={"pain_after": "mild_pain"})
+    for day in sorted([*range(51, 57)] * 3):
+        busy.visit(day, answers={"pain_after": "fine"})
+    gone.visit(0, answers={"pain_after": "fine"})
+    hurt.visit(0, answers={"pain_after": "strong_pain"})
+    exports = [(each.exported(56), Desk(each.plan.patient)) for each in (gone, hurt, busy)]
+    expect(show_caseload(clinic_page, tmp_path, *exports)).to_have_text(
+        [
+            re.compile(r"busy.*Mild pain: 1.*7 of 7"),
+            re.compile(r"hurt.*Earlier: strong pain.*No visit since 2 Mar 2026"),
+            re.compile(r"gone.*No visit since 2 Mar 2026"),
+        ]
+    )
+
+
+def test_an_old_devices_export_does_not_hide_a_replacement_that_began_afresh(clinic_page, tmp_path):
+    afresh = Diary(patient=DESK.patient)
+    afresh.tables[PlanRow].clear()
+    unused = afresh.exported(5)
+    afresh.prescribe(patient=DESK.patient)
+    afresh.visit(6, answers={"pain_after": "strong_pain"})
+    histories = (diary_of(DESK.patient, *["fine"] * 4), unused, afresh.exported(7))
+    lines = show_caseload(clinic_page, tmp_path, *((each, DESK) for each in histories))
+    expect(lines).to_contain_text(["Strong pain", "None reported"])
+    expect(lines).to_have_count(2)
+
+
+def test_a_devices_keys_make_no_export_of_another_patient(clinic_page, tmp_path):
+    exports = [(diary_of(code, "fine"), DESK) for code in (DESK.patient, "other")]
+    expect(show_caseload(clinic_page, tmp_path, *exports)).to_have_count(1)
+    expect(card(clinic_page, "1 file could not be opened")).to_contain_text("1.html")
+
+
+def test_the_shoulders_allowance_follows_the_exercise_until_the_therapist_sets_one(clinic_page, tmp_path):
+    enter_clinic(clinic_page, PASSPHRASE)
+    press(clinic_page, "Enrol a patient")
+    expect(exercises := card(clinic_page, "Exercises")).to_contain_text("A healthy shoulder rises")
+    clinic_page.get_by_label("Patient code").fill("P-1")
+    clinic_page.locator("[name=side]").select_option("left")
+
+    def saved():
+        plan = json.loads(download(clinic_page, "Save the set-up file", tmp_path).read_text())["plan"]
+        return {each["name"]: each["thresholds"]["elevation_cm"] for each in plan["exercises"]}
+
+    assert saved() == {"cup": None, "forward_reach": 4, "side_raise": 6}
+    exercises.get_by_label("Shoulder hike").nth(1).fill("5")
+    for at, name in enumerate(("side_raise", "cane", "cup")):
+        exercises.locator("[name=name]").nth(at).select_option(name)
+    press(clinic_page, "Add an exercise")
+    assert saved() == {"side_raise": 6, "cane": 5, "cup": None, "forward_reach": 4}
+
+
+def test_an_export_with_changed_results_is_refused(page, tmp_path):
+    whole = export_of(diary_of(DESK.patient, "fine"), enrolment_of(DESK, tmp_path))
+    before, after = whole.split(b'id="sealed-results">')
+    (tmp_path / "changed.html").write_bytes(
+        before + b'id="sealed-results">' + after[:40].swapcase() + after[40:]
+    )
+    page.goto((tmp_path / "changed.html").as_uri())
+    expect(page.get_by_role("main")).to_contain_text("use the clinic's page")
+    type_passphrase(page, PASSPHRASE)
+    expect(page.get_by_role("status")).to_contain_text("damaged or has been changed")
+
+
+def test_a_mistyped_passphrase_never_reaches_enrolment(clinic_page):
+    enter_clinic(clinic_page, PASSPHRASE)
+    press(clinic_page, "Lock")
+    slips = {
+        PASSPHRASE.replace("mosaic", "mosiac"): "Word 3 is misspelt",
+        PASSPHRASE.replace(" walnut", ""): "this has 5",
+        PASSPHRASE.replace("acorn", "abacus"): "not the passphrase last used here",
+    }
+    for typed, advice in slips.items():
+        type_passphrase(clinic_page, typed)
+        expect(clinic_page.get_by_role("status")).to_contain_text(advice)
+    assert "acorn" not in clinic_page.evaluate("JSON.stringify(localStorage)")
+
+
+def test_a_device_is_given_new_keys_and_then_replaced(clinic_page, tmp_path):
+    old, new, stick = tmp_path / "old", tmp_path / "new", tmp_path / "stick"
+    lost = Desk(passphrase="the lost words")
+    take_setup(old, lost.save_setup(tmp_path / "setup.json"))
+    write_history(old, 2)
+    enter_clinic(clinic_page, PASSPHRASE)
+    press(clinic_page, "New keys for a device")
+    clinic_page.get_by_label("Patient code").fill(lost.patient)
+    take_setup(old, download(clinic_page, "Save the new keys", tmp_path))
+    stick.mkdir()
+    exported = open_export(export(old, stick), PASSPHRASE)
+
+    press(clinic_page, "← Caseload")
+    open_stick(clinic_page, stick)
+    press(clinic_page, lost.patient)
+    press(clinic_page, "Discharge or replace")
+    download(clinic_page, "Save the set-up file", stick)
+    take_in(new, stick)
+    assert gather(new).tables == exported.tables == gather(old).tables
+    assert load_enrolment(new) == load_enrolment(old)

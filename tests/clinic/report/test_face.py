@@ -1,0 +1,28 @@
+from playwright.sync_api import expect
+
+from edge_coach.face.measurement import Flaw, Measurement
+from edge_coach.face.summary import columns_of
+from edge_coach.records.rows import VisitRow
+from tests.clinic.report.browser import card, press
+from tests.face.avatar import WEAK_SIDE, findings, row_in
+from tests.histories import make_history, store
+
+
+def test_the_report_keeps_the_upper_and_lower_face_apart_and_shows_what_was_not_measured(
+    tmp_path, open_report
+):
+    history = make_history(6, missed_share=0)
+    first, second, third = [row for row in history if isinstance(row, VisitRow)][-3:]
+    takes = findings()["takes"] | columns_of({"blowing": Measurement(Flaw.NO_MOVEMENT)})["takes"]
+    latest = findings() | {"takes": takes, "upper_symmetry": 0.97, "upper_weak_side": None}
+    checks = [row_in(first, **findings()), row_in(second, **latest), row_in(third, stop_reason="poor_view")]
+    store(tmp_path / "data", [*history, *checks])
+    page = open_report(tmp_path / "data")
+    lower = f"{latest['lower_symmetry']:.2f}, {WEAK_SIDE} moves less"
+    expect(card(page, "Check-ups")).to_contain_text(f"upper face 0.97; lower face {lower}")
+    press(page, "Check-ups")
+    section = card(page, "Face")
+    for words in ("Not measured: no movement", "Upper face: symmetry", "no good view", "Curves: smile"):
+        expect(section).to_contain_text(words)
+    section.get_by_role("button", name="Frown").click()
+    expect(section).to_contain_text("Curves: frown")

@@ -1,0 +1,66 @@
+"""Runs the real command against a server that keeps failing, and kills it again and again."""
+
+import subprocess
+import sys
+from collections import Counter
+from contextlib import closing
+from itertools import islice
+from random import Random
+from time import sleep
+
+from edge_coach.clinic.sync import settings
+from edge_coach.clinic.sync.outbox import unacknowledged
+from edge_coach.records.database import FILE_NAME, Database
+from edge_coach.records.rows import AnswerRow, RepetitionRow, SessionRow, VisitRow
+from tests.histories import make_history
+
+FAULTS = {
+    "dropped connection": "drop",
+    "lost reply": "lose",
+    "401": "expire",
+    "429": {"status": 429, "headers": {"Retry-After": "120"}},
+    "500": {"status": 500},
+    "kill before the reply": "hang",
+    "kill at a random moment": "signal",
+}
+KILLS = ("hang", "signal")
+
+
+def write_sessions(folder, sessions):
+    """Gives the id of each result, and how many repetitions it holds."""
+    history = make_history(sessions * 2 // 5 + 1, missed_share=0)
+    last = next(islice((row for row in history if isinstance(row, SessionRow)), sessions, None))
+    kept = history[: last.sequence - 1]
+    held = Counter(row.session_id for row in kept if isinstance(row, RepetitionRow))
+    with closing(Database.for_writing(folder / FILE_NAME)) as database:
+        database.put(kept)
+    return {row.id: held[row.id] for row in kept if isinstance(row, VisitRow | AnswerRow | SessionRow)}
+
+
+def suffer(folder, server, sessions, rounds):
+    """Meets each fault `rounds` times, a few good replies apart; then lets the command finish."""
+    chosen = settings.SyncSettings(url=server.url, **server.demand_oauth())
+    (folder / settings.FILE_NAME).write_bytes(settings.settings_file(chosen))
+    command = [sys.executable, "-m", "edge_coach", "sync", "--data", folder, "--retry"]
+    random = Random(0)
+    calm = sessions // (2 * len(FAULTS) * rounds)  # good replies before a fault, at most
+    for fault in random.sample(list(FAULTS.values()) * rounds, len(FAULTS) * rounds):
+        ending = ["drop"] if fault == "expire" else []  # it signs in again, and would carry on to the end
+        server.set(faults=[None] * random.randint(0, calm) + [fault, *ending])
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            if fault in KILLS:
+                server.process.stdout.readline()
+                sleep(random.uniform(0, 0.2) if fault == "signal" else 0)
+                process.kill()
+            else:
+                assert process.wait() == 75
+    server.set(faults=[])
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    assert unacknowledged(folder, chosen) == []
+
+
+def arrivals(server):
+    """Sorted like the items of what `write_sessions` gives, with any duplicate repeated."""
+    return sorted(
+        (each["identifier"][0]["value"], len(each.get("contained", []))) for each in server.stored()
+    )

@@ -1,0 +1,41 @@
+"""A wipe may follow the server's answer, so a check-up must arrive whole."""
+
+import json
+from dataclasses import asdict, fields
+
+import numpy as np
+
+from edge_coach.balance.stored import pack, results_of
+from edge_coach.face.measurement import Curves, Measurement
+from edge_coach.records.rows import BalanceRow, FaceRow, VisitRow
+from tests.clinic.sync.fhir_server import check_against_schema
+from tests.clinic.sync.test_resources import components
+from tests.histories import store
+
+
+def send(home, server, kind, **findings):
+    home.visit()
+    home.recorder.writer.settle()
+    (visit,) = home.rows(VisitRow)
+    row = kind(**visit.model_dump() | {"id": "check"}, visit_id=visit.id, software_version="1", **findings)
+    store(home.folder, [row])
+    assert home.sync().rejected == ()
+    for bundle in server.bundles():
+        check_against_schema(bundle)
+    return server.observation(row)
+
+
+def test_a_balance_check_up_arrives_with_its_path(home, server):
+    times_s = np.arange(7001) / 100
+    path = pack(times_s, np.random.default_rng(0).normal(0, 0.5, (len(times_s), 2)))
+    sent = send(
+        home, server, BalanceRow, condition="counting", sway_shown=True, path=path, **results_of(path)
+    )
+    assert components(sent)["packed_path"] == path
+
+
+def test_a_face_check_up_arrives_with_all_that_was_measured(home, server):
+    curves = Curves(**{each.name: [None, 0.5, 1.0] for each in fields(Curves)})
+    take = asdict(Measurement(symmetry=0.5, left=0.1, right=0.2, points={"brow": [0, 0.1]}, curves=curves))
+    (smile,) = send(home, server, FaceRow, takes={"smile": take}, measured=1)["contained"]
+    assert json.loads(components(smile)["measurement"]) == take

@@ -1,0 +1,111 @@
+from fractions import Fraction
+
+import av
+import cv2
+import numpy as np
+import pytest
+
+from edge_coach.devices.video import Video
+from edge_coach.errors import CoachError
+
+STEADY_MS = range(0, 1200, 40)
+
+
+def write_video(path, times_ms=STEADY_MS, codec="mpeg4", turn_deg=0):
+    """Noise, 96 by 64, with a white top left corner."""
+    options = {"movflags": "+faststart"} if path.suffix == ".mp4" else {}
+    with av.open(str(path), "w", options=options) as file:
+        stream = file.add_stream(codec, 25, width=96, height=64)
+        stream.set_display_rotation(turn_deg)
+        stream.codec_context.time_base = Fraction(1, 1000)
+        for time_ms in times_ms:
+            image = np.random.default_rng(time_ms).integers(0, 100, (64, 96, 3), np.uint8)
+            image[:16, :16] = 255
+            frame = av.VideoFrame.from_ndarray(image, "bgr24")
+            frame.pts = time_ms
+            file.mux(stream.encode(frame))
+        file.mux(stream.encode(None))
+    return path
+
+
+def white_corner(image):
+    corners = {"top left": (4, 4), "top right": (4, -4), "bottom left": (-4, 4), "bottom right": (-4, -4)}
+    return max(corners, key=lambda name: image[corners[name]].mean())
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".mov"])
+def test_a_variable_rate_keeps_its_own_times(tmp_path, suffix):
+    times_ms = [0, 40, 80, 200, 240, 900, 940]
+    video = Video(write_video(tmp_path / f"clip{suffix}", times_ms))
+    assert [frame.time_s * 1000 for frame in video] == pytest.approx(times_ms)
+
+
+def test_a_stream_without_times_still_moves_forward(tmp_path):
+    video = Video(write_video(tmp_path / "clip.h264", codec="libx264"))
+    times_s = [frame.time_s for frame in video]
+    assert len(times_s) == len(STEADY_MS)
+    assert (np.diff(times_s) > 0).all()
+
+
+@pytest.mark.parametrize("codec", ["libx264", "libx265"])
+@pytest.mark.parametrize(
+    ("turn_deg", "size_px", "corner"),
+    [(-90, (64, 96), "top right"), (180, (96, 64), "bottom right"), (90, (64, 96), "bottom left")],
+)
+def test_a_phone_held_any_way_gives_upright_frames(tmp_path, codec, turn_deg, size_px, corner):
+    video = Video(write_video(tmp_path / "Zoë's séance: 1 (é).MOV", range(0, 200, 40), codec, turn_deg))
+    assert video.size_px == size_px
+    assert [white_corner(frame.image) for frame in video] == [corner] * 5
+
+
+@pytest.mark.parametrize(("enough_px", "shrunk_by"), [(100, 1), (33, 1), (32, 2), (16, 4)])
+def test_pictures_are_halved_while_they_stay_large_enough(tmp_path, enough_px, shrunk_by):
+    video = Video(write_video(tmp_path / "clip.mp4", turn_deg=-90), enough_px=enough_px)
+    assert (video.shrunk_by, video.size_px) == (shrunk_by, (64 // shrunk_by, 96 // shrunk_by))
+    assert {frame.image.shape[1::-1] for frame in video} == {video.size_px}
+
+
+@pytest.mark.parametrize(("mirrored", "corner"), [(False, "top left"), (True, "top right")])
+def test_a_mirrored_video_is_turned_back(tmp_path, mirrored, corner):
+    video = Video(write_video(tmp_path / "clip.mp4"), mirrored=mirrored)
+    assert video.frame_count == len(STEADY_MS)
+    assert {white_corner(frame.image) for frame in video} == {corner}
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".mov", ".mkv", ".avi"])
+@pytest.mark.parametrize("kept", [0.1, 0.6, 0.99])
+def test_a_cut_file_is_refused_before_any_work(tmp_path, suffix, kept):
+    path = write_video(tmp_path / f"clip{suffix}")
+    path.write_bytes(path.read_bytes()[: int(kept * path.stat().st_size)])
+    with pytest.raises(CoachError, match="cut short"):
+        Video(path)
+
+
+def test_damage_in_the_middle_is_not_taken_for_the_end(tmp_path, capfd):
+    path = write_video(tmp_path / "clip.mp4", codec="libx264")
+    data = bytearray(path.read_bytes())
+    fifth = len(data) // 5
+    data[2 * fifth : 3 * fifth] = bytes(fifth)
+    path.write_bytes(data)
+    with pytest.raises(CoachError, match="damaged after"):
+        list(Video(path))
+    assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("gone.mp4", None, "no such file"),
+        ("empty.mp4", b"", "empty"),
+        ("notes.mp4", b"Not a film.\n" * 500, "not a video"),
+        ("notes.txt", b"Not a film.\n" * 500, "not a video"),
+        ("photo.jpg", cv2.imencode(".jpg", np.zeros((8, 8), np.uint8))[1].tobytes(), "a picture"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_no_video_gets_one_message_and_no_chatter(tmp_path, capfd, name, content, cause):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(CoachError, match=f"{name}: .*{cause}"):
+        Video(tmp_path / name)
+    assert capfd.readouterr().err == ""
