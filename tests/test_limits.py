@@ -7,12 +7,12 @@ import sys
 import zipfile
 
 import pytest
+from simulated.clinic import CLINIC, PASSPHRASE
+from simulated.histories import write_history
+from simulated.stick_figure import perform, write_keypoints
 
 from edge_coach.clinic.usb.export import export
 from edge_coach.clinic.usb.intake import take_setup
-from tests.clinic.usb.desk import DESK, PASSPHRASE
-from tests.histories import write_history
-from tests.stick_figure import perform, write_keypoints
 
 pytestmark = pytest.mark.skipif(not shutil.which("prlimit"), reason="needs Linux's prlimit")
 
@@ -62,13 +62,13 @@ def test_a_huge_file_is_refused(tmp_path, name, command, cause):
 
 
 def test_a_huge_file_from_the_clinic_is_refused(tmp_path):
-    swell(DESK.save_setup(tmp_path / "setup.json"))
+    swell(CLINIC.save_setup(tmp_path / "setup.json"))
     assert "over 32 MB" in refusal(tmp_path, "enrol setup.json --data out")
 
 
 def test_a_huge_export_is_refused(tmp_path):
     write_history(tmp_path / "data", days=1)
-    take_setup(tmp_path / "data", DESK.save_setup(tmp_path / "setup.json"))
+    take_setup(tmp_path / "data", CLINIC.save_setup(tmp_path / "setup.json"))
     swell(path := export(tmp_path / "data", tmp_path))
     assert "it is over" in refusal(tmp_path, f"open {path.name} --out out")
 

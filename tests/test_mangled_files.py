@@ -7,6 +7,9 @@ from random import Random
 
 import numpy as np
 import pytest
+from simulated.card import FULL
+from simulated.clinic import CLINIC
+from simulated.stick_figure import perform, write_keypoints
 
 from edge_coach.analysis import analyze_table
 from edge_coach.analysis.face.cohort.sheets import read_curves
@@ -24,10 +27,7 @@ from edge_coach.devices.video import Video
 from edge_coach.errors import CoachError
 from edge_coach.plan.model import Plan
 from edge_coach.plan.yaml_file import read_yaml
-from tests.appliance.card import FULL
-from tests.clinic.usb.desk import DESK
 from tests.devices.test_video import write_video
-from tests.stick_figure import perform, write_keypoints
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -85,8 +85,8 @@ def installers_settings(folder):
 
 
 def clinics_plan(folder):
-    key = DESK.key("plan")
-    return DESK.save_plan(folder / "plan.json", 2), lambda path: (it := identify(path)) and it.unseal(key)
+    key = CLINIC.key("plan")
+    return CLINIC.save_plan(folder / "plan.json", 2), lambda path: (it := identify(path)) and it.unseal(key)
 
 
 def keypoints(folder):

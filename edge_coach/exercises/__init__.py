@@ -28,6 +28,7 @@ class Exercise(BaseModel):
     view: View
     target: Offset  # where the wrist ends a full repetition
     elbow: Offset  # which way the elbow points there, for the demonstration
+    shoulder_rise_cm: float | None = None  # the limit for a shrug, where a healthy shoulder rises too
 
     @field_validator("target")
     @classmethod

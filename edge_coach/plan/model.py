@@ -113,17 +113,15 @@ class Plan(Section):
         )
 
 
-# A healthy shoulder rises with an arm that comes up to its height, so these are allowed more.
-SHOULDER_RISE_CM = {"forward_reach": 4, "side_raise": 6, "switch": 6}
-
-
 def default_plan() -> Plan:
     """Three exercises that all face the camera, so the chair stays where it is."""
     return Plan(
         exercises=(
             Prescription(name="cup"),
             *(
-                Prescription(name=name, sets=1, thresholds=Limits(elevation_cm=SHOULDER_RISE_CM[name]))
+                Prescription(
+                    name=name, sets=1, thresholds=Limits(elevation_cm=load_exercise(name).shoulder_rise_cm)
+                )
                 for name in ("forward_reach", "side_raise")
             ),
         )

@@ -12,8 +12,8 @@ from benchmarks.meter import call
 CACHE = ROOT / "build/benchmark"
 HISTORIES = {"a week": 7, "a year": 365, "ten years": 3650}  # days, of about 47 repetitions each
 HISTORY_SOURCES = [
-    "tests/histories.py",
-    "tests/clinic/usb/desk.py",
+    "scripts/simulated/histories.py",
+    "scripts/simulated/clinic.py",
     "edge_coach/clinic/usb/enrolment.py",
     "edge_coach/plan/model.py",
     "edge_coach/records/schema.py",

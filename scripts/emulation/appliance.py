@@ -1,9 +1,10 @@
 """Checks of a first day: setting up, the system, the camera, crashes and a stick. Each says what it saw."""
 
+from simulated.clinic import CLINIC
+
 from emulation.guest import expect, wait_for
 from emulation.home import SETTINGS_FILE, Home
 from emulation.media import CARD_BYTES, Stick
-from tests.clinic.usb.desk import DESK
 
 SETTINGS = {"time_zone": "Europe/Lisbon", "wifi_name": "Home", "wifi_password": "not-on-the-card"}
 FAULTS = {  # each command prints nothing on a sound system
@@ -75,7 +76,7 @@ def export(home: Home) -> str:
     expect("/run/stick" not in home.sh("cat /proc/mounts"), "the stick is still mounted")
     home.pull_stick()
     (name,) = stick.names()
-    exported = {row["id"] for row in DESK.open(stick.fetch(name))["tables"]["repetitions"]}
+    exported = {row["id"] for row in CLINIC.open(stick.fetch(name))["tables"]["repetitions"]}
     expect(exported == home.results, "the export is not what was saved")
     home.press()
     return f"{len(exported)} repetitions opened with the passphrase"

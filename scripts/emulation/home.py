@@ -7,6 +7,8 @@ from pathlib import Path
 
 import cv2
 from image.stages import emptied
+from simulated.clinic import CLINIC
+from simulated.histories import write_history
 
 from edge_coach.app.playback import DEMO_CLIP
 from edge_coach.clinic.usb.export import export
@@ -16,8 +18,6 @@ from edge_coach.records.rows import RepetitionRow
 from edge_coach.speech.phrases import Pace, load_phrasebook
 from emulation.guest import Guest, expect, letters, wait_for
 from emulation.media import Card
-from tests.clinic.usb.desk import DESK
-from tests.histories import write_history
 
 SETTINGS_FILE = "edge-coach.txt"
 CAMERA_SIZE_PX = (720, 576)
@@ -39,10 +39,12 @@ class Home(Guest):
         self.scratch = scratch
         self.card.flash(image)
         self._edit_settings(settings)
-        earlier, desk = emptied(scratch / "earlier"), emptied(scratch / "desk")
-        take_setup(earlier, DESK.save_setup(desk / "setup.json"))
+        earlier, clinic = emptied(scratch / "earlier"), emptied(scratch / "desk")
+        take_setup(earlier, CLINIC.save_setup(clinic / "setup.json"))
         self.results = {row.id for row in write_history(earlier, 7) if isinstance(row, RepetitionRow)}
-        self.card.put(DESK.save_setup(desk / "setup.json"), export(earlier, desk), self._picture_of_patient())
+        self.card.put(
+            CLINIC.save_setup(clinic / "setup.json"), export(earlier, clinic), self._picture_of_patient()
+        )
 
     def await_coach(self) -> None:
         self.sh(

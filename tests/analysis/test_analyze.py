@@ -4,13 +4,13 @@ import subprocess
 import sys
 
 import pytest
+from simulated.stick_figure import STILL, perform, reach_to, write_keypoints
 
 from edge_coach.analysis import Method, Recording, analyze
 from edge_coach.analysis.readers.keypoints import unmirrored
 from edge_coach.devices.video import Video
 from edge_coach.errors import CoachError
 from edge_coach.terms import Pattern, PoseModel, Side
-from tests.stick_figure import STILL, perform, reach_to, write_keypoints
 
 SCRIPT = STILL + reach_to(1) + reach_to(0.5)
 

@@ -1,11 +1,11 @@
 import pytest
+from simulated.stick_figure import STILL, perform, reach_to, write_keypoints
 
 from edge_coach.analysis import analyze_table
 from edge_coach.analysis.study import is_table_of_recordings
 from edge_coach.errors import CoachError
 from edge_coach.terms import Side
 from tests.analysis.test_analyze import command, rows_of
-from tests.stick_figure import STILL, perform, reach_to, write_keypoints
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
+from simulated.stick_figure import STILL, perform, reach_to
 
 from edge_coach.app import wiring
 from edge_coach.app.hardware import Hardware
@@ -21,7 +22,6 @@ from edge_coach.devices.video_camera import VideoCamera
 from edge_coach.records.database import read_records
 from edge_coach.terms import PoseModel
 from tests.hardware import make_framebuffer, write_files
-from tests.stick_figure import STILL, perform, reach_to
 
 PLAN = "side: left\nexercises: [{name: cup, sets: 1, repetitions: 4}]"
 PERFORMANCE = perform(STILL + reach_to(1) * 6, rate_hz=10)

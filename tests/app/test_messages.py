@@ -1,10 +1,11 @@
+from simulated.histories import plan_for
+
 from edge_coach.coaching.messages import Message, News
 from edge_coach.coaching.scenes import Mirror, Note
 from edge_coach.coaching.signals import Button, Light
 from edge_coach.devices.mailbox import post
 from edge_coach.plan.store import PlanStore
 from edge_coach.records.rows import VisitRow
-from tests.histories import plan_for
 
 COPYING = Message(News.STICK_COPYING, busy=True)
 COPIED = Message(News.STICK_COPIED, News.STICK_TAKE_OUT)

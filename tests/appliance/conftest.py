@@ -1,9 +1,9 @@
 import sys
 
 import pytest
+from simulated.card import Card
 
 from edge_coach.appliance.provision.wifi import ZONES
-from tests.appliance.card import Card
 from tests.conftest import skip_outside_ci
 
 collect_ignore_glob = [] if sys.platform == "linux" else ["*"]

@@ -2,16 +2,17 @@
 
 from contextlib import closing
 
+from simulated.card import FULL
+from simulated.clinic import CLINIC
+from simulated.histories import make_history
+
 from edge_coach.clinic.usb.export import export
 from edge_coach.records.database import FILE_NAME, Database
-from tests.appliance.card import FULL
-from tests.clinic.usb.desk import DESK
-from tests.histories import make_history
 
 
 def enrol(card):
     card.write(**FULL, camera_mirrored="no", installer_screen="no")
-    DESK.save_setup(card.boot / "setup.json")
+    CLINIC.save_setup(card.boot / "setup.json")
     card.start()
     add_days(card, seed=0)
 
@@ -23,6 +24,6 @@ def add_days(card, seed=1):
 
 
 def bring_receipt(card):
-    receipt = DESK.save_receipt(card.boot / "receipt.json", export(card.data, card.boot.parent))
+    receipt = CLINIC.save_receipt(card.boot / "receipt.json", export(card.data, card.boot.parent))
     card.start()
     receipt.unlink(missing_ok=True)

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from gpiozero import Device as Gpio
 from gpiozero.pins.mock import MockFactory
+from simulated.stick_figure import pose_at
 from typer.testing import CliRunner
 
 from edge_coach.appliance import date, installer_requests
@@ -29,7 +30,6 @@ from edge_coach.devices.video_camera import VideoCamera
 from edge_coach.errors import CoachError
 from tests.appliance.patient import bring_receipt, enrol
 from tests.hardware import make_framebuffer, screen_of, write_files
-from tests.stick_figure import pose_at
 
 PRESSES = {"g": Button.GO, "r": Button.STOP}
 HAND_UP = pose_at(0)

@@ -3,6 +3,8 @@ from contextlib import closing
 from itertools import count
 
 import pytest
+from simulated.card import FULL, Card, contents, cut_short
+from simulated.clinic import CLINIC, OTHER, Clinic
 from typer.testing import CliRunner
 
 from edge_coach.app.data_folder import claim
@@ -18,9 +20,7 @@ from edge_coach.clinic.usb.export import export
 from edge_coach.errors import CoachError
 from edge_coach.records.database import FILE_NAME, Database, read_records
 from edge_coach.records.rows import AnswerRow, CorrectionRow, PlanRow
-from tests.appliance.card import FULL, Card, contents, cut_short
 from tests.appliance.patient import add_days, bring_receipt, enrol
-from tests.clinic.usb.desk import DESK, OTHER, Desk
 from tests.hardware import write_files
 
 SETTINGS = {"sync.yaml", "camera-mirrored"}
@@ -36,7 +36,7 @@ def acknowledge(data, but=0):
 
 
 def test_a_set_up_file_on_the_card_enrols_the_device_and_is_overwritten(card, tmp_path):
-    (tmp_path / "same-blocks").hardlink_to(DESK.save_setup(card.boot / "Setup (1).json.txt"))
+    (tmp_path / "same-blocks").hardlink_to(CLINIC.save_setup(card.boot / "Setup (1).json.txt"))
     assert card.start() == ["P-017 is enrolled"]
     assert contents(card.boot) == {} and set((tmp_path / "same-blocks").read_bytes()) == {0}
 
@@ -51,15 +51,15 @@ def test_another_patients_file_is_refused_and_left(card):
 def test_a_replacement_device_restores_the_export_on_its_card(card, tmp_path):
     enrol(card)
     export(card.data, (new := Card(tmp_path / "new")).boot)
-    DESK.save_setup(new.boot / "setup.json")
+    CLINIC.save_setup(new.boot / "setup.json")
     assert new.start() == ["P-017 is enrolled, with the earlier results"]
     assert only_here(new.data) == only_here(card.data) != []
 
 
 def test_a_lost_passphrase_is_replaced_and_the_results_are_kept(card, tmp_path):
     enrol(card)
-    before = DESK.open(export(card.data, tmp_path))["tables"]
-    anew = Desk(serial="3c" * 8, passphrase="six other words from the list", salt="77" * 16)
+    before = CLINIC.open(export(card.data, tmp_path))["tables"]
+    anew = Clinic(serial="3c" * 8, passphrase="six other words from the list", salt="77" * 16)
     anew.save_keys(card.boot / "new-keys.json")
     card.start()
     assert not (card.boot / "new-keys.json").exists()
@@ -177,7 +177,7 @@ def test_a_wipe_cut_short_is_finished_before_the_next_patient_is_enrolled(card, 
 
 def test_the_next_patients_file_waits_on_the_card_for_the_wipe(card, tmp_path):
     enrol(card)
-    DESK.save_receipt(card.boot / "receipt.json", export(card.data, tmp_path))
+    CLINIC.save_receipt(card.boot / "receipt.json", export(card.data, tmp_path))
     OTHER.save_setup(card.boot / "setup.json")
     card.edit("next_patient:", "next_patient: yes")
     assert card.start() == ["The receipt covers every result"]

@@ -1,11 +1,11 @@
 import pytest
+from simulated.clinic import CLINIC
 
 from edge_coach.appliance.provision.boot import provision
 from edge_coach.coaching.signals import Button
 from edge_coach.devices.profile import Profile
 from edge_coach.records.rows import RepetitionRow, VisitRow
 from tests.app.home import Home
-from tests.clinic.usb.desk import DESK
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def test_a_patient_enrolled_meanwhile_is_welcomed(home):
     home.switch_on()
     assert next(home.steps).speak == "no_patient"
     (boot := home.root / "boot").mkdir()
-    DESK.save_setup(boot / "setup.json")
+    CLINIC.save_setup(boot / "setup.json")
     provision(boot, home.folder, home.root)
     home.loop.parts.mailbox.check()
     home.until(lambda step: step.speak == "welcome")

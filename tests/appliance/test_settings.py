@@ -9,6 +9,8 @@ import certifi
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from simulated.card import FULL, PASSWORD, TEMPLATE, TOKEN, Card, contents, cut_short, filled, line_of
+from simulated.clinic import CLINIC
 
 from edge_coach.appliance.installer_requests import take_requests
 from edge_coach.appliance.provision.lines import Line
@@ -18,8 +20,6 @@ from edge_coach.clinic.sync.settings import load_settings
 from edge_coach.coaching.messages import News
 from edge_coach.devices.mailbox import Mailbox
 from edge_coach.devices.profile import Profile, as_installed, save_mirrored
-from tests.appliance.card import FULL, PASSWORD, TEMPLATE, TOKEN, Card, contents, cut_short, filled, line_of
-from tests.clinic.usb.desk import DESK
 
 TEXT = filled(**FULL)
 
@@ -282,7 +282,7 @@ def test_a_power_cut_at_any_step_costs_only_another_start(tmp_path):
     def prepared(name):
         card = Card(tmp_path / name)
         card.write(**FULL, camera_mirrored="yes")
-        DESK.save_setup(card.boot / "setup.json")
+        CLINIC.save_setup(card.boot / "setup.json")
         return card
 
     def outcome(card):
@@ -307,7 +307,7 @@ def test_root_writes_the_data_folder_as_its_owner():
         card.boot.chmod(0o700)
         os.chown(card.data, 900, 900)
         card.write(**FULL, camera_mirrored="no")
-        DESK.save_setup(card.boot / "setup.json")
+        CLINIC.save_setup(card.boot / "setup.json")
         assert card.start() == ["P-017 is enrolled"]
         assert {(path.stat().st_uid, path.stat().st_gid) for path in card.data.iterdir()} == {(900, 900)}
         assert {path.lstat().st_uid for path in card.system.iterdir()} == {os.geteuid()} == {0}

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from simulated.stick_figure import AT_REST, MOUTH, STILL, TRUNK_PX, perform, pose_at, reach_to
 
 from edge_coach.assessment.posture import NOT_JUDGED, Posture
 from edge_coach.assessment.repetitions import RepetitionCounter
@@ -12,7 +13,6 @@ from edge_coach.assessment.setup import Setup
 from edge_coach.body import Joint
 from edge_coach.exercises import exercise_names, load_exercise
 from edge_coach.terms import Pattern, Side, View
-from tests.stick_figure import AT_REST, MOUTH, STILL, TRUNK_PX, perform, pose_at, reach_to
 
 CUP = Setup(load_exercise("cup"), Side.LEFT, View.FRONT)
 REST = Rest(pose_at(0), TRUNK_PX, np.zeros(len(Joint)), steady=True)

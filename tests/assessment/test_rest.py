@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from simulated.stick_figure import AT_REST, STILL, TRUNK_PX, perform, reach_to
 
 from edge_coach.assessment.assessor import Assessor
 from edge_coach.assessment.rest import trunk_px
@@ -7,7 +8,6 @@ from edge_coach.assessment.setup import Setup
 from edge_coach.body import HIPS, Joint, Pose
 from edge_coach.exercises import load_exercise
 from edge_coach.terms import Pattern, Side, View
-from tests.stick_figure import AT_REST, STILL, TRUNK_PX, perform, reach_to
 
 
 def assess(poses):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from simulated.stick_figure import perform, pose_at, reach_to
 
 from edge_coach.assessment.assessor import Assessor
 from edge_coach.body import Frame
@@ -14,7 +15,6 @@ from edge_coach.coaching.visit import Visit
 from edge_coach.plan.model import Plan
 from edge_coach.speech.phrases import load_phrasebook
 from edge_coach.terms import Pattern
-from tests.stick_figure import perform, pose_at, reach_to
 
 GO, STOP = Button.GO, Button.STOP
 PICTURE = np.zeros((480, 640, 3), np.uint8)

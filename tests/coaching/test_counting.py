@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from simulated.stick_figure import perform, reach_to
 
 from edge_coach.body import Patch
 from edge_coach.coaching.events import (
@@ -20,7 +21,6 @@ from edge_coach.coaching.states import State
 from edge_coach.plan.model import default_plan
 from edge_coach.terms import Pattern, Side
 from tests.coaching.story import GO, PICTURE, STOP, Story, plan_of, shifted
-from tests.stick_figure import perform, reach_to
 
 TWO_SETS = plan_of({"name": "cup", "sets": 2, "repetitions": 3, "rest_s": 5})
 

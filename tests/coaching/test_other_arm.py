@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from simulated.stick_figure import perform, reach_to
+
 from edge_coach.body import OPPOSITE_JOINTS, Joint
 from tests.coaching.story import Story, plan_of
-from tests.stick_figure import perform, reach_to
 
 RIGHT_ARM = [Joint.RIGHT_ELBOW, Joint.RIGHT_WRIST]
 

@@ -1,12 +1,12 @@
 """Each transition of the paper's table, told as a story."""
 
 import pytest
+from simulated.stick_figure import pose_at
 
 from edge_coach.coaching.events import CorrectionSpoken
 from edge_coach.coaching.states import TRANSITIONS, Action, State, Trigger, follow
 from edge_coach.terms import Pattern
 from tests.coaching.story import Story, plan_of, shifted
-from tests.stick_figure import pose_at
 
 OFF_TO_THE_RIGHT = shifted(right_px=-270)
 

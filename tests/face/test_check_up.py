@@ -4,6 +4,7 @@ from functools import partial
 import cv2
 import numpy as np
 import pytest
+from simulated.stick_figure import pose_at
 
 from edge_coach.body import Frame
 from edge_coach.coaching import visit
@@ -19,7 +20,6 @@ from tests.balance.commands import run
 from tests.coaching import story as stories
 from tests.coaching.story import GO, STOP, Story, plan_of
 from tests.face.avatar import SYMMETRY, TOP, WEAK_SIDE, finder, frames_of
-from tests.stick_figure import pose_at
 
 WARNING = ["face_new_signs", "face_then_call"]
 

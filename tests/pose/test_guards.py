@@ -1,12 +1,12 @@
 from dataclasses import replace
 
 import numpy as np
+from simulated.stick_figure import AT_REST
 
 from edge_coach.body import OPPOSITE_JOINTS, Joint
 from edge_coach.pose.crop import Crop
 from edge_coach.pose.guards import ARMS, BODY, believable_scores, continuing, facing_camera, kept_apart
 from edge_coach.pose.network import RawPose
-from tests.stick_figure import AT_REST
 
 SEATED = RawPose(AT_REST, np.ones(len(Joint)), None, Crop(320, 240, 400))
 IMAGE = np.zeros((480, 640, 3))

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from simulated.stick_figure import perform, reach_to
+
 from edge_coach.assessment.posture import NOT_JUDGED, Posture
 from edge_coach.assessment.results import Assessment, Movement, Repetition
 from edge_coach.coaching import events
@@ -11,7 +13,6 @@ from edge_coach.records.database import read_records
 from edge_coach.records.recorder import MeasuredBy, Recorder
 from edge_coach.records.rows import Stamp
 from edge_coach.terms import PoseModel, Side
-from tests.stick_figure import perform, reach_to
 
 WEDNESDAY = datetime.fromisoformat("2027-03-10T10:00:00+01:00")
 ON_CORAL, ON_CPU = MeasuredBy(PoseModel.MOVENET, "edgetpu"), MeasuredBy(PoseModel.BLAZEPOSE, "ai-edge-litert")

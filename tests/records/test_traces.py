@@ -1,9 +1,9 @@
 import numpy as np
+from simulated.stick_figure import perform, reach_to
 
 from edge_coach.records.traces import MAX_SAMPLES, pack, unpack
 from edge_coach.terms import Pattern
 from tests.records.story import assessed
-from tests.stick_figure import perform, reach_to
 
 
 def test_a_trace_comes_back_to_the_pixel_ten_times_a_second():

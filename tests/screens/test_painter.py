@@ -4,6 +4,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 import pytest
+from simulated.stick_figure import pose_at
 
 from edge_coach.assessment.rest import rest_of
 from edge_coach.assessment.results import Movement
@@ -34,7 +35,6 @@ from edge_coach.screens.lettering import icon_codes, letter
 from edge_coach.screens.painter import COLUMNS, Painter
 from edge_coach.speech.phrases import languages, load_phrasebook
 from edge_coach.terms import Pattern, Side
-from tests.stick_figure import pose_at
 
 WORDS = load_phrasebook()
 POSE = pose_at(0)

@@ -8,7 +8,7 @@ from edge_coach import __version__
 from edge_coach.assessment.posture import Thresholds
 from edge_coach.body import Joint
 from edge_coach.exercises import exercise_names, load_exercise
-from edge_coach.plan.model import SHOULDER_RISE_CM, Plan, default_plan
+from edge_coach.plan.model import Plan, default_plan
 from edge_coach.records import traces
 from edge_coach.speech.phrases import load_phrasebook, script_of
 from edge_coach.terms import Pattern
@@ -32,7 +32,7 @@ def describe_product(*, with_words: bool) -> dict[str, Any]:
             name: {"title": spoken.get(f"{name}_name", name).rstrip("."), "view": load_exercise(name).view}
             for name in exercise_names()
         },
-        "shoulderRiseCm": SHOULDER_RISE_CM,
+        "shoulderRiseCm": {name: load_exercise(name).shoulder_rise_cm for name in exercise_names()},
         "largestBytes": {"head": MAX_HEAD_BYTES, "export": MAX_EXPORT_BYTES},
         "days": {"week": WEEK_DAYS, "recent": RECENT_DAYS},
         "patterns": list(Pattern),

@@ -5,14 +5,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
+from simulated.browser import chromium, enter_clinic, open_stick, type_passphrase
+from simulated.clinic import PASSPHRASE, Clinic
+from simulated.histories import write_history
+
 from edge_coach.clinic.contents import gather
 from edge_coach.clinic.pages import write_clinic_page
 from edge_coach.clinic.usb.enrolment import load_enrolment
 from edge_coach.clinic.usb.export_file import seal_export
 from edge_coach.clinic.usb.intake import take_setup
-from tests.clinic.report.browser import chromium, enter_clinic, open_stick, type_passphrase
-from tests.clinic.usb.desk import PASSPHRASE, Desk
-from tests.histories import write_history
 
 DRAWN = """selector => new Promise(function look(done) {
     requestAnimationFrame(() => (document.querySelector(selector) ? setTimeout(done) : look(done)));
@@ -47,7 +48,7 @@ def _stick(folder, patients):
     contents = gather(folder / "history")
     for number in range(patients):
         data = folder / f"patient-{number}"
-        take_setup(data, Desk(serial=f"{number:016x}").save_setup(folder / "setup.json"))
+        take_setup(data, Clinic(serial=f"{number:016x}").save_setup(folder / "setup.json"))
         (stick / f"{number}.html").write_bytes(b"".join(seal_export(contents, load_enrolment(data))))
     return stick
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from tests.appliance.card import Card
-from tests.clinic.usb.desk import DESK, PASSPHRASE
+from simulated.card import Card
+from simulated.clinic import CLINIC, PASSPHRASE
 
 
 def passphrase():
@@ -11,12 +11,12 @@ def passphrase():
 
 
 def save_setup(path):
-    DESK.save_setup(Path(path))
+    CLINIC.save_setup(Path(path))
 
 
 def save_receipt(path, export):
-    DESK.save_receipt(Path(path), Path(export))
-    return DESK.patient
+    CLINIC.save_receipt(Path(path), Path(export))
+    return CLINIC.patient
 
 
 def fill_in_card(folder):

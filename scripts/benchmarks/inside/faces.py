@@ -5,9 +5,9 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from simulated.face_cohort import planted_entries, write_curves
 
 from edge_coach.analysis.face.cohort.cohort import NAMES
-from tests.analysis.face.planted import planted_entries, write_curves
 
 RATE_HZ = 30
 

@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 
 import numpy as np
+from simulated.stick_figure import STILL, perform, reach_to, write_keypoints
 
 from edge_coach.analysis.readers.keypoints import KEYPOINT_COLUMNS
 from edge_coach.analysis.readers.openpose import BODY_25_INDEX
 from edge_coach.body import Joint
 from edge_coach.terms import Pattern
-from tests.stick_figure import STILL, perform, reach_to, write_keypoints
 
 REPETITION_S = sum(seconds for seconds, _ in reach_to(1))
 

@@ -5,6 +5,9 @@ from datetime import UTC, datetime
 
 import numpy as np
 import pytest
+from simulated.clinic import PASSPHRASE, Clinic
+from simulated.face_cohort import planted_entries, write_curves
+from simulated.histories import store
 from typer.testing import CliRunner
 
 from edge_coach.cli import app
@@ -13,9 +16,6 @@ from edge_coach.face.indicators import Track, measure
 from edge_coach.face.points import ACTIONS, Point
 from edge_coach.records.rows import FaceRow
 from edge_coach.terms import Expression, Side
-from tests.analysis.face.planted import planted_entries, write_curves
-from tests.clinic.usb.desk import PASSPHRASE, Desk
-from tests.histories import store
 
 HOSTILE = '=<img src="x">{{7*7}}'
 
@@ -38,16 +38,16 @@ def smile(symmetry):
     return asdict(measure(Track(times_s, moves), action))
 
 
-def export(folder, desk, takes):
+def export(folder, clinic, takes):
     stamp = {"clock_trusted": True, "boot_id": "b", "uptime_s": 0, "software_version": "1", "visit_id": "v"}
     stamp |= {"duration_s": 60, "stop_reason": None}
-    days = {f"{desk.patient}{day}": datetime(2026, 3, day + 1, tzinfo=UTC) for day in range(len(takes))}
+    days = {f"{clinic.patient}{day}": datetime(2026, 3, day + 1, tzinfo=UTC) for day in range(len(takes))}
     rows = [
         FaceRow(id=name, time=day, takes={"smiling": take}, **stamp)
         for (name, day), take in zip(days.items(), takes, strict=True)
     ]
     store(folder / "data", rows)
-    run("enrol", desk.save_setup(folder / "setup.json"), "--data", folder / "data")
+    run("enrol", clinic.save_setup(folder / "setup.json"), "--data", folder / "data")
     run("export", "--data", folder / "data", "--out", folder / "stick")
     return next((folder / "stick").glob("*.html"))
 
@@ -69,8 +69,8 @@ def test_a_table_becomes_a_page_in_which_names_stay_text_and_a_cohort_to_place_o
 
 
 def test_exports_are_grouped_with_each_check_up_once(tmp_path):
-    ann = export(tmp_path / "a", Desk("Ann"), [smile(each) for each in (0.2, 0.25, 0.9, 0.95)])
-    bob = export(tmp_path / "b", Desk("Bob", "2b" * 16), [{"not_measured": "no_movement"}, smile(0.3)])
+    ann = export(tmp_path / "a", Clinic("Ann"), [smile(each) for each in (0.2, 0.25, 0.9, 0.95)])
+    bob = export(tmp_path / "b", Clinic("Bob", "2b" * 16), [{"not_measured": "no_movement"}, smile(0.3)])
     found = cluster(bob, ann, ann, "--clusters", 2, "--indicator", "smiling.symmetry")
     assert {each["id"]: set(each["clusters"].values()) for each in found["measurements"]} == {
         "Ann 2026-03-01": {"B"},

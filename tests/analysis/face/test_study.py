@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from simulated.face_cohort import planted_curves, planted_entries, planted_groups
 
 from edge_coach.analysis.face.cohort.clustering import METHODS
 from edge_coach.analysis.face.cohort.cohort import Entry, choose_indicators, comparable
@@ -10,7 +11,6 @@ from edge_coach.analysis.face.cohort.model import load_model
 from edge_coach.analysis.face.cohort.study import study
 from edge_coach.errors import CoachError
 from edge_coach.face.registration import GRID
-from tests.analysis.face.planted import planted_curves, planted_entries, planted_groups
 
 SMILE = "smiling.symmetry"
 

@@ -2,10 +2,10 @@ import json
 
 import numpy as np
 import pytest
+from simulated.stick_figure import AT_REST
 
 from edge_coach.body import Joint
 from edge_coach.terms import Pattern
-from tests.stick_figure import AT_REST
 
 COLUMNS = ["time_s", *Pattern, *(f"{joint.name.lower()}_{axis}" for joint in Joint for axis in "xy")]
 

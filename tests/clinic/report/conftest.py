@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect
+from simulated.browser import card, chromium
 
 from edge_coach.clinic.pages import write_clinic_page, write_report
-from tests.clinic.report.browser import card, chromium
 from tests.conftest import skip_outside_ci
 
 expect.set_options(timeout=30_000)  # deriving a key is slow on a busy machine

@@ -3,13 +3,13 @@ from uuid import uuid4
 
 import numpy as np
 from playwright.sync_api import expect
+from simulated.browser import card, download, press
+from simulated.histories import make_history, store, write_history
 
 from edge_coach.balance.stored import pack, results_of
 from edge_coach.plan.model import Plan
 from edge_coach.plan.yaml_file import read_yaml
 from edge_coach.records.rows import BalanceRow, VisitRow
-from tests.clinic.report.browser import card, download, press
-from tests.histories import make_history, store, write_history
 
 TIMES_S = np.arange(7001) / 100
 RADII_CM = np.where((TIMES_S > 15) & (TIMES_S < 50), 1.5, 0.5)

@@ -4,6 +4,9 @@ import json
 import re
 
 from playwright.sync_api import expect
+from simulated.browser import card, download, enter_clinic, open_stick, press, type_passphrase
+from simulated.clinic import CLINIC, PASSPHRASE, Clinic
+from simulated.histories import write_history
 
 from edge_coach.clinic.contents import gather
 from edge_coach.clinic.usb.enrolment import load_enrolment
@@ -11,16 +14,13 @@ from edge_coach.clinic.usb.export import export
 from edge_coach.clinic.usb.export_file import seal_export
 from edge_coach.clinic.usb.intake import take_in, take_setup
 from edge_coach.records.rows import PlanRow
-from tests.clinic.report.browser import card, download, enter_clinic, open_stick, press, type_passphrase
 from tests.clinic.report.diary import Diary
-from tests.clinic.usb.desk import DESK, PASSPHRASE, Desk
 from tests.clinic.usb.exports import open_export
-from tests.histories import write_history
 
 
-def enrolment_of(desk, folder):
-    data = folder / desk.enrolment
-    take_setup(data, desk.save_setup(folder / "setup.json"))
+def enrolment_of(clinic, folder):
+    data = folder / clinic.enrolment
+    take_setup(data, clinic.save_setup(folder / "setup.json"))
     return load_enrolment(data)
 
 
@@ -38,8 +38,8 @@ def diary_of(patient, *answers):
 def test_a_stick_lists_each_patients_newest_export_with_pain_first(clinic_page, tmp_path):
     stick = tmp_path / "stick"
     (stick / "older").mkdir(parents=True)
-    a, b, c = (enrolment_of(Desk(code, f"{code}0" * 8), tmp_path) for code in "abc")
-    stranger = enrolment_of(Desk("d", "d0" * 8, "another passphrase"), tmp_path)
+    a, b, c = (enrolment_of(Clinic(code, f"{code}0" * 8), tmp_path) for code in "abc")
+    stranger = enrolment_of(Clinic("d", "d0" * 8, "another passphrase"), tmp_path)
     whole = export_of(diary_of("c", "fine", "mild_pain"), c)
     script = b"<script>document.title = 'It ran'</script>"
     files = {
@@ -68,8 +68,8 @@ def test_a_stick_lists_each_patients_newest_export_with_pain_first(clinic_page, 
 def show_caseload(page, tmp_path, *exports):
     """Gives its lines. Each export is what it holds, and the desk whose keys seal it."""
     (stick := tmp_path / "stick").mkdir()
-    for number, (contents, desk) in enumerate(exports):
-        (stick / f"{number}.html").write_bytes(export_of(contents, enrolment_of(desk, tmp_path)))
+    for number, (contents, clinic) in enumerate(exports):
+        (stick / f"{number}.html").write_bytes(export_of(contents, enrolment_of(clinic, tmp_path)))
     enter_clinic(page, PASSPHRASE)
     open_stick(page, stick)
     return page.get_by_role("region", name=re.compile(r"\d patient")).locator("tbody tr")
@@ -82,7 +82,7 @@ def test_the_caseload_misses_no_pain_among_many_visits_and_no_silence(clinic_pag
         busy.visit(day, answers={"pain_after": "fine"})
     gone.visit(0, answers={"pain_after": "fine"})
     hurt.visit(0, answers={"pain_after": "strong_pain"})
-    exports = [(each.exported(56), Desk(each.plan.patient)) for each in (gone, hurt, busy)]
+    exports = [(each.exported(56), Clinic(each.plan.patient)) for each in (gone, hurt, busy)]
     expect(show_caseload(clinic_page, tmp_path, *exports)).to_have_text(
         [
             re.compile(r"busy.*Mild pain: 1.*7 of 7"),
@@ -93,19 +93,19 @@ def test_the_caseload_misses_no_pain_among_many_visits_and_no_silence(clinic_pag
 
 
 def test_an_old_devices_export_does_not_hide_a_replacement_that_began_afresh(clinic_page, tmp_path):
-    afresh = Diary(patient=DESK.patient)
+    afresh = Diary(patient=CLINIC.patient)
     afresh.tables[PlanRow].clear()
     unused = afresh.exported(5)
-    afresh.prescribe(patient=DESK.patient)
+    afresh.prescribe(patient=CLINIC.patient)
     afresh.visit(6, answers={"pain_after": "strong_pain"})
-    histories = (diary_of(DESK.patient, *["fine"] * 4), unused, afresh.exported(7))
-    lines = show_caseload(clinic_page, tmp_path, *((each, DESK) for each in histories))
+    histories = (diary_of(CLINIC.patient, *["fine"] * 4), unused, afresh.exported(7))
+    lines = show_caseload(clinic_page, tmp_path, *((each, CLINIC) for each in histories))
     expect(lines).to_contain_text(["Strong pain", "None reported"])
     expect(lines).to_have_count(2)
 
 
 def test_a_devices_keys_make_no_export_of_another_patient(clinic_page, tmp_path):
-    exports = [(diary_of(code, "fine"), DESK) for code in (DESK.patient, "other")]
+    exports = [(diary_of(code, "fine"), CLINIC) for code in (CLINIC.patient, "other")]
     expect(show_caseload(clinic_page, tmp_path, *exports)).to_have_count(1)
     expect(card(clinic_page, "1 file could not be opened")).to_contain_text("1.html")
 
@@ -130,7 +130,7 @@ def test_the_shoulders_allowance_follows_the_exercise_until_the_therapist_sets_o
 
 
 def test_an_export_with_changed_results_is_refused(page, tmp_path):
-    whole = export_of(diary_of(DESK.patient, "fine"), enrolment_of(DESK, tmp_path))
+    whole = export_of(diary_of(CLINIC.patient, "fine"), enrolment_of(CLINIC, tmp_path))
     before, after = whole.split(b'id="sealed-results">')
     (tmp_path / "changed.html").write_bytes(
         before + b'id="sealed-results">' + after[:40].swapcase() + after[40:]
@@ -157,7 +157,7 @@ def test_a_mistyped_passphrase_never_reaches_enrolment(clinic_page):
 
 def test_a_device_is_given_new_keys_and_then_replaced(clinic_page, tmp_path):
     old, new, stick = tmp_path / "old", tmp_path / "new", tmp_path / "stick"
-    lost = Desk(passphrase="the lost words")
+    lost = Clinic(passphrase="the lost words")
     take_setup(old, lost.save_setup(tmp_path / "setup.json"))
     write_history(old, 2)
     enter_clinic(clinic_page, PASSPHRASE)

@@ -1,11 +1,11 @@
 from playwright.sync_api import expect
+from simulated.browser import card, press
+from simulated.histories import make_history, store
 
 from edge_coach.face.measurement import Flaw, Measurement
 from edge_coach.face.summary import columns_of
 from edge_coach.records.rows import VisitRow
-from tests.clinic.report.browser import card, press
 from tests.face.avatar import WEAK_SIDE, findings, row_in
-from tests.histories import make_history, store
 
 
 def test_the_report_keeps_the_upper_and_lower_face_apart_and_shows_what_was_not_measured(

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 from scipy import stats
+from simulated.histories import make_history
 
 from edge_coach.clinic.report.page import render_page
 from edge_coach.records import rows, traces
 from edge_coach.terms import Pattern
 from tests.clinic.report.diary import UNSEEN, Diary, peaks
-from tests.histories import make_history
 
 LAST_WEEK = """text => {
     const record = linkRecord(JSON.parse(text));

@@ -5,6 +5,8 @@ import re
 
 import pytest
 from playwright.sync_api import expect
+from simulated.browser import card, download, inked_charts, press
+from simulated.histories import write_history
 
 from edge_coach.clinic.pages import write_report
 from edge_coach.clinic.report.page import render_plain_report
@@ -12,9 +14,7 @@ from edge_coach.errors import CoachError
 from edge_coach.plan.model import Plan
 from edge_coach.plan.yaml_file import read_yaml
 from edge_coach.records import rows
-from tests.clinic.report.browser import card, download, inked_charts, press
 from tests.clinic.report.diary import UNSEEN, Diary, peaks
-from tests.histories import write_history
 
 FIRST_PAGE = [
     "Pain and early stops",

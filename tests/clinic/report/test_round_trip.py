@@ -6,6 +6,7 @@ from base64 import b64decode, b64encode
 from itertools import islice
 
 from playwright.sync_api import expect
+from simulated.browser import card, download, inked_charts, open_stick, press, type_passphrase
 from typer.testing import CliRunner
 
 from edge_coach.app.playback import DEMO_CLIP
@@ -15,7 +16,6 @@ from edge_coach.devices.movie import Movie
 from edge_coach.devices.video import Video
 from edge_coach.devices.video_camera import VideoCamera
 from edge_coach.plan.store import PlanStore
-from tests.clinic.report.browser import card, download, inked_charts, open_stick, press, type_passphrase
 
 CLIP_FRAMES = 690  # three repetitions
 

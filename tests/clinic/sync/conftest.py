@@ -1,12 +1,12 @@
 import shutil
 
 import pytest
+from simulated.fhir_server import DEFINITIONS, INSTALL, running_server
+from simulated.histories import plan_for
 
 from edge_coach.clinic.sync.settings import SyncSettings
 from edge_coach.clinic.sync.upload import synchronise
-from tests.clinic.sync.fhir_server import DEFINITIONS, INSTALL, running_server
 from tests.conftest import skip_outside_ci
-from tests.histories import plan_for
 from tests.records.story import Story
 
 

@@ -4,13 +4,13 @@ import json
 from dataclasses import asdict, fields
 
 import numpy as np
+from simulated.fhir_server import check_against_schema
+from simulated.histories import store
 
 from edge_coach.balance.stored import pack, results_of
 from edge_coach.face.measurement import Curves, Measurement
 from edge_coach.records.rows import BalanceRow, FaceRow, VisitRow
-from tests.clinic.sync.fhir_server import check_against_schema
 from tests.clinic.sync.test_resources import components
-from tests.histories import store
 
 
 def send(home, server, kind, **findings):

@@ -1,12 +1,12 @@
 import json
 
 import pytest
+from simulated.sync_faults import arrivals, sync_through_faults, write_sessions
 from typer.testing import CliRunner
 
 from edge_coach.cli import app
 from edge_coach.errors import CoachError
 from edge_coach.records.rows import SessionRow
-from tests.clinic.sync.ordeal import arrivals, suffer, write_sessions
 
 
 def sync(folder, *options):
@@ -38,6 +38,6 @@ def test_it_says_what_was_rejected_and_retries_when_asked(home, server):
 
 def test_sessions_arrive_exactly_once_through_faults_and_kills(tmp_path, server):
     expected = write_sessions(tmp_path, 21)
-    suffer(tmp_path, server, 21, rounds=1)
+    sync_through_faults(tmp_path, server, 21, rounds=1)
     assert arrivals(server) == sorted(expected.items())
     assert len(server.stored("Patient")) == len(server.stored("Device")) == 1

@@ -6,6 +6,8 @@ from urllib.parse import parse_qs
 
 import pytest
 from jsonschema import ValidationError
+from simulated.fhir_server import check_against_schema
+from simulated.histories import plan_for, write_history
 
 from edge_coach.clinic.sync.sources import SOURCES
 from edge_coach.coaching.events import Answer, Answered, Reason, Topic
@@ -21,8 +23,6 @@ from edge_coach.records.rows import (
     VisitRow,
 )
 from edge_coach.terms import Pattern
-from tests.clinic.sync.fhir_server import check_against_schema
-from tests.histories import plan_for, write_history
 from tests.records.story import WEDNESDAY
 
 UNSEEN = {"score": None, "judged_share": 0, "range_deg": None, "peaks": {"forward_deg": None}}

@@ -2,11 +2,11 @@ import logging
 
 import pytest
 import trustme
+from simulated.fhir_server import running_server
 
 from edge_coach.clinic.sync.server import MAX_REPLY_BYTES
 from edge_coach.errors import CoachError
 from edge_coach.records.rows import HealthRow
-from tests.clinic.sync.fhir_server import running_server
 
 CREATED = {"response": {"status": "201 Created"}}
 

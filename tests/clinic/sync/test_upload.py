@@ -3,6 +3,7 @@ from contextlib import closing
 
 import pytest
 from filelock import FileLock
+from simulated.histories import plan_for
 
 from edge_coach.clinic.sync import outbox
 from edge_coach.clinic.sync.outbox import unacknowledged
@@ -11,7 +12,6 @@ from edge_coach.coaching.events import Reason, SessionEnded, StopExplained, Visi
 from edge_coach.errors import CoachError
 from edge_coach.records import database
 from edge_coach.records.rows import HealthRow, SessionRow
-from tests.histories import plan_for
 
 DAY_S = 86_400
 

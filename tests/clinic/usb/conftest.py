@@ -1,8 +1,8 @@
 import pytest
+from simulated.clinic import CLINIC
+from simulated.histories import write_history
 
 from edge_coach.clinic.usb.intake import take_setup
-from tests.clinic.usb.desk import DESK
-from tests.histories import write_history
 
 
 @pytest.fixture
@@ -20,5 +20,5 @@ def free(tmp_path):
 def data(tmp_path):
     """An enrolled device on plan 3, with a few days of results."""
     write_history(tmp_path / "data", days=3)
-    take_setup(tmp_path / "data", DESK.save_setup(tmp_path / "setup.json", revision=3))
+    take_setup(tmp_path / "data", CLINIC.save_setup(tmp_path / "setup.json", revision=3))
     return tmp_path / "data"

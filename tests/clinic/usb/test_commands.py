@@ -2,6 +2,8 @@ import csv
 import json
 
 import pytest
+from simulated.clinic import CLINIC, OTHER, PASSPHRASE
+from simulated.histories import store
 from typer.testing import CliRunner
 
 from edge_coach.cli import app
@@ -9,8 +11,6 @@ from edge_coach.clinic.contents import gather
 from edge_coach.clinic.usb.export import export
 from edge_coach.errors import CoachError
 from edge_coach.records.rows import HealthRow, RepetitionRow
-from tests.clinic.usb.desk import DESK, OTHER, PASSPHRASE
-from tests.histories import store
 
 TEXTS = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", 'a "b",\nc \N{LATIN SMALL LETTER E WITH ACUTE}']
 
@@ -25,15 +25,15 @@ def lines_of(path):
 
 
 def test_from_enrolment_to_a_replacement(free, stick, tmp_path):
-    assert "P-017 is enrolled" in command("enrol", DESK.save_setup(stick / "s.json"), "--data", free).stdout
-    DESK.save_plan(stick / "plan.json", 2)
+    assert "P-017 is enrolled" in command("enrol", CLINIC.save_setup(stick / "s.json"), "--data", free).stdout
+    CLINIC.save_plan(stick / "plan.json", 2)
     assert "Plan 2 is in force" in command("export", "--data", free, "--out", stick).stdout
     command("restore", next(stick.glob("*.html")), "--data", tmp_path / "new", typed=PASSPHRASE.upper())
     assert gather(tmp_path / "new").cover.plan.revision == 2
 
 
 def test_a_refused_plan_does_not_hold_back_the_results(data, stick):
-    DESK.save_plan(stick / "plan.json", 1)
+    CLINIC.save_plan(stick / "plan.json", 1)
     result = command("export", "--data", data, "--out", stick)
     assert "this device has plan 3" in result.stderr and len(list(stick.glob("*.html"))) == 1
 

@@ -3,6 +3,8 @@ import os
 import re
 
 import pytest
+from simulated.clinic import CLINIC, OTHER, PASSPHRASE
+from simulated.histories import make_history, store, write_history
 
 from edge_coach.clinic.contents import MAX_DIGEST_REPETITIONS, MAX_DIGEST_VISITS, gather
 from edge_coach.clinic.usb.enrolment import load_enrolment, save_enrolment
@@ -17,9 +19,7 @@ from edge_coach.plan.check_ups import Condition
 from edge_coach.records import schema
 from edge_coach.records.rows import KINDS, BalanceRow, VisitRow
 from tests.clinic.report.diary import Diary
-from tests.clinic.usb.desk import DESK, OTHER, PASSPHRASE
 from tests.clinic.usb.exports import open_export
-from tests.histories import make_history, store, write_history
 
 
 def test_the_passphrase_may_be_typed_as_it_is_printed():
@@ -28,8 +28,8 @@ def test_the_passphrase_may_be_typed_as_it_is_printed():
 
 def test_an_export_opens_as_the_format_describes(data, stick):
     exported = export(data, stick)
-    results = DESK.open(exported)
-    tables = results["tables"] | DESK.open(exported, "traces")["tables"]
+    results = CLINIC.open(exported)
+    tables = results["tables"] | CLINIC.open(exported, "traces")["tables"]
     assert tables == {
         kind.table: [row.model_dump(mode="json") for row in gather(data).tables[kind]] for kind in KINDS
     }
@@ -39,7 +39,7 @@ def test_an_export_opens_as_the_format_describes(data, stick):
 def test_a_table_of_many_pieces_opens_whole(data, stick, monkeypatch):
     monkeypatch.setattr("edge_coach.clinic.contents.ROWS_A_PIECE", 2)
     exported, stored = export(data, stick), gather(data)
-    assert len(DESK.open(exported)["tables"]["repetitions"]) == stored.cover.counts["repetitions"] > 4
+    assert len(CLINIC.open(exported)["tables"]["repetitions"]) == stored.cover.counts["repetitions"] > 4
     assert open_export(exported, PASSPHRASE).tables == stored.tables
 
 
@@ -123,9 +123,9 @@ def test_a_restored_device_has_everything_and_carries_on(data, free, stick):
     assert gather(free).tables == gather(data).tables
     assert gather(free).cover.plan == gather(data).cover.plan
     assert b"acorn" not in b"".join(path.read_bytes() for path in free.iterdir())
-    DESK.save_plan(stick / "plan.json", 4)
+    CLINIC.save_plan(stick / "plan.json", 4)
     take_in(free, stick)
-    assert DESK.open(export(free, stick))["plan"]["revision"] == 4
+    assert CLINIC.open(export(free, stick))["plan"]["revision"] == 4
 
 
 def test_a_check_up_is_exported_and_restored_like_any_result(data, free, stick):
@@ -141,14 +141,14 @@ def test_a_replacement_restores_itself_from_the_newest_export_beside_its_setup_f
     export(data, stick).rename(stick / "z-older.html")
     store(data, make_history(1, seed=2))
     export(data, stick)
-    DESK.save_setup(stick / "setup.json", revision=1)
+    CLINIC.save_setup(stick / "setup.json", revision=1)
     assert [each.message.detail for each in take_in(free, stick)] == [News.RESULTS_RESTORED]
     assert gather(free).tables == gather(data).tables
     assert gather(free).cover.plan.revision == 3
 
 
 def test_a_late_restore_goes_before_what_the_replacement_has_recorded(data, free, stick, tmp_path):
-    take_setup(free, DESK.save_setup(tmp_path / "setup.json", revision=7))
+    take_setup(free, CLINIC.save_setup(tmp_path / "setup.json", revision=7))
     store(free, since := make_history(1, seed=3))
     for _ in range(2):
         restore(free, read_export_file(export(data, stick)), PASSPHRASE)

@@ -3,6 +3,8 @@ import os
 from dataclasses import replace
 
 import pytest
+from simulated.clinic import CLINIC, OTHER
+from simulated.histories import make_history, plan_for, store, write_history
 
 from edge_coach.clinic.usb import files, setups
 from edge_coach.clinic.usb.enrolment import is_enrolled, load_enrolment
@@ -13,10 +15,8 @@ from edge_coach.coaching.messages import News
 from edge_coach.plan.store import PlanStore
 from edge_coach.records.database import read_records
 from edge_coach.records.rows import VisitRow
-from tests.clinic.usb.desk import DESK, OTHER
-from tests.histories import make_history, plan_for, store, write_history
 
-NEW_KEYS = replace(DESK, serial="3c" * 8, passphrase="quite other words than the first")
+NEW_KEYS = replace(CLINIC, serial="3c" * 8, passphrase="quite other words than the first")
 
 
 def told(data, folder, **options):
@@ -32,23 +32,23 @@ def edit(path, **changes):
 
 
 def test_a_free_device_takes_a_setup_file_and_overwrites_it(free, stick, tmp_path):
-    os.link(DESK.save_setup(stick / "setup (2).json"), tmp_path / "its-sectors")
+    os.link(CLINIC.save_setup(stick / "setup (2).json"), tmp_path / "its-sectors")
     assert told(free, stick) == [(News.ENROLLED, None)]
     assert PlanStore(free).read() == plan_for()
-    assert load_enrolment(free).keys.plan == DESK.key("plan")
+    assert load_enrolment(free).keys.plan == CLINIC.key("plan")
     assert (free / "enrolment.json").stat().st_mode & 0o077 == 0
     assert not list(stick.iterdir())
     assert set((tmp_path / "its-sectors").read_bytes()) == {0}
 
 
 def test_copies_of_one_setup_file_all_go(free, stick):
-    DESK.save_setup(stick / "setup.json"), DESK.save_setup(stick / "SETUP (1).JSON.txt")
+    CLINIC.save_setup(stick / "setup.json"), CLINIC.save_setup(stick / "SETUP (1).JSON.txt")
     assert told(free, stick) == [(News.ENROLLED, None)]
     assert not list(stick.iterdir())
 
 
 def test_a_free_device_does_not_guess_between_two_patients(free, stick):
-    DESK.save_setup(stick / "setup.json"), OTHER.save_setup(stick / "setup (1).json")
+    CLINIC.save_setup(stick / "setup.json"), OTHER.save_setup(stick / "setup (1).json")
     (outcome,) = take_in(free, stick)
     assert "setup.json" in outcome.message.note and "setup (1).json" in outcome.message.note
     assert not is_enrolled(free) and len(list(stick.iterdir())) == 2
@@ -58,14 +58,14 @@ def test_a_free_device_does_not_guess_between_two_patients(free, stick):
     "change", [{"keys": {}}, {"salt": "1"}, {"plan": None}, {"version": 2}, {"patient": "Z"}]
 )
 def test_a_faulty_setup_file_enrols_nobody(free, stick, change):
-    edit(DESK.save_setup(stick / "setup.json"), **change)
+    edit(CLINIC.save_setup(stick / "setup.json"), **change)
     assert told(free, stick) == [(News.SETUP_REFUSED, None)]
     assert not is_enrolled(free) and not (free / "plan.yaml").exists()
 
 
 def test_results_of_another_patient_keep_a_device_from_being_free(free, stick):
     write_history(free, 1, patient="Z-9")
-    DESK.save_setup(stick / "setup.json")
+    CLINIC.save_setup(stick / "setup.json")
     assert "holds results of Z-9" in take_in(free, stick)[0].text
 
 
@@ -74,19 +74,19 @@ def test_a_setup_file_that_cannot_be_removed_is_pointed_out(free, stick, monkeyp
         raise OSError(30, "Read-only file system")
 
     monkeypatch.setattr(setups, "shred", locked)
-    DESK.save_setup(stick / "setup.json")
+    CLINIC.save_setup(stick / "setup.json")
     assert told(free, stick) == [(News.ENROLLED, None), (News.FILE_LEFT, None)]
 
 
 def test_files_for_other_devices_are_left_alone_without_a_word(data, stick):
     OTHER.save_setup(stick / "setup.json"), OTHER.save_plan(stick / "plan.json", 9)
-    DESK.save_setup(stick / "for the replacement.json"), NEW_KEYS.save_keys(stick / "new-keys.json")
+    CLINIC.save_setup(stick / "for the replacement.json"), NEW_KEYS.save_keys(stick / "new-keys.json")
     (stick / "holiday.json").write_bytes(b"\xff\xfe\x00")
     (stick / "folder.json").mkdir()
     before = {path: path.is_file() and path.read_bytes() for path in stick.iterdir()}
     assert told(data, stick) == []
     assert {path: path.is_file() and path.read_bytes() for path in stick.iterdir()} == before
-    assert (revision(data), load_enrolment(data).enrolment) == (3, DESK.enrolment)
+    assert (revision(data), load_enrolment(data).enrolment) == (3, CLINIC.enrolment)
 
 
 def test_on_its_own_card_another_patients_setup_file_is_a_mistake(data, stick):
@@ -95,7 +95,7 @@ def test_on_its_own_card_another_patients_setup_file_is_a_mistake(data, stick):
 
 
 def test_links_and_pipes_are_never_opened(free, stick, tmp_path):
-    elsewhere = DESK.save_setup(tmp_path / "elsewhere.json")
+    elsewhere = CLINIC.save_setup(tmp_path / "elsewhere.json")
     (stick / "setup.json").symlink_to(elsewhere)
     os.mkfifo(stick / "plan.json")
     assert told(free, stick) == [] and elsewhere.exists()
@@ -103,7 +103,7 @@ def test_links_and_pipes_are_never_opened(free, stick, tmp_path):
 
 def test_the_highest_of_several_plans_is_taken_and_is_no_news_next_time(data, stick):
     for name, number in {"plan.json": 2, "plan (1).json": 12, "plan (2).json": 4, "plan-2.json": 12}.items():
-        DESK.save_plan(stick / name, number, phones={"emergency": "000"})
+        CLINIC.save_plan(stick / name, number, phones={"emergency": "000"})
     (outcome,) = take_in(data, stick)
     assert (outcome.message.phrase, outcome.message.note) == (News.PLAN_TAKEN, "12")
     assert PlanStore(data).read() == plan_for(revision=12, phones={"emergency": "000"})
@@ -121,23 +121,23 @@ def test_the_highest_of_several_plans_is_taken_and_is_no_news_next_time(data, st
     ],
 )
 def test_an_authentic_plan_can_still_be_refused(data, stick, number, changes, why):
-    DESK.save_plan(stick / "plan.json", number, **changes)
+    CLINIC.save_plan(stick / "plan.json", number, **changes)
     assert told(data, stick) == [(News.PLAN_KEPT, why)]
     assert PlanStore(data).read() == plan_for(revision=3)
 
 
 def test_two_different_plans_of_one_revision_are_both_refused(data, stick):
-    DESK.save_plan(stick / "plan.json", 4), DESK.save_plan(stick / "plan (1).json", 4, side="right")
+    CLINIC.save_plan(stick / "plan.json", 4), CLINIC.save_plan(stick / "plan (1).json", 4, side="right")
     assert told(data, stick) == [(News.PLAN_KEPT, News.TOO_MANY_FILES)]
 
 
 def test_another_patients_plan_is_refused_even_with_this_ones_label(data, stick):
-    edit(OTHER.save_plan(stick / "plan.json", 4, patient=DESK.patient), enrolment=DESK.enrolment)
+    edit(OTHER.save_plan(stick / "plan.json", 4, patient=CLINIC.patient), enrolment=CLINIC.enrolment)
     assert told(data, stick) == [(News.PLAN_KEPT, News.FILE_CHANGED)]
 
 
 def test_a_plan_changed_or_cut_anywhere_is_refused(data, stick):
-    path = DESK.save_plan(stick / "plan.json", 4)
+    path = CLINIC.save_plan(stick / "plan.json", 4)
     whole = path.read_bytes()
     for place in range(whole.index(b'"sealed"'), len(whole) - 8, 13):
         flipped = whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :]
@@ -155,16 +155,16 @@ def test_a_plan_that_never_reached_the_stick_is_pointed_out(data, stick, content
 
 
 def test_a_damaged_plan_with_an_unreadable_name_does_not_hold_back_a_good_one(data, stick):
-    edit(DESK.save_plan(stick / os.fsdecode(b"pl\xe4n.json"), 5), sealed="AAAA")
-    DESK.save_plan(stick / "plan.json", 4)
+    edit(CLINIC.save_plan(stick / os.fsdecode(b"pl\xe4n.json"), 5), sealed="AAAA")
+    CLINIC.save_plan(stick / "plan.json", 4)
     refusal, _ = take_in(data, stick)
     assert refusal.message.note.startswith("pl?n.json: it is damaged") and revision(data) == 4
 
 
 def test_oversized_and_deeply_nested_files_are_refused(data, stick, monkeypatch):
     monkeypatch.setattr(files, "MAX_BYTES", 1_000_000)
-    edit(DESK.save_plan(stick / "large.json", 4), padding="x" * 1_000_000)
-    DESK.save_plan(stick / "swollen.json", 4, padding="x" * 1_000_000)
+    edit(CLINIC.save_plan(stick / "large.json", 4), padding="x" * 1_000_000)
+    CLINIC.save_plan(stick / "swollen.json", 4, padding="x" * 1_000_000)
     (stick / "deep.json").write_text('{"format": "edge-coach-plan", "a": ' + "[" * 100_000)
     assert [phrase for phrase, _ in told(data, stick)] == [News.PLAN_KEPT] * 3
 
@@ -172,7 +172,7 @@ def test_oversized_and_deeply_nested_files_are_refused(data, stick, monkeypatch)
 def test_a_receipt_covers_what_was_opened_and_an_export_alone_nothing(data, stick):
     exported = export(data, stick)
     assert len(uncovered(data)) > 150
-    DESK.save_receipt(stick / "receipt.json", exported)
+    CLINIC.save_receipt(stick / "receipt.json", exported)
     assert told(data, stick) == [(News.RECEIPT_TAKEN, News.RECEIPT_WHOLE)]
     assert uncovered(data) == [] and told(data, stick) == []
     store(data, later := make_history(1, seed=5))
@@ -183,22 +183,22 @@ def test_a_visit_that_went_on_after_the_export_is_not_covered(data, stick):
     with read_records(data) as database:
         visit = database.latest(VisitRow)
     store(data, [visit.model_copy(update={"ended": False})])
-    DESK.save_receipt(stick / "receipt.json", export(data, stick))
+    CLINIC.save_receipt(stick / "receipt.json", export(data, stick))
     store(data, [visit])
     assert told(data, stick) == [(News.RECEIPT_TAKEN, News.RECEIPT_PARTIAL)]
     assert uncovered(data) == [visit]
 
 
 def test_a_plan_cannot_pass_for_a_receipt(data, stick):
-    edit(DESK.save_plan(stick / "receipt.json", 4), format="edge-coach-receipt")
+    edit(CLINIC.save_plan(stick / "receipt.json", 4), format="edge-coach-receipt")
     assert told(data, stick) == [(News.RECEIPT_REFUSED, None)] and not received(data)
 
 
 def test_new_keys_keep_the_results_and_void_the_old_plans_and_receipts(data, stick):
-    before = DESK.open(first := export(data, stick))
-    DESK.save_receipt(stick / "receipt.json", first)
+    before = CLINIC.open(first := export(data, stick))
+    CLINIC.save_receipt(stick / "receipt.json", first)
     take_in(data, stick)
-    DESK.save_plan(stick / "plan.json", 4), NEW_KEYS.save_keys(stick / "new-keys.json")
+    CLINIC.save_plan(stick / "plan.json", 4), NEW_KEYS.save_keys(stick / "new-keys.json")
     assert told(data, stick, own_card=True) == [(News.KEYS_REPLACED, None)]
     after = NEW_KEYS.open(export(data, stick))
     assert (after["tables"], after["plan"]) == (before["tables"], before["plan"])

@@ -8,13 +8,13 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import pytest
+from simulated.clinic import CLINIC, OTHER
 
 from edge_coach.clinic.usb.intake import take_setup
 from edge_coach.clinic.usb.stick import COPYING, TOPIC, Stick, release, serve
 from edge_coach.coaching.messages import News
 from edge_coach.devices.clock import Clock
 from edge_coach.devices.mailbox import Mailbox
-from tests.clinic.usb.desk import DESK, OTHER
 
 
 class FolderStick(Stick):
@@ -80,7 +80,7 @@ def mounted(stick, options="rw"):
 
 def test_an_exfat_stick_serves_two_patients(data, free, exfat):
     with mounted(exfat):
-        DESK.save_plan(exfat.folder / "plan (1).json", 4), OTHER.save_setup(exfat.folder / "setup.json")
+        CLINIC.save_plan(exfat.folder / "plan (1).json", 4), OTHER.save_setup(exfat.folder / "setup.json")
         serve(data, exfat, Clock(None))
         serve(free, exfat, Clock(None))
     copied = (News.STICK_COPIED, News.STICK_TAKE_OUT)
@@ -89,7 +89,7 @@ def test_an_exfat_stick_serves_two_patients(data, free, exfat):
     assert b"edge-coach-setup" not in exfat.device.read_bytes()
     with mounted(exfat, "ro"):
         first, second, _plan = sorted(exfat.folder.iterdir())
-        assert (DESK.open(first)["plan"]["revision"], OTHER.open(second)["patient"]) == (4, OTHER.patient)
+        assert (CLINIC.open(first)["plan"]["revision"], OTHER.open(second)["patient"]) == (4, OTHER.patient)
 
 
 def test_a_full_exfat_stick_is_left_as_it_was(data, exfat):
@@ -102,7 +102,7 @@ def test_a_full_exfat_stick_is_left_as_it_was(data, exfat):
 
 def test_a_locked_exfat_stick_still_brings_its_plan(data, exfat):
     with mounted(exfat):
-        DESK.save_plan(exfat.folder / "plan.json", 4)
+        CLINIC.save_plan(exfat.folder / "plan.json", 4)
     with mounted(exfat, "ro"):
         serve(data, exfat, Clock(None))
     assert [phrase for phrase, _ in told(data, exfat)] == [News.PLAN_TAKEN, News.STICK_READ_ONLY]
@@ -112,14 +112,14 @@ def test_an_export_on_fat32_is_read_by_another_implementation(data, plugged, tmp
     needs("mkfs.vfat", "fusefat", "mcopy")
     image, copy = tmp_path / "fat32.img", tmp_path / "copy.html"
     run("mkfs.vfat", "-F", "32", "-C", image, "40000")
-    run("mcopy", "-i", image, DESK.save_plan(tmp_path / "plan.json", 4), "::plan (1).json")
+    run("mcopy", "-i", image, CLINIC.save_plan(tmp_path / "plan.json", 4), "::plan (1).json")
     run("fusefat", "-o", "rw+", image, plugged.folder)
     try:
         serve(data, plugged, Clock(None))
     finally:
         run("umount", plugged.folder)
     run("mcopy", "-i", image, "::edge-coach-1a1a1a1a-1.html", copy)
-    assert DESK.open(copy)["plan"]["revision"] == 4
+    assert CLINIC.open(copy)["plan"]["revision"] == 4
 
 
 def test_nobody_is_told_to_pull_a_stick_that_is_still_mounted(data, plugged):
@@ -169,7 +169,7 @@ def test_an_export_that_died_is_never_told_as_copied(data, plugged, monkeypatch)
 
 def test_a_device_with_no_patient_or_no_keys_says_so_and_writes_nothing(free, plugged, tmp_path):
     assert serve(free, plugged, Clock(None))[0].message.phrase is News.STICK_NO_PATIENT
-    take_setup(free, DESK.save_setup(tmp_path / "setup.json"))
+    take_setup(free, CLINIC.save_setup(tmp_path / "setup.json"))
     (free / "enrolment.json").write_text("")
     assert "new keys" in serve(free, plugged, Clock(None))[0].message.note
     assert not list(plugged.folder.iterdir())

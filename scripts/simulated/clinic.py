@@ -12,7 +12,7 @@ from functools import cache
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-from tests.histories import PATIENT, plan_for
+from simulated.histories import PATIENT, plan_for
 
 PASSPHRASE = "acorn lantern mosaic pebble trombone walnut"
 
@@ -23,7 +23,7 @@ def root_key(passphrase, salt):
 
 
 @dataclass(frozen=True)
-class Desk:
+class Clinic:
     """One patient, as the clinic's page knows them."""
 
     patient: str = PATIENT
@@ -84,5 +84,5 @@ class Desk:
         return path
 
 
-DESK = Desk()
-OTHER = Desk("Q-200", "2b" * 8)
+CLINIC = Clinic()
+OTHER = Clinic("Q-200", "2b" * 8)

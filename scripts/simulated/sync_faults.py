@@ -12,7 +12,7 @@ from edge_coach.clinic.sync import settings
 from edge_coach.clinic.sync.outbox import unacknowledged
 from edge_coach.records.database import FILE_NAME, Database
 from edge_coach.records.rows import AnswerRow, RepetitionRow, SessionRow, VisitRow
-from tests.histories import make_history
+from simulated.histories import make_history
 
 FAULTS = {
     "dropped connection": "drop",
@@ -37,7 +37,7 @@ def write_sessions(folder, sessions):
     return {row.id: held[row.id] for row in kept if isinstance(row, VisitRow | AnswerRow | SessionRow)}
 
 
-def suffer(folder, server, sessions, rounds):
+def sync_through_faults(folder, server, sessions, rounds):
     """Meets each fault `rounds` times, a few good replies apart; then lets the command finish."""
     chosen = settings.SyncSettings(url=server.url, **server.demand_oauth())
     (folder / settings.FILE_NAME).write_bytes(settings.settings_file(chosen))

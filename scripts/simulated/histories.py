@@ -16,7 +16,7 @@ from edge_coach.plan.store import PlanStore
 from edge_coach.records import rows, traces
 from edge_coach.records.database import FILE_NAME, MAX_ROWS_KEPT, Database
 from edge_coach.terms import Pattern
-from tests.stick_figure import perform, reach_to
+from simulated.stick_figure import perform, reach_to
 
 LAST_DAY = datetime(2026, 12, 18, 10, tzinfo=UTC)
 UNSET_CLOCK = datetime(2025, 5, 13, tzinfo=UTC)

@@ -1,4 +1,4 @@
-"""Medplum's FHIR router, run on loopback by `server/server.js`."""
+"""Medplum's FHIR router, run on loopback by `medplum/server.js`."""
 
 import json
 import ssl
@@ -10,9 +10,9 @@ from pathlib import Path
 import httpx
 import jsonschema
 
-FOLDER = Path(__file__).parent / "server"
+FOLDER = Path(__file__).parent / "medplum"
 DEFINITIONS = FOLDER / "node_modules/@medplum/definitions/dist/fhir/r4"
-INSTALL = "npm ci --prefix tests/clinic/sync/server"
+INSTALL = "npm ci --prefix scripts/simulated/medplum"
 CLIENT = ("coach 7:a", "s3cret+&:%/é")
 
 
