@@ -1,30 +1,30 @@
-"""One pose in, one assessment out: the path that every frame takes, live or recorded."""
+"""Turns each pose into an assessment. Every frame takes this path, live or recorded."""
 
 from typing import NamedTuple
 
 from edge_coach.assessment.estimation.estimator import UNKNOWN, Estimate, Estimator
-from edge_coach.assessment.paper.network import Network
+from edge_coach.assessment.paper.network import PaperNetwork
 from edge_coach.assessment.paper.rules import PaperRules
 from edge_coach.assessment.posture import NOT_JUDGED, Labels, Posture
 from edge_coach.assessment.repetitions import RepetitionCounter
 from edge_coach.assessment.rest import Rest, RestFinder, rest_of
 from edge_coach.assessment.results import Assessment, Repetition
 from edge_coach.assessment.rules import judged, label
-from edge_coach.assessment.seat import SeatWatch
+from edge_coach.assessment.seat import SeatMonitor
 from edge_coach.assessment.setup import Setup
 from edge_coach.body import Pose
 from edge_coach.terms import Classifier
 
-PAPER_CLASSIFIERS: dict[Classifier, type[PaperRules | Network]] = {
+PAPER_CLASSIFIERS: dict[Classifier, type[PaperRules | PaperNetwork]] = {
     Classifier.PAPER_RULES: PaperRules,
-    Classifier.NETWORK: Network,
+    Classifier.NETWORK: PaperNetwork,
 }
 
 
 class _Baseline(NamedTuple):
     rest: Rest
     estimator: Estimator
-    seat: SeatWatch
+    seat: SeatMonitor
 
 
 class Assessor:
@@ -48,7 +48,7 @@ class Assessor:
         return Assessment(time_s, pose, self._rest, posture, estimate.uncertainty, labels, movement)
 
     def aim_at(self, reach: float) -> None:
-        """Place the target at this share of the exercise's full movement."""
+        """Places the target at this share of the exercise's full movement."""
         self._counter.aim_at(reach)
 
     def finish(self) -> Repetition | None:
@@ -57,19 +57,21 @@ class Assessor:
 
     def _estimate(self, time_s: float, pose: Pose) -> Estimate:
         if self._baseline is None:
-            self._adopt(rest_of([pose], steady=False))
+            self._use_rest(rest_of([pose], steady=False))
         settled = self._baseline and self._baseline.rest.steady and not self._baseline.seat.moved
         if not settled and (poses := self._rest_finder.still_poses(time_s, pose)):
-            self._adopt(rest_of(poses, steady=True))
+            self._use_rest(rest_of(poses, steady=True))
         if self._baseline is None:
             return UNKNOWN
         estimate = self._baseline.estimator.estimate(time_s, pose)
         self._baseline.seat.update(time_s, pose, estimate)
         return UNKNOWN if self._baseline.seat.in_doubt else estimate
 
-    def _adopt(self, rest: Rest | None) -> None:
+    def _use_rest(self, rest: Rest | None) -> None:
         if rest:
-            self._baseline = _Baseline(rest, Estimator(self._setup, rest), SeatWatch(rest, self._setup.side))
+            self._baseline = _Baseline(
+                rest, Estimator(self._setup, rest), SeatMonitor(rest, self._setup.side)
+            )
 
     def _label(self, pose: Pose | None, posture: Posture, uncertainty: Posture) -> Labels:
         if self._paper and pose and self._rest:

@@ -1,4 +1,4 @@
-"""How well one repetition was done."""
+"""Measures how well one repetition was done: its score, range, smoothness and peaks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,6 @@ import numpy as np
 from edge_coach.assessment.excursions import Excursion
 from edge_coach.assessment.posture import Labels, Posture
 from edge_coach.assessment.results import Repetition
-from edge_coach.assessment.smoothness import path_smoothness
 from edge_coach.body import Floats
 from edge_coach.terms import Pattern
 
@@ -16,6 +15,14 @@ REACHED_SHARE = 0.7  # of the way to the target: arms differ in length, and one 
 MIN_JUDGED_SHARE = 0.5  # of a repetition, for it to have a score or a range
 PEAK_PERCENTILE = 95  # a peak is what the highest twentieth of the frames reach, so no one frame sets it
 BONES_TRUNKS = np.array([0.56, 0.52])  # upper arm and forearm
+
+SPARC_PADDING_LEVEL = 4
+SPARC_CUTOFF_HZ = 10.0
+SPARC_AMPLITUDE_THRESHOLD = 0.05
+SPARC_MIN_RATE_HZ = 2 * SPARC_CUTOFF_HZ * 0.98  # a 20 fps camera's clock is not exact
+SPARC_MAX_GAP_S = 0.15
+SPARC_MIN_SAMPLES = 6
+SPARC_BLUR_S = 0.08  # a Gaussian's sigma; without it, a pose network's jitter reads as a halting arm
 
 
 @dataclass(frozen=True)
@@ -33,12 +40,15 @@ def attained(reach: float, aim: float) -> float:
     return min(reach / (REACHED_SHARE * aim), 1.0)
 
 
-def describe(excursion: Excursion, moments: Sequence[FrameSample], reach: float, aim: float) -> Repetition:
-    """`reach` is how far the hand came and `aim` where the target was, as shares of the full movement."""
+def describe(excursion: Excursion, samples: Sequence[FrameSample], reach: float, aim: float) -> Repetition:
+    """Measures an excursion as a repetition.
+
+    `reach` is how far the hand came and `aim` where the target was, as shares of the full movement.
+    """
     start_s, end_s = excursion.start_s, excursion.end_s
-    during, outward = _between(moments, start_s, end_s), _between(moments, *excursion.outward_s)
-    judged = [moment for moment in during if any(label is not None for label in moment.labels.values())]
-    compensations = tuple(pattern for pattern in Pattern if any(pattern in m.lasting for m in during))
+    during, outward = _between(samples, start_s, end_s), _between(samples, *excursion.outward_s)
+    judged = [sample for sample in during if any(label is not None for label in sample.labels.values())]
+    compensations = tuple(pattern for pattern in Pattern if any(pattern in s.lasting for s in during))
     share = attained(reach, aim)
     judged_share = len(judged) / len(during)
     return Repetition(
@@ -48,32 +58,32 @@ def describe(excursion: Excursion, moments: Sequence[FrameSample], reach: float,
         compensations=compensations,
         judged_share=judged_share,
         reach=reach,
-        range_deg=_range_deg(_between(moments, excursion.outward_s[0], end_s)),
+        range_deg=_range_deg(_between(samples, excursion.outward_s[0], end_s)),
         smoothness=_smoothness(outward),
-        peaks=_peaks(np.array([moment.posture for moment in during])),
+        peaks=_peaks(np.array([sample.posture for sample in during])),
         score=_score(share, judged, compensations) if judged_share >= MIN_JUDGED_SHARE else None,
     )
 
 
-def _between(moments: Sequence[FrameSample], start_s: float, end_s: float) -> list[FrameSample]:
-    return [moment for moment in moments if start_s <= moment.time_s <= end_s]
+def _between(samples: Sequence[FrameSample], start_s: float, end_s: float) -> list[FrameSample]:
+    return [sample for sample in samples if start_s <= sample.time_s <= end_s]
 
 
 def _score(attained_share: float, judged: list[FrameSample], compensations: tuple[Pattern, ...]) -> float:
     """100, times the share of the way to the target, times the share of the time without compensation."""
-    clean = sum(not any(moment.labels[pattern] for pattern in compensations) for moment in judged)
+    clean = sum(not any(sample.labels[pattern] for pattern in compensations) for sample in judged)
     return 100 * attained_share * clean / len(judged)
 
 
-def _range_deg(moments: list[FrameSample]) -> float | None:
+def _range_deg(samples: list[FrameSample]) -> float | None:
     """The larger swing of upper arm and forearm, each as its angle from hanging straight down.
 
     The angle comes from how far the bone drops over its length, which is the same from every side. The
     angle in the picture would jump by 180 degrees as a bone swings past the camera.
     """
-    bones = np.diff([moment.arm_px / moment.trunk_px for moment in moments], axis=1)
+    bones = np.diff([sample.arm_px / sample.trunk_px for sample in samples], axis=1)
     bones = bones[np.isfinite(bones).all(axis=(1, 2))]
-    if len(bones) < MIN_JUDGED_SHARE * len(moments):
+    if len(bones) < MIN_JUDGED_SHARE * len(samples):
         return None
     seen = np.linalg.norm(bones, axis=2)
     lengths = np.maximum(seen, BONES_TRUNKS)
@@ -83,9 +93,9 @@ def _range_deg(moments: list[FrameSample]) -> float | None:
 
 
 def _smoothness(outward: list[FrameSample]) -> float | None:
-    """SPARC is for one discrete movement, so the hold and the return are left out."""
-    seen = [moment for moment in outward if np.isfinite(moment.arm_px[-1]).all()]
-    return path_smoothness(np.array([m.time_s for m in seen]), np.array([m.arm_px[-1] for m in seen]))
+    """SPARC of the way out. It is for one discrete movement, so the hold and the return are left out."""
+    seen = [sample for sample in outward if np.isfinite(sample.arm_px[-1]).all()]
+    return path_smoothness(np.array([s.time_s for s in seen]), np.array([s.arm_px[-1] for s in seen]))
 
 
 def _peaks(postures: Floats) -> dict[str, float | None]:
@@ -102,3 +112,28 @@ def _peaks(postures: Floats) -> dict[str, float | None]:
 def _peak(values: Floats) -> float | None:
     known = values[np.isfinite(values)]
     return max(0.0, float(np.percentile(known, PEAK_PERCENTILE))) if len(known) else None
+
+
+def sparc(speeds: Floats, rate_hz: float) -> float | None:
+    """Spectral arc length (Balasubramanian and others, 2015) of one movement's evenly sampled speed.
+
+    Nearer zero is smoother. None when the rate cannot show the whole band.
+    """
+    if rate_hz < SPARC_MIN_RATE_HZ or not speeds.any():
+        return None
+    size = 2 ** (int(np.ceil(np.log2(len(speeds)))) + SPARC_PADDING_LEVEL)
+    spectrum = np.abs(np.fft.rfft(speeds, size))[np.fft.rfftfreq(size, 1 / rate_hz) <= SPARC_CUTOFF_HZ]
+    spectrum /= spectrum.max()
+    strong = np.flatnonzero(spectrum >= SPARC_AMPLITUDE_THRESHOLD)
+    rises = np.diff(spectrum[strong[0] : strong[-1] + 1])
+    return -float(np.hypot(1 / len(rises), rises).sum())
+
+
+def path_smoothness(times_s: Floats, points: Floats) -> float | None:
+    """SPARC of a path whose samples may be uneven. None when they are too few or have a gap."""
+    if len(times_s) < SPARC_MIN_SAMPLES or np.diff(times_s).max() > SPARC_MAX_GAP_S:
+        return None
+    even_s, step_s = np.linspace(times_s[0], times_s[-1], len(times_s), retstep=True)
+    blur = np.exp(-0.5 * np.arange(-3, 3, step_s / SPARC_BLUR_S) ** 2)
+    steps = [np.convolve(np.diff(np.interp(even_s, times_s, axis)), blur) for axis in points.T]
+    return sparc(np.hypot(*steps), 1 / float(step_s))

@@ -1,4 +1,4 @@
-"""The hand's way in the picture, from where it rests to the exercise's target."""
+"""The hand's path in the picture, from where it rests to the exercise's target."""
 
 from math import cos, radians, sin
 
@@ -16,40 +16,48 @@ LAP = Offset(outward=0.0, up=-0.8, forward=0.45)  # where a seated person's wris
 TURN_DEG = {View.FRONT: 0, View.OBLIQUE: 45, View.SIDE: 90}
 LOOK_DOWN_DEG = 5  # a camera on a television or a laptop is a little above the chest
 FAN_DEG = (0, -40, 40)  # a high or off-centre camera turns a movement towards it by about this much
-NEAREST_REST_TRUNKS = 0.15  # a hand nearer the target than this is not at rest
+MIN_REST_DISTANCE_TRUNKS = 0.15  # a hand nearer the target than this is not at rest
 MIN_PATH_TRUNKS = 0.4  # a hand that rests near the target must still go this far
 NEW_PLACE_TRUNKS = 0.2  # a hand that sets off from this far away rests somewhere new
 
 
 def outward_directions(setup: Setup) -> Floats:
-    """A fan of unit rows about the line from a typical lap to the target. A poor rest cannot turn it."""
+    """Unit vectors that fan out about the line from a typical lap to the target.
+
+    They ignore the measured rest posture, so a poor one cannot turn them.
+    """
     x, y = _in_picture(setup.exercise.target, setup) - _in_picture(LAP, setup)
     angles = np.arctan2(y, x) + np.radians(FAN_DEG)
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
 class ReachPath:
-    """Fixed in the room, like a cup or a switch."""
+    """The path from the hand's resting place to the target, fixed in the room like a cup or a switch."""
 
     def __init__(self, setup: Setup, rest: Rest) -> None:
         self._shoulder_px = rest.pose.point(setup.side, "shoulder")
         if np.isnan(self._shoulder_px).any():
             self._shoulder_px = rest.pose.point(setup.side.other, "shoulder")
-        self._trunk_px, self._directions = rest.body_px, outward_directions(setup)
-        self.home_px, self._end_px = (
-            self._shoulder_px + ARM_TRUNKS * rest.body_px * _in_picture(place, setup)
-            for place in (LAP, setup.exercise.target)
-        )
-        self.length_px, self._course = MIN_PATH_TRUNKS * rest.body_px, self._directions[0]
+        self._trunk_px = rest.body_px
+        self._directions = outward_directions(setup)
+        arm_px = ARM_TRUNKS * rest.body_px
+        self.home_px = self._shoulder_px + arm_px * _in_picture(LAP, setup)
+        self._end_px = self._shoulder_px + arm_px * _in_picture(setup.exercise.target, setup)
+        self.length_px = MIN_PATH_TRUNKS * rest.body_px
+        self._course = self._directions[0]
         self._rest_at(self.home_px)
         self._rest_at(rest.pose.point(setup.side, "wrist"))
 
     def set_off_from(self, hand: Hand) -> None:
+        """Moves the path's start to this hand, if it rests somewhere new."""
         if np.hypot(*(hand.places_px[0] - self.home_px)) > NEW_PLACE_TRUNKS * self._trunk_px:
             self._rest_at(hand.places_px[0])
 
     def reach(self, hand: Hand) -> float:
-        """0 at rest and 1 at the end of the full movement. A lean lowers the mouth, so that is given back."""
+        """How far the hand has come: 0 at rest and 1 at the end of the full movement.
+
+        A lean lowers the mouth, so the height that the shoulder has lost is given back.
+        """
         in_room_px, from_shoulder_px = hand.places_px
         sunk_px = max((in_room_px - from_shoulder_px - self._shoulder_px)[1], 0)
         return max(self._out_px(in_room_px - (0, sunk_px) - self.home_px) / self.length_px, 0.0)
@@ -67,13 +75,17 @@ class ReachPath:
         return float(move_px.dot(self._directions.T).max())
 
     def _rest_at(self, place_px: Floats) -> None:
-        if (length_px := self._out_px(self._end_px - place_px)) >= NEAREST_REST_TRUNKS * self._trunk_px:
-            self.home_px, self._course = place_px, (self._end_px - place_px) / length_px
+        if (length_px := self._out_px(self._end_px - place_px)) >= MIN_REST_DISTANCE_TRUNKS * self._trunk_px:
+            self.home_px = place_px
+            self._course = (self._end_px - place_px) / length_px
             self.length_px = max(length_px, MIN_PATH_TRUNKS * self._trunk_px)
 
 
 def _in_picture(place: Offset, setup: Setup) -> Floats:
-    """Right and down, in arm lengths. Facing the camera, the patient's left is the picture's right."""
+    """Projects an offset into the picture: right and down, in arm lengths.
+
+    Facing the camera, the patient's left is the picture's right.
+    """
     turn, look_down = radians(TURN_DEG[setup.view]), radians(LOOK_DOWN_DEG)
     across = place.outward * cos(turn) - place.forward * sin(turn)
     nearer = place.outward * sin(turn) + place.forward * cos(turn)

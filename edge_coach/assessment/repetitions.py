@@ -23,20 +23,22 @@ FIDGET_SHARE = 0.25  # of the patient's usual excursion
 CLEAR_SHARE = 0.5  # of the way to the target
 TWITCH_S = 0.9
 ABSENT_S = 2.0
-REMEMBERED = 5  # excursions
+RECENT_EXCURSIONS = 5
 
 
 class RepetitionCounter:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._arm = [Joint.of(setup.side, part) for part in ("shoulder", "elbow", "wrist")]
-        self._filter, self._finder = HandFilter(outward_directions(setup)), ExcursionFinder()
+        self._filter = HandFilter(outward_directions(setup))
+        self._finder = ExcursionFinder()
         self._persistence = Persistence()
-        self._moments: deque[FrameSample] = deque()
-        self._sizes: deque[float] = deque(maxlen=REMEMBERED)  # as shares of the full movement
-        self._tries: deque[tuple[float, Floats | None]] = deque(maxlen=REMEMBERED)  # reach and course
+        self._samples: deque[FrameSample] = deque()
+        self._sizes: deque[float] = deque(maxlen=RECENT_EXCURSIONS)  # as shares of the full movement
+        self._tries: deque[tuple[float, Floats | None]] = deque(maxlen=RECENT_EXCURSIONS)  # reach and course
         self._rest: Rest | None = None
-        self._smallest_px, self._present_s = inf, -inf
+        self._min_size_px = inf
+        self._present_s = -inf
         self._aim = 1.0
         self._course: Floats | None = None
 
@@ -44,7 +46,7 @@ class RepetitionCounter:
         """Puts the target at this share of the full movement, on the path that the hand really took."""
         self._aim = reach
         if self._tries:
-            _, self._course = min(self._tries, key=lambda attempt: abs(attempt[0] - reach))
+            self._course = min(self._tries, key=lambda attempt: abs(attempt[0] - reach))[1]
 
     def update(
         self, time_s: float, pose: Pose | None, rest: Rest | None, posture: Posture, labels: Labels
@@ -52,7 +54,7 @@ class RepetitionCounter:
         if rest is None:
             return Movement()
         if rest is not self._rest:
-            self._adopt(rest)
+            self._use_rest(rest)
         arm_px = pose.points[self._arm] if pose else np.full((3, 2), np.nan)
         self._persistence.update(time_s, labels)
         self._remember(FrameSample(time_s, arm_px, rest.body_px, posture, labels, self._persistence.lasting))
@@ -61,33 +63,37 @@ class RepetitionCounter:
         elif time_s - self._present_s > ABSENT_S:
             self._finder.forget()
         hand = self._filter.update(time_s, arm_px)
-        if hand and self._finder.current and self._finder.current.doubts(hand):
+        if hand and self._finder.current and self._finder.current.is_wrong_hand(hand):
             hand = None
-        excursion = self._finder.update(time_s, hand, self._path.home_px, self._smallest_px)
+        excursion = self._finder.update(time_s, hand, self._path.home_px, self._min_size_px)
         return self._movement(hand, self._count(excursion))
 
     def finish(self) -> Repetition | None:
         """The repetition under way when a recording ends, if the hand is at least halfway back."""
         current, hand = self._finder.current, self._filter.latest()
-        if current and hand and not current.doubts(hand):
+        if current and hand and not current.is_wrong_hand(hand):
             current.follow(hand)
         return self._count(self._finder.finish())
 
-    def _adopt(self, rest: Rest) -> None:
-        """What came before a new rest was settling in or a moved chair, unless it is a clear reach."""
-        self._rest, self._path = rest, ReachPath(self._setup, rest)
+    def _use_rest(self, rest: Rest) -> None:
+        """Starts again from a new rest posture.
+
+        An excursion under way is dropped as settling in or a moved chair, unless it is a clear reach.
+        """
+        self._rest = rest
+        self._path = ReachPath(self._setup, rest)
         current = self._finder.current
         if not current or current.size_px < CLEAR_SHARE * self._aim * self._path.length_px:
             self._finder.forget()
         jitter_px = rest.jitter_px[self._arm[-1]]
-        self._smallest_px = float(
+        self._min_size_px = float(
             np.fmax(MIN_EXCURSION_TRUNKS * rest.body_px, MIN_EXCURSION_JITTERS * jitter_px)
         )
 
-    def _remember(self, moment: FrameSample) -> None:
-        self._moments.append(moment)
-        while moment.time_s - self._moments[0].time_s > 2 * MAX_EXCURSION_S:
-            self._moments.popleft()
+    def _remember(self, sample: FrameSample) -> None:
+        self._samples.append(sample)
+        while sample.time_s - self._samples[0].time_s > 2 * MAX_EXCURSION_S:
+            self._samples.popleft()
 
     def _movement(self, hand: Hand | None, finished: Repetition | None) -> Movement:
         current = self._finder.current
@@ -106,17 +112,18 @@ class RepetitionCounter:
         if excursion is None:
             return None
         size = excursion.size_px / self._path.length_px
-        least = self._least_size(excursion)
+        min_size = self._min_size(excursion)
         self._sizes.append(size)
-        if size < least:
+        if size < min_size:
             return None
         reach = self._path.reach(excursion.top)
         self._tries.append((reach, self._path.course(excursion.top)))
-        return describe(excursion, self._moments, reach, self._aim)
+        return describe(excursion, self._samples, reach, self._aim)
 
-    def _least_size(self, excursion: Excursion) -> float:
-        """A small movement is a twitch if it is quick, and settling in if it comes before the first rest.
+    def _min_size(self, excursion: Excursion) -> float:
+        """The size that this excursion needs in order to count.
 
+        A small movement is a twitch if it is quick, and settling in if it comes before the first rest.
         Fidgets are remembered too, so an arm that tires all at once is soon counted again.
         """
         if excursion.duration_s < TWITCH_S or not (self._rest and self._rest.steady):

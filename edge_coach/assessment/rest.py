@@ -17,7 +17,9 @@ ARM_DOWN_TRUNKS = 0.3  # below the shoulder
 MAX_GAP_S = 0.7
 
 # An adult's trunk, in other lengths of the body, for when a table hides the hips.
-SHOULDER_WIDTHS, UPPER_ARMS, NECKS = 1.4, 1.75, 2.6
+SHOULDER_WIDTHS = 1.4
+UPPER_ARMS = 1.75
+NECKS = 2.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +61,7 @@ class RestFinder:
 
 
 def rest_of(poses: Sequence[Pose], *, steady: bool) -> Rest | None:
-    """None when too little of the body shows to measure it."""
+    """Averages poses into a rest posture. None when too little of the body shows."""
     seen = np.array([pose.points for pose in poses])
     points = np.where(np.isfinite(seen).mean(0) >= 0.5, mean_of_seen(seen), np.nan)
     body_px = trunk_px(points)
@@ -72,7 +74,7 @@ def rest_of(poses: Sequence[Pose], *, steady: bool) -> Rest | None:
 
 
 def arm_is_up(pose: Pose, side: Side, body_px: float) -> bool:
-    """The exercising hand, or either elbow: a raised hand may have left the picture."""
+    """Whether the exercising hand or either elbow is raised. A raised hand may have left the picture."""
     ends = [Joint.of(side, "wrist"), Joint.LEFT_ELBOW, Joint.RIGHT_ELBOW]
     drops_px = pose.points[ends, 1] - pose.points[[Joint.of(side, "shoulder"), *SHOULDERS], 1]
     return bool((drops_px < ARM_DOWN_TRUNKS * body_px).any())
@@ -93,7 +95,7 @@ def trunk_px(points: Floats) -> float:
 
 
 def mean_of_seen(values: Floats) -> Floats:
-    """Along the first axis, leaving out NaN; unlike `nanmean`, silent when nothing was seen."""
+    """The mean along the first axis, without NaN. Unlike `nanmean`, silent when nothing was seen."""
     count = np.isfinite(values).sum(0)
     mean: Floats = np.nansum(values, 0) / np.where(count, count, np.nan)
     return mean

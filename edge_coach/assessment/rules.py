@@ -11,18 +11,22 @@ BEYOND_DOUBT_SIGMAS = 2.0
 MAX_MARGIN_SIGMAS = 0.7
 CERTAIN = Posture(0, 0, 0, 0)
 
+PERSISTENCE_S = 0.35  # half of the briefest real fault
+MAX_FRAME_S = 0.25  # so that one frame after a gap is never enough
+
 
 def judged(posture: Posture, uncertainty: Posture) -> Posture:
     """The posture, without the quantities that the camera could not make out."""
     return Posture(
         *(
-            value if sigma <= most or abs(value) > BEYOND_DOUBT_SIGMAS * sigma else nan
-            for value, sigma, most in zip(posture, uncertainty, MAX_UNCERTAINTY, strict=True)
+            value if sigma <= max_sigma or abs(value) > BEYOND_DOUBT_SIGMAS * sigma else nan
+            for value, sigma, max_sigma in zip(posture, uncertainty, MAX_UNCERTAINTY, strict=True)
         )
     )
 
 
 def label(posture: Posture, limits: Thresholds, uncertainty: Posture = CERTAIN) -> Labels:
+    """Compares a posture with the thresholds, each widened by the estimate's uncertainty."""
     forward, rotation, elevation, tilt = posture
     margin = Posture(*map(_margin, uncertainty, MAX_UNCERTAINTY))
     tilted = _exceeds(abs(tilt), limits.tilt_deg + margin.tilt_deg)
@@ -35,21 +39,20 @@ def label(posture: Posture, limits: Thresholds, uncertainty: Posture = CERTAIN) 
     }
 
 
-def _margin(sigma: float, most: float) -> float:
-    """Correcting a good movement costs more than missing a slight fault, so doubt widens a limit."""
-    return MAX_MARGIN_SIGMAS * sigma * min(sigma / most, 1) ** 2
+def _margin(sigma: float, max_sigma: float) -> float:
+    """How much uncertainty widens a limit. Correcting a good movement costs more than a missed fault."""
+    return MAX_MARGIN_SIGMAS * sigma * min(sigma / max_sigma, 1) ** 2
 
 
 def _exceeds(value: float, limit: float) -> bool | None:
     return None if isnan(value) else value >= limit
 
 
-PERSISTENCE_S = 0.35  # half of the briefest real fault
-MAX_FRAME_S = 0.25  # so that one frame after a gap is never enough
-
-
 class Persistence:
-    """Evidence grows while a label is on and drains while it is off, so flicker only delays it."""
+    """Tells a compensation that lasts from a label that flickers.
+
+    Evidence grows while a label is on and drains while it is off, so flicker only delays it.
+    """
 
     def __init__(self) -> None:
         self._evidence_s = dict.fromkeys(Pattern, 0.0)

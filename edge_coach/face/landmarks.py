@@ -9,7 +9,7 @@ import numpy as np
 from edge_coach.body import Floats, Image
 from edge_coach.face.points import Point
 from edge_coach.pose.crop import Crop
-from edge_coach.pose.detector import CONFIDENT, Detector, rgb, sigmoid
+from edge_coach.pose.detector import MIN_CONFIDENCE, Detector, rgb, sigmoid
 from edge_coach.pose.runtime import open_runtime
 from edge_coach.pose.weights.store import model_path
 
@@ -107,7 +107,11 @@ class FaceFinder:
 
     def _shares(self, picture: Image) -> Floats | None:
         presence, mesh = sorted(self._mesh.run(picture).values(), key=np.size)
-        return mesh.reshape(-1, 3).astype(float) / MESH_SIDE if sigmoid(presence).item() > CONFIDENT else None
+        return (
+            mesh.reshape(-1, 3).astype(float) / MESH_SIDE
+            if sigmoid(presence).item() > MIN_CONFIDENCE
+            else None
+        )
 
 
 def _crop_of_mesh(face: Face) -> Crop:

@@ -7,13 +7,17 @@ import numpy as np
 
 from edge_coach.body import Floats, Image
 from edge_coach.pose.crop import Crop
-from edge_coach.pose.detector import CONFIDENT, Detector, rgb, sigmoid
+from edge_coach.pose.detector import MIN_CONFIDENCE, Detector, rgb, sigmoid
 from edge_coach.pose.network import RawPose
 from edge_coach.pose.runtime import Runtime
 
-DETECTOR_SIDE, LANDMARK_SIDE, HEATMAP_SIDE = 224, 256, 64
+DETECTOR_SIDE = 224
+LANDMARK_SIDE = 256
+HEATMAP_SIDE = 64
 COCO_LANDMARKS = np.array([0, 2, 5, 7, 8, 11, 12, 13, 14, 15, 16, 23, 24])
-CENTRE_LANDMARK, RIM_LANDMARK = 33, 34  # of the circle around the whole body
+# The centre and the rim of the circle around the whole body.
+CENTRE_LANDMARK = 33
+RIM_LANDMARK = 34
 MAX_PEOPLE = 4
 
 # These follow MediaPipe's own graphs.
@@ -35,13 +39,13 @@ class BlazePose:
 
     def locate(self, image: Image, crop: Crop) -> RawPose | None:
         outputs = self._landmarks.run(rgb(crop.cut(image, LANDMARK_SIDE)) * np.float32(1 / 255))
-        if outputs["Identity_1"][0] < CONFIDENT:
+        if outputs["Identity_1"][0] < MIN_CONFIDENCE:
             return None
         landmarks = outputs["Identity"].reshape(-1, 5).astype(float)  # x, y, z, visibility, presence
         joints = landmarks[COCO_LANDMARKS]
         circle = crop.to_frame(landmarks[[CENTRE_LANDMARK, RIM_LANDMARK], :2] / LANDMARK_SIDE)
         return RawPose(
-            points=crop.to_frame(_sharpened(joints[:, :2] / LANDMARK_SIDE, outputs["Identity_3"])),
+            points=crop.to_frame(_refined_by_heatmap(joints[:, :2] / LANDMARK_SIDE, outputs["Identity_3"])),
             scores=sigmoid(joints[:, 3:].min(1)),
             depths_px=joints[:, 2] * crop.size_px / LANDMARK_SIDE,
             crop=_crop_of_circle(circle),
@@ -57,7 +61,7 @@ def _crop_of_circle(circle: Floats) -> Crop:
     return Crop(x, y, max(2 * hypot(right, down) * CROP_MARGIN, 1.0), degrees(atan2(right, -down)))
 
 
-def _sharpened(shares: Floats, heatmap: Image) -> Floats:
+def _refined_by_heatmap(shares: Floats, heatmap: Image) -> Floats:
     """Each joint moved to the centre of the heat around it, where there is enough."""
     cells = (shares * HEATMAP_SIDE).astype(int)[:, :, None] + np.arange(-HEAT_RADIUS, HEAT_RADIUS + 1)
     inside = (cells >= 0) & (cells < HEATMAP_SIDE)
@@ -66,4 +70,4 @@ def _sharpened(shares: Floats, heatmap: Image) -> Floats:
     heat = heat * inside[:, 1, :, None] * inside[:, 0, None]
     centres = np.column_stack([(heat.sum(1) * columns).sum(1), (heat.sum(2) * rows).sum(1)])
     centres /= heat.sum((1, 2)).clip(1e-9)[:, None] * HEATMAP_SIDE
-    return np.where(heat.max((1, 2))[:, None] >= CONFIDENT, centres, shares)
+    return np.where(heat.max((1, 2))[:, None] >= MIN_CONFIDENCE, centres, shares)

@@ -1,4 +1,4 @@
-"""A square of the frame, and the way between its pixels and the frame's."""
+"""A square of the frame, and the conversion between its pixels and the frame's."""
 
 from dataclasses import dataclass
 from math import cos, hypot, radians, sin
@@ -26,6 +26,7 @@ class Crop:
         return cls(width / 2, height / 2, max(height, width))
 
     def following(self, wanted: "Crop") -> "Crop":
+        """This crop while the wanted one is close to it, and otherwise the wanted one."""
         close = (
             hypot(wanted.x_px - self.x_px, wanted.y_px - self.y_px) < SLACK * self.size_px
             and abs(wanted.size_px - self.size_px) < 2 * SLACK * self.size_px
@@ -34,7 +35,7 @@ class Crop:
         return self if close else wanted
 
     def to_frame(self, shares: Floats) -> Floats:
-        """From shares of the crop's side to the frame's pixels."""
+        """Converts shares of the crop's side to the frame's pixels."""
         return (shares - 0.5) @ self._axes().T + (self.x_px, self.y_px)
 
     def from_frame(self, places_px: Floats) -> Floats:

@@ -10,7 +10,7 @@ from edge_coach.body import Floats, Image
 from edge_coach.pose.crop import Crop
 from edge_coach.pose.runtime import LoadedModel
 
-CONFIDENT = 0.5
+MIN_CONFIDENCE = 0.5
 MAX_OVERLAP = 0.3
 
 
@@ -22,22 +22,23 @@ class Detection:
 
 class Detector:
     def __init__(self, model: LoadedModel, side: int, grids: Sequence[tuple[int, int]]) -> None:
-        """Each grid is its cells a side, and its anchors a cell."""
-        self._model, self._side = model, side
+        """Builds the anchors from `grids`: for each, its cells a side and its anchors a cell."""
+        self._model = model
+        self._side = side
         cells = [(np.indices((n, n))[::-1].reshape(2, -1).T + 0.5).repeat(k, 0) / n for n, k in grids]
         self._anchors = np.concatenate(cells)
 
     def find(self, image: Image, crop: Crop) -> list[Detection]:
-        """The surest first."""
+        """The detections in the crop, most confident first."""
         outputs = self._model.run(rgb(crop.cut(image, self._side)) * np.float32(2 / 255) - 1)
         logits, regressed = sorted(outputs.values(), key=np.size)
         scores = sigmoid(logits[:, 0])
-        hits = scores > CONFIDENT
+        hits = scores > MIN_CONFIDENCE
         offsets = regressed.reshape(len(scores), -1, 2)[hits] / self._side  # centre, size, then the points
         places, sizes = offsets + self._anchors[hits, None], offsets[:, 1]
         boxes = np.hstack([places[:, 0] - sizes / 2, sizes])
         found = []
-        for index in cv2.dnn.NMSBoxes(boxes.tolist(), scores[hits].tolist(), CONFIDENT, MAX_OVERLAP):
+        for index in cv2.dnn.NMSBoxes(boxes.tolist(), scores[hits].tolist(), MIN_CONFIDENCE, MAX_OVERLAP):
             places_px = crop.to_frame(places[index])
             x_px, y_px = places_px[0].tolist()
             found.append(Detection(Crop(x_px, y_px, float(sizes[index].max()) * crop.size_px), places_px[2:]))

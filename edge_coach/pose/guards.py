@@ -1,4 +1,4 @@
-"""Catches the networks' two habits: swapping left with right, and inventing limbs."""
+"""Corrects the networks' two usual errors: swapping left with right, and inventing limbs."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ import numpy as np
 from edge_coach.body import OPPOSITE_JOINTS, SHOULDERS, Floats, Image, Joint
 from edge_coach.pose.network import RawPose
 
-SEEN = 0.5
+SEEN_SCORE = 0.5
 MAX_BONE_TRUNKS = 1.1  # an upper arm or forearm is about 0.55; pointing at a near camera, it looks longer
 CLEAR_SWAP_TRUNKS = 0.25  # how much better, a joint, the swapped arms must continue the movement
 
@@ -17,15 +17,15 @@ ARM_ROOTS = ARMS - 2  # each elbow's shoulder and each wrist's elbow
 OPPOSITE = np.array(OPPOSITE_JOINTS)
 
 
-def facing_camera(raw_pose: RawPose) -> RawPose:
+def undo_back_view(raw_pose: RawPose) -> RawPose:
     """Swaps a body back when its face looks at the camera but its shoulders are those of a back view."""
     spans = (raw_pose.points[:, 0] - raw_pose.points[OPPOSITE, 0]) / raw_pose.trunk_px
-    face_seen = raw_pose.scores[[Joint.NOSE, Joint.LEFT_EYE, Joint.RIGHT_EYE]].min() > SEEN
+    face_seen = raw_pose.scores[[Joint.NOSE, Joint.LEFT_EYE, Joint.RIGHT_EYE]].min() > SEEN_SCORE
     backwards = face_seen and spans[Joint.LEFT_EYE] > 0.07 and spans[SHOULDERS[0]] < -0.4
     return _swapped(raw_pose, BODY) if backwards else raw_pose
 
 
-def continuing(raw_pose: RawPose, expected: Floats) -> RawPose:
+def undo_arm_swap(raw_pose: RawPose, expected: Floats) -> RawPose:
     """Swaps the arms back when each has jumped to where the other was expected."""
     as_given = np.hypot(*(raw_pose.points[ARMS] - expected[ARMS]).T).mean()
     swapped = np.hypot(*(raw_pose.points[OPPOSITE[ARMS]] - expected[ARMS]).T).mean()
@@ -33,7 +33,7 @@ def continuing(raw_pose: RawPose, expected: Floats) -> RawPose:
     return _swapped(raw_pose, ARMS) if clear else raw_pose
 
 
-def kept_apart(raw_pose: RawPose, expected: Floats, trusted: Image) -> RawPose:
+def undo_twin_jumps(raw_pose: RawPose, expected: Floats, trusted: Image) -> RawPose:
     """Puts back a trusted joint that has jumped to its twin. Side-on, MoveNet often sees one arm twice."""
     jumps_px = np.hypot(*(raw_pose.points - expected).T)
     on_twin = np.hypot(*(raw_pose.points - expected[OPPOSITE]).T) < jumps_px / 2
@@ -43,7 +43,7 @@ def kept_apart(raw_pose: RawPose, expected: Floats, trusted: Image) -> RawPose:
     return replace(raw_pose, points=np.where(jumped[:, None], expected, raw_pose.points))
 
 
-def believable_scores(raw_pose: RawPose, image: Image) -> Floats:
+def plausible_scores(raw_pose: RawPose, image: Image) -> Floats:
     """The scores, with zero for joints outside the frame or at the end of an impossible bone."""
     points = raw_pose.points
     possible: Image = np.all((points >= 0) & (points <= image.shape[1::-1]), axis=1)

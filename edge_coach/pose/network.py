@@ -33,7 +33,7 @@ class RawPose:
         return max(float(np.hypot(*(self.neck - self.pelvis))), 1.0)
 
 
-class Network(Protocol):
+class PoseNetwork(Protocol):
     def search(self, image: Image) -> list[Crop]:
         """Crops that may each hold a person."""
 
@@ -41,8 +41,8 @@ class Network(Protocol):
         """The person in the crop, if there is one."""
 
 
-def home_in(network: Network, image: Image, crop: Crop) -> RawPose | None:
-    """From a rough crop, look again until the network is content with its crop."""
+def refine_crop(network: PoseNetwork, image: Image, crop: Crop) -> RawPose | None:
+    """Locates the person from a rough crop, repeating until the network's own crop settles."""
     for _ in range(3):
         raw_pose = network.locate(image, crop)
         if raw_pose is None or crop.following(raw_pose.crop) is crop:

@@ -8,8 +8,8 @@ import numpy as np
 
 from edge_coach.body import Floats, Frame, Image
 from edge_coach.pose.crop import Crop
-from edge_coach.pose.guards import facing_camera
-from edge_coach.pose.network import Network, RawPose, home_in
+from edge_coach.pose.guards import undo_back_view
+from edge_coach.pose.network import PoseNetwork, RawPose, refine_crop
 
 MEMORY_S = 3.0  # unseen for longer, the patient may be anywhere and look different
 SEARCH_EVERY_S = 0.4
@@ -21,16 +21,16 @@ MIN_TRUNK_PX = 24
 
 
 @dataclass(frozen=True)
-class _Seen:
+class _Sighting:
     raw_pose: RawPose
     time_s: float
 
 
 class PatientFinder:
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: PoseNetwork) -> None:
         self._network = network
-        self._last: _Seen | None = None
-        self._arrived: _Seen | None = None  # when they came to where they are now
+        self._last: _Sighting | None = None
+        self._arrived: _Sighting | None = None  # when they came to where they are now
         self._seat: RawPose | None = None
         self._crop: Crop | None = None
         self._colour: Floats = np.zeros(3)
@@ -44,9 +44,11 @@ class PatientFinder:
             self._searched_s = frame.time_s
             found = self._in_seat(frame.image, recent) or raw_pose or self._search(frame.image, recent)
             if found and found is not raw_pose:
-                raw_pose, self._crop, self._colour = found, found.crop, _colour_of_top(frame.image, found)
+                raw_pose = found
+                self._crop = found.crop
+                self._colour = _colour_of_top(frame.image, found)
         if raw_pose:
-            self._remember(_Seen(raw_pose, frame.time_s))
+            self._remember(_Sighting(raw_pose, frame.time_s))
         return raw_pose
 
     def _follow(self, image: Image, last: RawPose) -> RawPose | None:
@@ -57,36 +59,37 @@ class PatientFinder:
         colour = _colour_of_top(image, raw_pose)
         if not self._is_their_colour(colour):
             return None
-        self._crop, self._colour = crop.following(raw_pose.crop), 0.9 * self._colour + 0.1 * colour
-        return facing_camera(raw_pose)
+        self._crop = crop.following(raw_pose.crop)
+        self._colour = 0.9 * self._colour + 0.1 * colour
+        return undo_back_view(raw_pose)
 
-    def _in_seat(self, image: Image, recent: _Seen | None) -> RawPose | None:
-        """Someone who walks past can drag the crop away; whoever is still in the chair comes first."""
+    def _in_seat(self, image: Image, recent: _Sighting | None) -> RawPose | None:
+        """The person in the patient's chair. They come first, as a passer-by can drag the crop away."""
         found = self._seat and self._network.locate(image, self._seat.crop)
         if not (self._seat and found and _same_place(found, self._seat)):
             return None
         return (
             None
             if recent and not self._is_their_colour(_colour_of_top(image, found))
-            else facing_camera(found)
+            else undo_back_view(found)
         )
 
-    def _search(self, image: Image, recent: _Seen | None) -> RawPose | None:
-        found = (home_in(self._network, image, crop) for crop in self._network.search(image))
-        people = [facing_camera(one) for one in found if one and one.trunk_px >= MIN_TRUNK_PX]
+    def _search(self, image: Image, recent: _Sighting | None) -> RawPose | None:
+        found = (refine_crop(self._network, image, crop) for crop in self._network.search(image))
+        people = [undo_back_view(one) for one in found if one and one.trunk_px >= MIN_TRUNK_PX]
         if recent:
             people = [
                 one
                 for one in people
                 if _same_place(one, recent.raw_pose) and self._is_their_colour(_colour_of_top(image, one))
             ]
-        return min(people, key=lambda one: _remoteness(one, image), default=None)
+        return min(people, key=lambda one: _distance_score(one, image), default=None)
 
     def _is_their_colour(self, colour: Floats) -> bool:
         change = colour - self._colour
         return bool(np.linalg.norm(change - 0.6 * change.mean()) < SAME_COLOUR)  # light matters less than hue
 
-    def _remember(self, seen: _Seen) -> None:
+    def _remember(self, seen: _Sighting) -> None:
         self._last = seen
         if self._arrived is None or not _same_place(seen.raw_pose, self._arrived.raw_pose, 0.3):
             self._arrived = seen
@@ -99,8 +102,8 @@ def _same_place(one: RawPose, other: RawPose, trunks: float = SAME_PLACE_TRUNKS)
     return near and abs(log(one.trunk_px / other.trunk_px)) < SAME_SIZE
 
 
-def _remoteness(person: RawPose, image: Image) -> float:
-    """Least for someone central and near the camera."""
+def _distance_score(person: RawPose, image: Image) -> float:
+    """Ranks people as the likely patient: lowest for someone central and near the camera."""
     height, width = map(int, image.shape[:2])
     off_centre_px = hypot(*((person.neck + person.pelvis) / 2 - (width / 2, height / 2)))
     return (off_centre_px + height / 4) / person.trunk_px

@@ -13,7 +13,8 @@ from typing import Any
 from edge_coach.body import Image
 from edge_coach.terms import CORAL_BACKEND
 
-LITERT, TFLITE = "ai_edge_litert", "tflite_runtime"
+LITERT = "ai_edge_litert"
+TFLITE = "tflite_runtime"
 CORAL_USB_IDS = {("1a6e", "089a"), ("18d1", "9302")}  # before and after its firmware is loaded
 
 
@@ -70,7 +71,7 @@ class LoadedModel:
 
 @contextmanager
 def _silenced_stderr() -> Iterator[None]:
-    """The runtime announces its CPU delegate from C, and has no switch for that. Errors still raise."""
+    """Hides stderr, where the runtime's C code announces its CPU delegate. Errors still raise."""
     kept = os.dup(2)
     with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), 2)

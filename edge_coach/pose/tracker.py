@@ -14,27 +14,26 @@ import numpy as np
 from edge_coach.body import Floats, Frame, Image, Patch, Pose
 from edge_coach.pose.blazepose import BlazePose
 from edge_coach.pose.crop import Crop
-from edge_coach.pose.guards import SEEN, believable_scores, continuing, kept_apart
+from edge_coach.pose.guards import SEEN_SCORE, plausible_scores, undo_arm_swap, undo_twin_jumps
 from edge_coach.pose.movenet import MoveNet
-from edge_coach.pose.network import Network, RawPose
+from edge_coach.pose.network import PoseNetwork, RawPose
 from edge_coach.pose.patient import PatientFinder
 from edge_coach.pose.runtime import Runtime, open_runtime
 from edge_coach.pose.weights.store import model_path
 from edge_coach.terms import PoseModel
 
-MIN_NETWORK_GAP_S, MAX_NETWORK_GAP_S = (
-    0.09,
-    0.29,
-)  # between runs of the network: while flow is strained, and while it is not
+MIN_NETWORK_GAP_S = 0.09  # between runs of the network, while flow is strained
+MAX_NETWORK_GAP_S = 0.29  # and while it is not
 STRAINED_TRUNKS = 0.06  # a joint has travelled this far on flow alone
 STRAINED_MISMATCH = 12  # or its surroundings have changed by this many grey levels in one frame
 JUMP_TRUNKS = 0.25  # or the network has just moved it this far, which may be a glitch
-FLOW_ALONE_S = 0.25  # how long flow may bridge a network that sees nobody
+MAX_FLOW_ONLY_S = 0.25  # how long flow may bridge a network that sees nobody
 MAX_STEP_S = 0.6  # flow cannot cross a longer gap between frames
-MAX_DISPUTE_S = 0.6  # a network that insists for longer was right
+MAX_OVERRULE_S = 0.6  # a network that insists for longer was right
 MIN_GAIN = 0.4  # of the network's correction, while flow and network agree
 FULL_GAIN_TRUNKS = 0.12  # they disagree by this much only when flow has lost the joint
-PATCH_SIDE, PATCH_TRUNKS = 256, 3.4
+PATCH_SIDE = 256
+PATCH_TRUNKS = 3.4
 FLOW_SEARCH: dict[str, Any] = {"winSize": (16, 16), "maxLevel": 2, "criteria": (3, 8, 0.03)}
 
 
@@ -43,56 +42,60 @@ class _Track:
     raw_pose: RawPose
     window: Crop
     patch: Patch
-    disputed_s: float  # since when the guards have overruled the network
+    overruled_s: float  # since when the guards have overruled the network
     trusted: Image  # the joints that flow has held on to since the network saw them
     strain: float  # since the network last saw them; from 1, flow needs its help
     missed_s: float = inf  # since when the network has seen nobody
 
 
 class Tracker:
-    def __init__(self, network: Network, model: PoseModel, backend: str) -> None:
-        self._network, self.model, self.backend = network, model, backend
+    def __init__(self, network: PoseNetwork, model: PoseModel, backend: str) -> None:
+        self._network = network
+        self.model = model
+        self.backend = backend
         self.forget()
 
     def forget(self) -> None:
-        """Look for the patient afresh."""
+        """Drops the track, so that the next frame searches for the patient afresh."""
         self._finder = PatientFinder(self._network)
         self._track: _Track | None = None
-        self._asked_s = self._tracked_s = -inf
+        self._network_ran_s = -inf
+        self._tracked_s = -inf
 
     def track(self, frame: Frame) -> Pose | None:
         track = self._track
         if (
             track
             and frame.time_s - self._tracked_s < MAX_STEP_S
-            and frame.time_s < track.missed_s + FLOW_ALONE_S
+            and frame.time_s < track.missed_s + MAX_FLOW_ONLY_S
         ):
-            track = _carried(track, frame.image)
+            track = _moved_by_flow(track, frame.image)
         else:
             track = None
-        if frame.time_s - self._asked_s >= (
+        if frame.time_s - self._network_ran_s >= (
             MAX_NETWORK_GAP_S if track and track.strain < 1 else MIN_NETWORK_GAP_S
         ):
-            self._asked_s = frame.time_s
+            self._network_ran_s = frame.time_s
             if raw_pose := self._finder.find(frame):
                 track = _corrected(track, raw_pose, frame)
             elif track:
                 track = replace(track, strain=inf, missed_s=min(track.missed_s, frame.time_s))
-        self._track, self._tracked_s = track, frame.time_s
+        self._track = track
+        self._tracked_s = frame.time_s
         return pose_of(track.raw_pose, track.patch) if track else None
 
 
 def open_tracker(
     model: PoseModel | None = None, *, coral: bool = True, fetch: bool = True, threads: int = 1
 ) -> Tracker:
-    """With no model named: MoveNet on a Coral, BlazePose without one."""
+    """Opens a tracker. With no model named, it uses MoveNet on a Coral and BlazePose without one."""
     cv2.setNumThreads(1)  # on pictures this small, OpenCV's pool only spins
     runtime = open_runtime(coral=coral and model != PoseModel.BLAZEPOSE, threads=threads)
     model = model or (PoseModel.MOVENET if runtime.on_coral else PoseModel.BLAZEPOSE)
     return Tracker(open_network(model, runtime, fetch=fetch), model, runtime.name)
 
 
-def open_network(model: PoseModel, runtime: Runtime, *, fetch: bool = True) -> Network:
+def open_network(model: PoseModel, runtime: Runtime, *, fetch: bool = True) -> PoseNetwork:
     if model == PoseModel.MOVENET:
         return MoveNet(runtime, model_path("movenet_edgetpu" if runtime.on_coral else "movenet", fetch=fetch))
     detector, landmarks = (model_path(name, fetch=fetch) for name in ("pose_detection", "pose_landmark"))
@@ -100,7 +103,7 @@ def open_network(model: PoseModel, runtime: Runtime, *, fetch: bool = True) -> N
 
 
 def pose_of(raw_pose: RawPose, patch: Patch) -> Pose:
-    points = np.where(raw_pose.scores[:, None] >= SEEN, raw_pose.points, np.nan)
+    points = np.where(raw_pose.scores[:, None] >= SEEN_SCORE, raw_pose.points, np.nan)
     return Pose(points, raw_pose.scores, raw_pose.depths_px, patch)
 
 
@@ -115,7 +118,7 @@ def cut_patch(image: Image, window: Crop) -> Patch:
     return Patch(pixels, corner_px, window.size_px, image.shape[1::-1])
 
 
-def _carried(track: _Track, image: Image) -> _Track:
+def _moved_by_flow(track: _Track, image: Image) -> _Track:
     patch = cut_patch(image, track.window)
     scale = PATCH_SIDE / patch.size_px
     before = ((track.raw_pose.points - patch.corner_px) * scale).astype(np.float32)
@@ -123,7 +126,7 @@ def _carried(track: _Track, image: Image) -> _Track:
         track.patch.pixels, patch.pixels, before, before.copy(), **FLOW_SEARCH
     )
     steps_px = np.where(found, after - before, 0) / scale
-    seen = (track.raw_pose.scores >= SEEN) & (found[:, 0] > 0)
+    seen = (track.raw_pose.scores >= SEEN_SCORE) & (found[:, 0] > 0)
     strain = max(
         track.strain
         + np.hypot(*steps_px[seen].T).max(initial=0) / (STRAINED_TRUNKS * track.raw_pose.trunk_px),
@@ -135,22 +138,22 @@ def _carried(track: _Track, image: Image) -> _Track:
 
 
 def _corrected(track: _Track | None, raw_pose: RawPose, frame: Frame) -> _Track:
-    window, disputed_s, strain = window_around(raw_pose), inf, 0.0
+    window, overruled_s, strain = window_around(raw_pose), inf, 0.0
     if track:
         window, expected = track.window.following(window), track.raw_pose.points
-        guarded = kept_apart(continuing(raw_pose, expected), expected, track.trusted)
-        surprises_px = np.hypot(*(raw_pose.points - expected)[track.trusted].T)
-        strain = surprises_px.max(initial=0) / (JUMP_TRUNKS * raw_pose.trunk_px)
-        if guarded is not raw_pose and frame.time_s < track.disputed_s + MAX_DISPUTE_S:
-            raw_pose, disputed_s = guarded, min(track.disputed_s, frame.time_s)
+        guarded = undo_twin_jumps(undo_arm_swap(raw_pose, expected), expected, track.trusted)
+        errors_px = np.hypot(*(raw_pose.points - expected)[track.trusted].T)
+        strain = errors_px.max(initial=0) / (JUMP_TRUNKS * raw_pose.trunk_px)
+        if guarded is not raw_pose and frame.time_s < track.overruled_s + MAX_OVERRULE_S:
+            raw_pose, overruled_s = guarded, min(track.overruled_s, frame.time_s)
         raw_pose = replace(raw_pose, points=_blended(expected, raw_pose))
-    raw_pose = replace(raw_pose, scores=believable_scores(raw_pose, frame.image))
+    raw_pose = replace(raw_pose, scores=plausible_scores(raw_pose, frame.image))
     patch = track.patch if track and window is track.window else cut_patch(frame.image, window)
-    return _Track(raw_pose, window, patch, disputed_s, raw_pose.scores >= SEEN, strain)
+    return _Track(raw_pose, window, patch, overruled_s, raw_pose.scores >= SEEN_SCORE, strain)
 
 
 def _blended(carried: Floats, raw_pose: RawPose) -> Floats:
-    surprise = raw_pose.points - carried
-    lost = np.hypot(*surprise.T) / (FULL_GAIN_TRUNKS * raw_pose.trunk_px)
+    error_px = raw_pose.points - carried
+    lost = np.hypot(*error_px.T) / (FULL_GAIN_TRUNKS * raw_pose.trunk_px)
     gains: Floats = np.minimum(MIN_GAIN + (1 - MIN_GAIN) * lost**2, 1)
-    return carried + gains[:, None] * surprise
+    return carried + gains[:, None] * error_px

@@ -18,8 +18,8 @@ from edge_coach.assessment.estimation.regressor import UNITS
 from edge_coach.assessment.rest import rest_of, trunk_px
 from edge_coach.body import HEAD, HIPS, Floats, Frame, Image, Joint, Pose
 from edge_coach.pose.crop import Crop
-from edge_coach.pose.guards import believable_scores, facing_camera
-from edge_coach.pose.network import Network
+from edge_coach.pose.guards import plausible_scores, undo_back_view
+from edge_coach.pose.network import PoseNetwork
 from edge_coach.pose.patient import PatientFinder
 from edge_coach.pose.runtime import open_runtime
 from edge_coach.pose.tracker import cut_patch, open_network, pose_of, window_around
@@ -43,7 +43,7 @@ class Examples(NamedTuple):
 
 
 @cache
-def _tools() -> tuple[Renderer, list[Network]]:
+def _tools() -> tuple[Renderer, list[PoseNetwork]]:
     cv2.setNumThreads(1)
     runtime = open_runtime(coral=False)
     return Renderer(), [open_network(model, runtime) for model in PoseModel]
@@ -128,7 +128,7 @@ def _shaken(rng: np.random.Generator, crop: Crop) -> Crop:
     return Crop(crop.x_px + right, crop.y_px + down, crop.size_px + growth, crop.turn_deg)
 
 
-def _seen(rng: np.random.Generator, network: Network, image: Image, crop: Crop) -> Pose | None:
+def _seen(rng: np.random.Generator, network: PoseNetwork, image: Image, crop: Crop) -> Pose | None:
     """As the tracker would see it, whose crop sticks until the patient has moved well off its centre."""
     crop = _shaken(rng, crop) if rng.random() < 0.4 else crop
     raw_pose = network.locate(image, crop)
@@ -136,8 +136,8 @@ def _seen(rng: np.random.Generator, network: Network, image: Image, crop: Crop) 
         raw_pose = network.locate(image, raw_pose.crop)
     if raw_pose is None:
         return None
-    raw_pose = facing_camera(raw_pose)
-    raw_pose = replace(raw_pose, scores=believable_scores(raw_pose, image))
+    raw_pose = undo_back_view(raw_pose)
+    raw_pose = replace(raw_pose, scores=plausible_scores(raw_pose, image))
     return pose_of(raw_pose, cut_patch(image, window_around(raw_pose)))
 
 

@@ -75,7 +75,7 @@ def test_repetitions_without_a_pause_or_a_full_return_are_told_apart(rate_hz):
 
 
 @any_rate
-def test_a_repetition_is_told_as_it_ends(rate_hz):
+def test_a_repetition_is_reported_as_it_ends(rate_hz):
     ((told_s, repetition),) = [
         (time_s, movement.finished)
         for time_s, movement in follow(perform(STILL + reach_to(1), rate_hz))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from edge_coach.assessment.smoothness import path_smoothness, sparc
+from edge_coach.assessment.quality import path_smoothness, sparc
 
 
 def bell(rate_hz):

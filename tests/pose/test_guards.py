@@ -5,7 +5,14 @@ from simulated.stick_figure import AT_REST
 
 from edge_coach.body import OPPOSITE_JOINTS, Joint
 from edge_coach.pose.crop import Crop
-from edge_coach.pose.guards import ARMS, BODY, believable_scores, continuing, facing_camera, kept_apart
+from edge_coach.pose.guards import (
+    ARMS,
+    BODY,
+    plausible_scores,
+    undo_arm_swap,
+    undo_back_view,
+    undo_twin_jumps,
+)
 from edge_coach.pose.network import RawPose
 
 SEATED = RawPose(AT_REST, np.ones(len(Joint)), None, Crop(320, 240, 400))
@@ -19,24 +26,24 @@ def with_swapped(joints):
 
 
 def test_a_body_labelled_as_seen_from_behind_is_turned_to_match_its_face():
-    assert (facing_camera(with_swapped(BODY)).points == AT_REST).all()
-    assert facing_camera(SEATED) is SEATED
+    assert (undo_back_view(with_swapped(BODY)).points == AT_REST).all()
+    assert undo_back_view(SEATED) is SEATED
 
 
 def test_arms_that_trade_places_between_frames_are_traded_back():
-    assert (continuing(with_swapped(ARMS), AT_REST).points == AT_REST).all()
-    assert continuing(SEATED, AT_REST + 10) is SEATED
+    assert (undo_arm_swap(with_swapped(ARMS), AT_REST).points == AT_REST).all()
+    assert undo_arm_swap(SEATED, AT_REST + 10) is SEATED
 
 
 def test_a_joint_outside_the_picture_is_unseen():
-    scores = believable_scores(SEATED, IMAGE[:310])
+    scores = plausible_scores(SEATED, IMAGE[:310])
     assert np.flatnonzero(scores == 0).tolist() == [Joint.LEFT_HIP, Joint.RIGHT_HIP]
 
 
 def test_a_wrist_at_the_end_of_an_impossible_forearm_is_unseen():
     points = AT_REST.copy()
     points[Joint.LEFT_WRIST] = (600, 100)
-    scores = believable_scores(replace(SEATED, points=points), IMAGE)
+    scores = plausible_scores(replace(SEATED, points=points), IMAGE)
     assert np.flatnonzero(scores == 0).tolist() == [Joint.LEFT_WRIST]
 
 
@@ -44,5 +51,5 @@ def test_a_wrist_that_jumps_onto_the_other_is_put_back_only_if_flow_still_has_it
     points = AT_REST.copy()
     points[Joint.LEFT_WRIST] = AT_REST[Joint.RIGHT_WRIST]
     jumped, trusted = replace(SEATED, points=points), np.ones(len(Joint), bool)
-    assert (kept_apart(jumped, AT_REST, trusted).points == AT_REST).all()
-    assert kept_apart(jumped, AT_REST, ~trusted) is jumped
+    assert (undo_twin_jumps(jumped, AT_REST, trusted).points == AT_REST).all()
+    assert undo_twin_jumps(jumped, AT_REST, ~trusted) is jumped

@@ -12,7 +12,8 @@ from edge_coach.body import HIPS, OPPOSITE_JOINTS, SHOULDERS, Floats, Joint, Pos
 from edge_coach.terms import Side, View
 
 # After mirroring, the exercising arm is always the left one.
-OWN_SHOULDER, FAR_SHOULDER = Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER
+OWN_SHOULDER = Joint.LEFT_SHOULDER
+FAR_SHOULDER = Joint.RIGHT_SHOULDER
 
 
 class Normalised(NamedTuple):

@@ -35,7 +35,13 @@ INPUT_JOINTS = {
 
 Perceptron = Sequence[Floats]  # a matrix for each layer, whose last row is its bias
 ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {"relu": lambda x: np.maximum(x, 0), "tanh": np.tanh}
-C1_ACTIVATION, C2_ACTIVATION = "relu", "tanh"
+C1_ACTIVATION = "relu"
+C2_ACTIVATION = "tanh"
+
+VERSION = 1
+MAX_UNPACKED_BYTES = 256 << 20  # twenty networks of the largest size in the paper's grid
+
+WEIGHTS_FILE = "paper_network.npz"
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ class Cascade:
     c2: Mapping[Pattern, Perceptron]  # only the patterns that it was shown
 
     def predict(self, inputs: Floats) -> Floats:
-        """A row for each row of inputs, a column for each `Pattern`: 1, 0, or NaN for not judged."""
+        """Labels each row of inputs, with a column for each `Pattern`: 1, 0, or NaN for not judged."""
         compensating = logits(self.c1, inputs, C1_ACTIVATION) > 0
         labels = np.full((len(inputs), len(Pattern)), np.nan)
         for column, pattern in enumerate(Pattern):
@@ -71,9 +77,6 @@ def logits(perceptron: Perceptron, inputs: Floats, activation: str) -> Floats:
     output: Floats = inputs @ last[:-1, 0] + last[-1, 0]
     return output
 
-
-VERSION = 1
-MAX_UNPACKED_BYTES = 256 << 20  # twenty networks of the largest size in the paper's grid
 
 Cascades = Mapping[tuple[str, View], Cascade]  # by exercise and view
 
@@ -131,10 +134,9 @@ def _checked(layers: Perceptron, width: int) -> Perceptron:
     return layers
 
 
-WEIGHTS_FILE = "paper_network.npz"
+class PaperNetwork:
+    """Judges a pose with the cascade for the exercise and view."""
 
-
-class Network:
     def __init__(self, setup: Setup) -> None:
         source = setup.network_weights or files("edge_coach.models").joinpath(WEIGHTS_FILE)
         cascades = {
@@ -145,7 +147,8 @@ class Network:
             raise CoachError(source, cause, "Train one on recordings from that view")
         # The paper found that a network carries over to another exercise filmed from the same place.
         self._cascade = cascades.get(setup.exercise.name) or next(iter(cascades.values()))
-        self._side, self._view = setup.side, setup.view
+        self._side = setup.side
+        self._view = setup.view
 
     def judge(self, pose: Pose, rest: Rest) -> Labels:
         inputs = network_inputs(normalise(pose, rest, self._side, self._view), self._view)

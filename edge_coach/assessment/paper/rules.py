@@ -21,7 +21,7 @@ THRESHOLDS_FILE = "paper_thresholds.yaml"
 
 
 class PaperThresholds(NamedTuple):
-    """Each is in the unit of the variable that it bounds, which depends on the view."""
+    """The rules' limits, each in the unit of the variable that it bounds, which depends on the view."""
 
     forward: float
     rotation: float
@@ -31,7 +31,8 @@ class PaperThresholds(NamedTuple):
 
 class PaperRules:
     def __init__(self, setup: Setup) -> None:
-        self._side, self._view = setup.side, setup.view
+        self._side = setup.side
+        self._view = setup.view
         self._thresholds = shipped_thresholds()[setup.view]
 
     def judge(self, pose: Pose, rest: Rest) -> Labels:
@@ -79,5 +80,5 @@ def _both(a: Floats, b: Floats) -> Floats:
 
 
 def _either(a: Floats, b: Floats) -> Floats:
-    """One that holds is enough, even if the other is unknown."""
+    """The margin of "a or b". One that holds is enough, even if the other is unknown."""
     return np.where((a > 0) | (b > 0), 1.0, np.maximum(a, b))

@@ -4,13 +4,19 @@ from math import nan
 import numpy as np
 import pytest
 
-from edge_coach.assessment.paper.network import INPUT_JOINTS, Cascade, Network, input_count, save_cascades
+from edge_coach.assessment.paper.network import (
+    INPUT_JOINTS,
+    Cascade,
+    PaperNetwork,
+    input_count,
+    save_cascades,
+)
 from edge_coach.assessment.setup import Setup
 from edge_coach.body import Joint
 from edge_coach.errors import CoachError
 from edge_coach.exercises import exercise_names, load_exercise
 from edge_coach.terms import Pattern, Side, View
-from tests.assessment.test_paper_rules import SEATED, moved, seen, tilted
+from tests.assessment.paper.test_rules import SEATED, moved, seen, tilted
 
 INPUTS = input_count(View.FRONT)
 ALWAYS = [np.vstack([np.zeros((INPUTS, 1)), [1]])]
@@ -30,7 +36,7 @@ def setup(tmp_path):
 
 
 def shrug(setup, height_px, shoulder=Joint.LEFT_SHOULDER):
-    return list(Network(setup).judge(*seen(moved(shoulder, (0, -height_px)))).values())
+    return list(PaperNetwork(setup).judge(*seen(moved(shoulder, (0, -height_px)))).values())
 
 
 def test_c2_speaks_only_once_c1_has_and_an_untaught_pattern_is_not_judged(setup):
@@ -45,13 +51,13 @@ def test_a_right_arm_is_mirrored(setup):
 
 
 def test_without_one_of_its_joints_nothing_is_judged(setup):
-    assert Network(setup).judge(*seen(moved(Joint.NOSE, nan))) == dict.fromkeys(Pattern)
+    assert PaperNetwork(setup).judge(*seen(moved(Joint.NOSE, nan))) == dict.fromkeys(Pattern)
 
 
 def test_another_exercise_borrows_a_network_but_another_view_cannot(setup):
     assert shrug(replace(setup, exercise=load_exercise("switch")), 20) == shrug(setup, 20)
     with pytest.raises(CoachError, match="no network for the side view"):
-        Network(replace(setup, view=View.SIDE))
+        PaperNetwork(replace(setup, view=View.SIDE))
 
 
 @pytest.mark.parametrize(
@@ -70,24 +76,24 @@ def test_wrong_weights_are_refused(setup, change, cause):
         arrays = dict(archive)
     np.savez(setup.network_weights, **arrays | change)
     with pytest.raises(CoachError, match=cause):
-        Network(setup)
+        PaperNetwork(setup)
 
 
 @pytest.mark.parametrize("kept_bytes", [0, 300])
 def test_a_file_cut_short_is_refused(setup, kept_bytes):
     setup.network_weights.write_bytes(setup.network_weights.read_bytes()[:kept_bytes])
     with pytest.raises(CoachError, match="does not hold network weights"):
-        Network(setup)
+        PaperNetwork(setup)
 
 
 @pytest.mark.parametrize("view", View)
 @pytest.mark.parametrize("exercise", exercise_names())
 def test_the_shipped_networks_call_rest_normal(exercise, view):
-    network = Network(Setup(load_exercise(exercise), Side.LEFT, view))
+    network = PaperNetwork(Setup(load_exercise(exercise), Side.LEFT, view))
     assert network.judge(*seen(SEATED)) == dict.fromkeys(Pattern, False)
 
 
 def test_the_shipped_network_sees_a_sideways_tilt():
-    assert Network(Setup(load_exercise("cup"), Side.LEFT, View.FRONT)).judge(*seen(tilted(-12)))[
+    assert PaperNetwork(Setup(load_exercise("cup"), Side.LEFT, View.FRONT)).judge(*seen(tilted(-12)))[
         Pattern.OTHER
     ]
