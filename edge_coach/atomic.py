@@ -2,12 +2,17 @@
 
 import os
 import shutil
+import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 from edge_coach.errors import CoachError
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 @contextmanager
@@ -34,7 +39,7 @@ def atomic_folder(folder: Path) -> Iterator[Path]:
 
 
 def flush_folder(folder: Path) -> None:
-    """Until then, a power cut may undo a rename or a removal."""
+    """Puts a folder's renames and removals on the disk. Until then, a power cut may undo them."""
     if os.name == "posix":  # Windows cannot open a folder
         descriptor = os.open(folder, os.O_RDONLY)
         try:
@@ -44,15 +49,52 @@ def flush_folder(folder: Path) -> None:
 
 
 @contextmanager
+def catch_stop_signals() -> Iterator[list[int]]:
+    """Yields a list that collects Ctrl-C and SIGTERM instead of their acting. A repeat acts as usual."""
+    caught: list[int] = []
+    usual: dict[int, Any] = {}
+    if threading.current_thread() is threading.main_thread():  # no other is interrupted
+        usual = {number: signal.getsignal(number) for number in STOP_SIGNALS}
+
+    def catch(number: int, _frame: object) -> None:
+        caught.append(number)
+        signal.signal(number, usual[number])
+
+    try:
+        for number in usual:
+            signal.signal(number, catch)
+        yield caught
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Delays Ctrl-C and SIGTERM until the block ends.
+
+    They raise between any two instructions, so also halfway through a clean-up or just before one is set up.
+    """
+    caught: list[int] = []
+    try:
+        with catch_stop_signals() as caught:
+            yield
+    finally:
+        for number in caught:
+            signal.raise_signal(number)
+
+
+@contextmanager
 def _draft_near(folder: Path) -> Iterator[Path]:
-    """A rename is atomic only within one file system, so the draft lies in the nearest folder that exists."""
+    """Makes a draft in the nearest folder that exists, as a rename is atomic only within one file system."""
     nearest = next(place for place in (folder, *folder.parents) if place.exists())
     draft = nearest / f".partial-{uuid4().hex[:8]}"
-    draft.mkdir()  # not mkdtemp, whose private permissions would pass on to the result
     try:
+        draft.mkdir()  # not mkdtemp, whose private permissions would pass on to the result
         yield draft
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        with uninterrupted():
+            shutil.rmtree(draft, ignore_errors=True)
 
 
 def _publish(draft: Path, folder: Path) -> None:
@@ -61,13 +103,14 @@ def _publish(draft: Path, folder: Path) -> None:
         _refuse_folder(target)
         with file.open("rb+") as stream:
             os.fsync(stream.fileno())
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        draft.rename(folder)
-        return
-    for file, target in moves.items():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        file.replace(target)
+    with uninterrupted():
+        if not folder.exists():
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            draft.rename(folder)
+            return
+        for file, target in moves.items():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            file.replace(target)
 
 
 def _refuse_folder(path: Path) -> None:

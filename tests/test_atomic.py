@@ -1,8 +1,10 @@
 import errno
+import os
 import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -68,3 +70,79 @@ def test_a_command_that_is_terminated_leaves_nothing(tmp_path):
         process.terminate()
         assert (process.wait(), process.stderr.read()) == (-signal.SIGTERM, b"")
     assert everything_in(tmp_path) == []
+
+
+def interrupt_after(monkeypatch, name):
+    call = getattr(os, name)
+
+    def interrupted(*args, **options):
+        monkeypatch.setattr(os, name, call)
+        call(*args, **options)
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(os, name, interrupted)
+
+
+@pytest.mark.parametrize(("call", "left"), [("mkdir", []), ("fsync", []), ("replace", ["one", "two"])])
+def test_ctrl_c_at_any_step_leaves_all_the_files_or_none(tmp_path, monkeypatch, call, left):
+    interrupt_after(monkeypatch, call)
+    with pytest.raises(KeyboardInterrupt), atomic_folder(tmp_path) as draft:
+        (draft / "one").touch()
+        (draft / "two").touch()
+    assert everything_in(tmp_path) == left
+
+
+def test_ctrl_c_does_not_cut_short_the_removal_of_a_draft(tmp_path, monkeypatch):
+    interrupt_after(monkeypatch, "unlink")
+    with pytest.raises(KeyboardInterrupt), atomic_folder(tmp_path) as draft:
+        (draft / "one").touch()
+        raise ValueError
+    assert everything_in(tmp_path) == []
+
+
+def test_any_thread_may_write_a_file(tmp_path):
+    def write():
+        with atomic_file(tmp_path / "one") as draft:
+            draft.touch()
+
+    with ThreadPoolExecutor() as threads:
+        threads.submit(write).result()
+    assert everything_in(tmp_path) == ["one"]
+
+
+# The signal comes as the records' thread starts. If that is still alive when the draft has been emptied,
+# it makes its files just then, as it does now and then on a busy machine.
+TERMINATED_AS_THE_RECORDS_OPEN = """
+import os, signal, sqlite3, threading
+from edge_coach.cli import main
+
+start, connect, rmdir = threading.Thread.start, sqlite3.connect, os.rmdir
+terminated, emptied, connected = threading.Event(), threading.Event(), threading.Event()
+
+def start_and_terminate(thread):
+    start(thread)
+    if thread.name.startswith("records"):
+        terminated.set()
+        signal.raise_signal(signal.SIGTERM)
+
+def connect_late(*args, **options):
+    emptied.wait(1)
+    connection = connect(*args, **options)
+    connected.set()
+    return connection
+
+def rmdir_late(*args, **options):
+    if terminated.is_set():
+        emptied.set()
+        connected.wait(10)
+    rmdir(*args, **options)
+
+threading.Thread.start, sqlite3.connect, os.rmdir = start_and_terminate, connect_late, rmdir_late
+main()
+"""
+
+
+def test_a_command_that_is_terminated_as_its_records_open_leaves_nothing(tmp_path):
+    command = [sys.executable, "-c", TERMINATED_AS_THE_RECORDS_OPEN, "demo", "--out", tmp_path / "out"]
+    done = subprocess.run(command, capture_output=True)
+    assert (done.returncode, done.stderr, everything_in(tmp_path)) == (-signal.SIGTERM, b"", [])

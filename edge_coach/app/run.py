@@ -1,17 +1,15 @@
 """`edge-coach run`: the coach, until it is told to stop."""
 
-import signal
-import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Any
 
 from edge_coach.app.data_folder import claim
 from edge_coach.app.hardware import Hardware, open_camera, open_hardware
 from edge_coach.app.loop import Loop
 from edge_coach.app.playback import play
 from edge_coach.app.wiring import open_loop
+from edge_coach.atomic import catch_stop_signals
 from edge_coach.coaching.scenes import Step
 from edge_coach.devices.profile import Profile
 from edge_coach.devices.video_camera import VideoCamera
@@ -32,7 +30,7 @@ def coach(
     elif not profile.appliance and plans.last_good() is None:
         plans.read()
     with ExitStack() as stack:
-        stopping = stack.enter_context(_stop_signals())
+        stop_signals = stack.enter_context(catch_stop_signals())  # so that the visit is stored first
         camera = stack.enter_context(closing(open_camera(profile.camera, camera_choice)))
         if headless and isinstance(camera, Webcam):
             _insist_on_picture(camera, camera_choice or "The camera")
@@ -43,7 +41,7 @@ def coach(
         loop = stack.enter_context(open_loop(profile, hardware, folder, non_interactive=headless))
         steps = play(loop, camera) if isinstance(camera, VideoCamera) else iter(loop.step, None)
         for _ in _narrated(loop, steps) if headless else steps:
-            if stopping.is_set() or (hardware.window and hardware.window.closed):
+            if stop_signals or (hardware.window and hardware.window.closed):
                 break
 
 
@@ -63,20 +61,3 @@ def _narrated(loop: Loop, steps: Iterator[Step]) -> Iterator[Step]:
         if not step.camera_wanted:
             return
         yield step
-
-
-@contextmanager
-def _stop_signals() -> Iterator[threading.Event]:
-    """The first signal lets the step finish and the visit be stored. A second acts as usual."""
-    stopping = threading.Event()
-
-    def stop(number: int, _frame: object) -> None:
-        stopping.set()
-        signal.signal(number, usual[number])
-
-    usual: dict[int, Any] = {each: signal.signal(each, stop) for each in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield stopping
-    finally:
-        for number, handler in usual.items():
-            signal.signal(number, handler)

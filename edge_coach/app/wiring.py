@@ -1,7 +1,7 @@
 """Puts the parts of the loop together."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from edge_coach.app.health import HealthLog
 from edge_coach.app.loop import Loop, Parts
 from edge_coach.app.system_monitor import SystemMonitor
 from edge_coach.app.tracker_loader import TrackerLoader, load_tracker
+from edge_coach.atomic import uninterrupted
 from edge_coach.balance.boards import open_board
 from edge_coach.balance.check_up import check_balance
 from edge_coach.coaching.stages.check_ups import CheckUp
@@ -32,7 +33,7 @@ def open_loop(
     """A block that ends without an error ends the visit. After an error it stays open, to be resumed."""
     with (
         closing(SystemMonitor(Board() if profile.appliance else None)) as monitor,
-        closing(Recorder(folder, monitor.stamp)) as recorder,
+        _open_recorder(folder, monitor) as recorder,
         HealthLog(recorder) as health,
         closing(Mailbox(folder)) as mailbox,
     ):
@@ -65,6 +66,19 @@ def open_loop(
     if lost := recorder.writer.unsaved:
         cause = f"its disk is full or read-only, so {lost} of the repetitions could not be saved"
         raise CoachError(folder, cause, "Run `edge-coach doctor` before the next visit")
+
+
+@contextmanager
+def _open_recorder(folder: Path, monitor: SystemMonitor) -> Iterator[Recorder]:
+    """Opens a recorder whose thread ends with the block, whenever a signal comes.
+
+    A thread left running would make files in a draft folder while that is being removed.
+    """
+    with ExitStack() as stack:
+        with uninterrupted():
+            recorder = Recorder(folder, monitor.stamp)
+            stack.callback(uninterrupted()(recorder.close))
+        yield recorder
 
 
 def _check_ups(profile: Profile) -> dict[str, CheckUp]:
