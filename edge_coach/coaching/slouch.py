@@ -3,7 +3,7 @@
 from edge_coach.assessment.estimation.estimator import Estimator
 from edge_coach.assessment.rest import Rest, mean_of_seen
 from edge_coach.assessment.rules import judged
-from edge_coach.assessment.seat import LIKELY
+from edge_coach.assessment.seat import MOVED_PROBABILITY
 from edge_coach.assessment.setup import Setup
 from edge_coach.body import SHOULDERS
 from edge_coach.terms import View
@@ -38,7 +38,7 @@ def _has_sunk(first: Rest, rest: Rest) -> bool:
 def _leans(first: Rest, rest: Rest, setup: Setup) -> bool:
     """By the therapist's own limits. Leaning further back is sitting up, unless the shoulders sink too."""
     estimate = Estimator(setup, first).estimate(0.0, rest.pose)
-    if estimate.seat_moved > LIKELY:
+    if estimate.seat_moved > MOVED_PROBABILITY:
         return False
     posture, limits = judged(estimate.posture, estimate.uncertainty), setup.thresholds
     return posture.forward_deg > limits.forward_deg or abs(posture.tilt_deg) > limits.tilt_deg
