@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from edge_coach.analysis.inputs import Method, Recording
+    from edge_coach.analysis.outputs import Summary
     from edge_coach.analysis.single import analyze
     from edge_coach.analysis.study import RecordingResult, analyze_table
-    from edge_coach.analysis.summary import Summary
 
 __all__ = ["Method", "Recording", "RecordingResult", "Summary", "analyze", "analyze_table"]
 

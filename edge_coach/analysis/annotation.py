@@ -7,20 +7,21 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edge_coach.analysis.summary import Summary
+from edge_coach.analysis.outputs import Summary
 from edge_coach.assessment.posture import Posture
 from edge_coach.assessment.results import Assessment, Movement
 from edge_coach.body import HEAD, HIPS, SHOULDERS, Floats, Frame, Image, Joint
 from edge_coach.devices.movie import Movie
 from edge_coach.screens import theme
-from edge_coach.screens.canvas import stamp
+from edge_coach.screens.canvas import draw_circle, draw_lines, stamp
 from edge_coach.screens.lettering import Typeface, letter
-from edge_coach.screens.strokes import draw_circle, draw_lines
 from edge_coach.screens.theme import Colour
 from edge_coach.terms import Pattern, Side
 
 MAX_PICTURE_PX = (1280, 720)
-PANEL_PX, MARGIN_PX, ROW_PX = 420, 20, 48
+PANEL_PX = 420
+MARGIN_PX = 20
+ROW_PX = 48
 CORRECTION_SHOWN_S = 2.0
 ARM = ("shoulder", "elbow", "wrist")
 TRUNK = [SHOULDERS[0], SHOULDERS[1], HIPS[1], HIPS[0], SHOULDERS[0]]
@@ -34,7 +35,8 @@ NAMES = {
 
 class AnnotatedCopy:
     def __init__(self, path: Path, rate_hz: float, summary: Summary) -> None:
-        self._movie, self._summary = Movie(path, sound=False, rate_hz=rate_hz), summary
+        self._movie = Movie(path, sound=False, rate_hz=rate_hz)
+        self._summary = summary
 
     def add(self, frame: Frame, assessment: Assessment) -> None:
         scale = float(np.min(np.divide(MAX_PICTURE_PX, frame.image.shape[1::-1])))

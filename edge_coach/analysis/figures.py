@@ -1,4 +1,4 @@
-"""Plots, written as files. No window is opened, and nothing on the appliance imports this."""
+"""Writes plots as files. No window is opened, and nothing on the appliance imports this."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

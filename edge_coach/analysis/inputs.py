@@ -44,7 +44,7 @@ class Recording:
 
 @dataclass(frozen=True)
 class Method:
-    """What measures a recording."""
+    """The pose model and classifier that measure a recording."""
 
     model: PoseModel | None = None  # MoveNet with a Coral, BlazePose without
     classifier: Classifier = Classifier.RULES

@@ -7,10 +7,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from edge_coach.analysis.frames import HEADER, frame_line
 from edge_coach.analysis.inputs import Method, Recording
+from edge_coach.analysis.outputs import HEADER, Summary, frame_line
 from edge_coach.analysis.source import Source
-from edge_coach.analysis.summary import Summary
 from edge_coach.assessment.assessor import Assessor
 from edge_coach.atomic import atomic_folder
 from edge_coach.coaching.corrections import Corrector
@@ -20,7 +19,9 @@ from edge_coach.errors import CoachError
 if TYPE_CHECKING:
     from edge_coach.analysis.annotation import AnnotatedCopy
 
-FRAMES, SUMMARY, ANNOTATED = "frames.csv", "summary.json", "annotated.mp4"
+FRAMES = "frames.csv"
+SUMMARY = "summary.json"
+ANNOTATED = "annotated.mp4"
 DEFAULT_METHOD = Method()
 
 Progress = Callable[[str, int, int | None], None]  # a file's name, its frames done, and about how many it has
@@ -37,7 +38,8 @@ def analyze(
         source = Source(recording, method.model)
         summary = Summary(recording, setup)
         if source.tracker:
-            summary.model, summary.backend = source.tracker.model, source.tracker.backend
+            summary.model = source.tracker.model
+            summary.backend = source.tracker.backend
         frames = files.enter_context((draft / FRAMES).open("w", encoding="utf-8", newline=""))
         frames.write(HEADER)
         copy = None
@@ -58,7 +60,7 @@ def analyze(
 
 
 def _annotated_copy(path: Path, video: Video, summary: Summary) -> "AnnotatedCopy":
-    """Loads the encoder and the fonts only when they are wanted."""
+    """Opens the annotated video. The encoder and the fonts are imported only here."""
     if not find_spec("av"):
         raise CoachError(path.name, "writing video needs PyAV", "Install it with: pip install av")
     from edge_coach.analysis.annotation import AnnotatedCopy

@@ -13,7 +13,7 @@ from edge_coach.errors import CoachError, unreadable
 from edge_coach.pose.tracker import open_tracker
 from edge_coach.terms import PoseModel, Side
 
-ENOUGH_PX = 720  # across a picture; the appliance's own camera gives 480
+WORKING_SIZE_PX = 720  # across a picture; the appliance's own camera gives 480
 TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"}  # workbooks are told how to become CSV
 
 
@@ -62,7 +62,7 @@ def _open(path: Path, recording: Recording) -> Video | KeypointTable | OpenPoseF
     except OSError as error:
         raise unreadable(path, error) from error
     if path.suffix.lower() not in TABLE_SUFFIXES:
-        return Video(path, mirrored=recording.mirrored, enough_px=ENOUGH_PX)
+        return Video(path, mirrored=recording.mirrored, enough_px=WORKING_SIZE_PX)
     side_in_file = Side(recording.side).other if recording.mirrored else recording.side
     return KeypointTable(
         path, mirrored=recording.mirrored, also=[f"{side_in_file}_wrist_{axis}" for axis in "xy"]

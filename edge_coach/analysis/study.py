@@ -9,18 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from edge_coach.analysis.inputs import Method, Recording
+from edge_coach.analysis.outputs import Summary, rounded
 from edge_coach.analysis.readers.keypoints import KEYPOINT_COLUMNS
 from edge_coach.analysis.readers.table import Row, Table, plain_name
 from edge_coach.analysis.single import DEFAULT_METHOD, Progress, analyze, refuse_to_replace
 from edge_coach.analysis.source import TABLE_SUFFIXES
-from edge_coach.analysis.summary import Summary, rounded
 from edge_coach.assessment.posture import Thresholds
 from edge_coach.atomic import atomic_folder
 from edge_coach.errors import CoachError
 from edge_coach.spreadsheet import write_sheet
 from edge_coach.terms import Side, View
 
-REPETITIONS, OUTCOMES = "repetitions.csv", "outcomes.csv"
+REPETITIONS = "repetitions.csv"
+OUTCOMES = "outcomes.csv"
 MAX_RECORDINGS = 100_000
 NUMBER_COLUMNS = {  # each field of `Recording`, and the headings that people give it
     "from_s": ("from_s", "from", "start_s", "start", "trim_start_s", "trim_start"),
@@ -29,9 +30,9 @@ NUMBER_COLUMNS = {  # each field of `Recording`, and the headings that people gi
     "rate_hz": ("rate_hz", "rate", "fps"),
 }
 
-WHOSE = ["line", "file", "subject"]
+ID_COLUMNS = ["line", "file", "subject"]
 OUTCOME_COLUMNS = [
-    *WHOSE,
+    *ID_COLUMNS,
     "folder",
     "repetitions",
     "corrections",
@@ -41,7 +42,7 @@ OUTCOME_COLUMNS = [
     "problem",
 ]
 REPETITION_COLUMNS = [
-    *WHOSE,
+    *ID_COLUMNS,
     *("exercise", "side", "view", "repetition", "start_s", "end_s", "duration_s", "reached", "reach"),
     *("range_deg", "smoothness", "score", "judged_share", "compensations"),
     *(f"peak_{limit.name}" for limit in fields(Thresholds)),
@@ -77,7 +78,10 @@ def analyze_table(
     progress: Progress | None = None,
     **defaults: Any,
 ) -> list[RecordingResult]:
-    """Goes on past a bad recording. `defaults` are fields of `Recording`, for the cells left empty."""
+    """Analyzes every recording that a table lists, going on past a bad one.
+
+    `defaults` are fields of `Recording`, for the cells left empty.
+    """
     refuse_to_replace(Path(table), [Path(out, REPETITIONS), Path(out, OUTCOMES)])
     rows = _read_rows(Path(table), ["file", *({"exercise", "side"} - defaults.keys())])
     with atomic_folder(Path(out)) as draft:
@@ -103,17 +107,22 @@ def _read_rows(path: Path, required: list[str]) -> list[Row]:
 def _outcome(
     row: Row, out: Path, method: Method, progress: Progress | None, defaults: dict[str, Any]
 ) -> RecordingResult:
-    whose = row.line, row.text("file"), row.text("subject")
+    identity = row.line, row.text("file"), row.text("subject")
     try:
         recording = _recording(row, defaults)
         folder = f"{row.line:03}_{plain_name(recording.path.stem)[:50]}"
-        return RecordingResult(*whose, folder, analyze(recording, out / folder, method, progress))
+        return RecordingResult(*identity, folder, analyze(recording, out / folder, method, progress))
     except CoachError as problem:
-        return RecordingResult(*whose, problem=problem.with_traceback(None))
+        return RecordingResult(*identity, problem=problem.with_traceback(None))
 
 
-class _Answer(StrEnum):
-    YES, NO, TRUE, FALSE, ONE, ZERO = "yes", "no", "true", "false", "1", "0"
+class _YesNo(StrEnum):
+    YES = "yes"
+    NO = "no"
+    TRUE = "true"
+    FALSE = "false"
+    ONE = "1"
+    ZERO = "0"
 
 
 def _recording(row: Row, defaults: dict[str, Any]) -> Recording:
@@ -127,7 +136,7 @@ def _recording(row: Row, defaults: dict[str, Any]) -> Recording:
         if numbers := [number for number in map(row.number, columns) if not isnan(number)]:
             given[name] = numbers[0]
     if row.text("mirrored"):
-        given["mirrored"] = row.choice("mirrored", _Answer) in (_Answer.YES, _Answer.TRUE, _Answer.ONE)
+        given["mirrored"] = row.choice("mirrored", _YesNo) in (_YesNo.YES, _YesNo.TRUE, _YesNo.ONE)
     given = defaults | given
     if missing := [name for name in ("file", "exercise", "side") if name not in given]:
         raise row.error(f"{missing[0]} is empty", "Fill it in")

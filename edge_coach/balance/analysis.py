@@ -1,17 +1,16 @@
-"""All that one recording tells."""
+"""Analyzes one recording: its sway measures, its style and any warnings."""
 
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from edge_coach.balance.measures import Measures, measure
-from edge_coach.balance.recording import Recording
+from edge_coach.balance.recording import Measures, Recording, measure
 from edge_coach.balance.style import Style, sway_of
 from edge_coach.body import Floats
 from edge_coach.errors import CoachError
 from edge_coach.terms import Centre
 
 FORMAT = 1
-VAGUE_S = 10.0  # an interval this wide says little of when sway changed
+UNCERTAIN_INTERVAL_S = 10.0  # an interval this wide says little of when sway changed
 NO_NET = "The file has no net centre or forces, so area, velocity and RMS are of the point between the feet."
 
 
@@ -25,17 +24,22 @@ class Analysis:
 
     @property
     def warnings(self) -> list[str]:
-        vague = (
+        uncertain = (
             f"Change point {number} is uncertain: it may lie anywhere from {low:.1f} to {high:.1f} s."
             for number, (low, high) in enumerate(self.style.change_intervals_s, 1)
-            if high - low > VAGUE_S
+            if high - low > UNCERTAIN_INTERVAL_S
         )
         invalid = (
             f"Phase {number} is not a valid CIR process: {phase.flaw}."
             for number, phase in enumerate(self.style.phases, 1)
             if phase.flaw
         )
-        return [*self.recording.notes, *([NO_NET] if self.recording.net_cm is None else []), *vague, *invalid]
+        return [
+            *self.recording.notes,
+            *([NO_NET] if self.recording.net_cm is None else []),
+            *uncertain,
+            *invalid,
+        ]
 
     def document(self) -> dict[str, Any]:
         return {
@@ -53,7 +57,7 @@ class Analysis:
 
 
 def analyze(recording: Recording, centre: Centre | None = None) -> Analysis:
-    """Style is of the point between the feet where the recording has it, as in the paper."""
+    """Measures sway and style. Style is of the point between the feet, as in the paper, if it is known."""
     paths_cm = recording.paths_cm
     centre = centre or next(iter(paths_cm))
     if centre not in paths_cm:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from edge_coach.body import Floats
 
-SHORTEST = 2  # samples in a part
+MIN_PART_SAMPLES = 2  # samples in a part
 FIRST_BLOCKS = 32  # at most; coarser ones would prune nothing
 CRITICAL = 7.35  # 95% point of the likelihood ratio for a change point: -2 ln(1 - sqrt(0.95))
 GRID = 400  # places tried for each end of an interval
@@ -23,13 +23,14 @@ class _Gains:
     def __init__(self, series: Floats) -> None:
         self.sums = np.concatenate([[0], np.cumsum(series - series.mean())])
         places = np.arange(len(self.sums))
-        self.heads, self.tails = (_share(self.sums, length) for length in (places, places[::-1]))
+        self.heads = _share(self.sums, places)
+        self.tails = _share(self.sums, places[::-1])
 
     def of(self, firsts: Places, seconds: Places) -> Floats:
         middles = _share(self.sums[seconds] - self.sums[firsts], seconds - firsts)
         return self.heads[firsts] + middles + self.tails[seconds]
 
-    def ceilings(self, firsts: Places, seconds: Places, size: int) -> Floats:
+    def upper_bounds(self, firsts: Places, seconds: Places, size: int) -> Floats:
         """The most that any cuts within each pair of blocks could explain."""
         starts = np.arange(0, len(self.sums), size)
         heads, tails, highs = (
@@ -37,33 +38,33 @@ class _Gains:
         )
         lows = np.minimum.reduceat(self.sums, starts)
         widest = np.maximum(highs[seconds] - lows[firsts], highs[firsts] - lows[seconds])
-        shortest = np.maximum((seconds - firsts - 1) * size + 1, SHORTEST)
+        shortest = np.maximum((seconds - firsts - 1) * size + 1, MIN_PART_SAMPLES)
         return heads[firsts] + _share(widest, shortest) + tails[seconds]
 
 
 def _share(total: Floats, length: Places) -> Floats:
-    return np.where(length >= SHORTEST, total**2 / np.maximum(length, 1), -np.inf)
+    return np.where(length >= MIN_PART_SAMPLES, total**2 / np.maximum(length, 1), -np.inf)
 
 
 def find_change_points(series: Floats) -> tuple[int, int]:
-    """Where the second and third parts begin. It is exact, by branch and bound.
+    """Finds where the second and third parts begin, exactly, by branch and bound.
 
     Pairs of blocks are halved down to single places, and dropped once they cannot beat the best cuts so far.
     """
     gains, count = _Gains(series), len(series)
     size = 1 << (count // FIRST_BLOCKS).bit_length()
     firsts, seconds = np.triu_indices(count // size + 1)
-    best, cuts = -np.inf, (SHORTEST, 2 * SHORTEST)
+    best, cuts = -np.inf, (MIN_PART_SAMPLES, 2 * MIN_PART_SAMPLES)
     while len(firsts):
         corners = gains.of(firsts * size, seconds * size)
         if corners[top := corners.argmax()] > best:
             best, cuts = corners[top], (int(firsts[top] * size), int(seconds[top] * size))
         if size == 1:
             break
-        hopeful = gains.ceilings(firsts, seconds, size) > best
+        promising = gains.upper_bounds(firsts, seconds, size) > best
         size //= 2
-        firsts = np.add.outer(2 * firsts[hopeful], [0, 0, 1, 1]).ravel()
-        seconds = np.add.outer(2 * seconds[hopeful], [0, 1, 0, 1]).ravel()
+        firsts = np.add.outer(2 * firsts[promising], [0, 0, 1, 1]).ravel()
+        seconds = np.add.outer(2 * seconds[promising], [0, 1, 0, 1]).ravel()
         possible = (firsts <= seconds) & (seconds * size <= count)
         firsts, seconds = firsts[possible], seconds[possible]
     return cuts
@@ -81,7 +82,7 @@ def plausible_ranges(series: Floats, cuts: tuple[int, int]) -> list[tuple[int, i
 
 
 def _long_run_variance(part: Floats) -> float:
-    """Slow sway holds few independent samples. This sums its autocovariances until they reach zero."""
+    """Sums the autocovariances until they reach zero, as slow sway holds few independent samples."""
     count = len(part)
     power = np.abs(np.fft.rfft(part - part.mean(), 2 * count)) ** 2
     covariances = np.fft.irfft(power)[:count] / count

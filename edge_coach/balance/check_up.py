@@ -6,11 +6,10 @@ from math import ceil
 
 import numpy as np
 
-from edge_coach.balance.boards import BalanceBoard
+from edge_coach.balance.boards import BalanceBoard, Scales
 from edge_coach.balance.evdev import Sample
 from edge_coach.balance.live_view import draw_sway, empty_board
 from edge_coach.balance.recording import CHANGES_S, DURATION_S
-from edge_coach.balance.scales import Scales
 from edge_coach.balance.stored import pack, results_of
 from edge_coach.coaching.dialogue import Dialogue, Stage
 from edge_coach.coaching.events import Reason

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from edge_coach.devices.keyboard import EVENT
 
-EV_SYN, EV_ABS = 0, 3
-SYN_REPORT, SYN_DROPPED = 0, 3
+EV_SYN = 0
+EV_ABS = 3
+SYN_REPORT = 0
+SYN_DROPPED = 3
 # ABS_HAT0X, HAT0Y, HAT1X and HAT1Y: front right, back right, front left, back left.
 SENSORS = (0x10, 0x11, 0x12, 0x13)
 SENSORS_CM = ((21.65, 11.9), (21.65, -11.9), (-21.65, 11.9), (-21.65, -11.9))  # to the right, and forwards
@@ -19,7 +21,7 @@ class Sample(NamedTuple):
 
 
 class Decoder:
-    """The kernel sends only what has changed, so an empty board may send nothing at all."""
+    """Turns events into samples. The kernel sends only changes, so an empty board may send nothing."""
 
     def __init__(self) -> None:
         self.stale = False  # events were lost, and a sensor that holds still would stay wrong
@@ -27,13 +29,15 @@ class Decoder:
         self._skipping = False
 
     def restart(self, time_s: float, values: Sequence[int]) -> Sample:
-        self._values, self.stale = dict(zip(SENSORS, values, strict=True)), False
+        self._values = dict(zip(SENSORS, values, strict=True))
+        self.stale = False
         return self._sample(time_s)
 
     def decode(self, events: bytes) -> Iterator[Sample]:
         for seconds, microseconds, kind, code, value in EVENT.iter_unpack(events):
             if (kind, code) == (EV_SYN, SYN_DROPPED):
-                self._skipping = self.stale = True
+                self._skipping = True
+                self.stale = True
             elif kind == EV_ABS and code in self._values:
                 self._values[code] = value
             elif (kind, code) == (EV_SYN, SYN_REPORT):

@@ -8,7 +8,7 @@ import numpy as np
 
 from edge_coach.body import Floats, Image
 from edge_coach.screens import theme
-from edge_coach.screens.strokes import draw_circle, draw_lines
+from edge_coach.screens.canvas import draw_circle, draw_lines
 
 SIZE_PX = (768, 480)
 PX_PER_CM = 13.5
@@ -29,7 +29,7 @@ def draw_sway(trail_cm: Floats) -> Image:
 
 @cache
 def empty_board() -> Image:
-    """The cross is also something to look at, for those who are not to see their sway."""
+    """Draws the board without sway. Its cross gives those who are not shown sway something to look at."""
     image = np.full((SIZE_PX[1], SIZE_PX[0], 3), theme.CALM.fill, np.uint8)
     corners = _pixels((BOARD_CM / 2 - CORNER_CM) * [(1, 1), (1, -1), (-1, -1), (-1, 1)]).astype(np.int32)
     cv2.polylines(image, [corners], True, theme.WHITE, round(2 * CORNER_CM * PX_PER_CM), cv2.LINE_AA)

@@ -12,23 +12,26 @@ from jeepney.wrappers import unwrap_msg
 log = logging.getLogger(__name__)
 
 BOARD_NAME = "Nintendo RVL-WBC-01"
-ADAPTER, DEVICE = "org.bluez.Adapter1", "org.bluez.Device1"
-LOOK_S, AGAIN_S, REPLY_S = 0.3, 3.0, 30.0
+ADAPTER = "org.bluez.Adapter1"
+DEVICE = "org.bluez.Device1"
+POLL_S = 0.3
+RETRY_S = 3.0
+REPLY_TIMEOUT_S = 30.0
 
 
 def keep_pairing(wanted: Callable[[], bool]) -> None:
-    """Until it succeeds, or is no longer wanted."""
-    told = False
+    """Tries to pair until it succeeds, or is no longer wanted."""
+    logged = False
     while wanted():
         try:
             with open_dbus_connection("SYSTEM") as bus:  # BlueZ ends the search when this closes
                 _pair(bus, wanted)
             return
         except (OSError, DBusErrorResponse) as error:
-            if not told:
+            if not logged:
                 log.warning("The balance board could not be paired: %s", error)
-            told = True
-            time.sleep(AGAIN_S)
+            logged = True
+            time.sleep(RETRY_S)
 
 
 def _pair(bus: DBusConnection, wanted: Callable[[], bool]) -> None:
@@ -48,14 +51,17 @@ def _pair(bus: DBusConnection, wanted: Callable[[], bool]) -> None:
 
 
 def _await_board(bus: DBusConnection, adapter: str, wanted: Callable[[], bool]) -> str | None:
-    """Only a board that is asking to pair has a signal strength, so a working pairing is never undone."""
+    """Waits for a board that is asking to pair, and returns its path.
+
+    Only such a board has a signal strength, so a working pairing is never undone.
+    """
     while wanted():
         for path, device in _objects(bus, DEVICE).items():
             if device.get("Name") == BOARD_NAME and "RSSI" in device:
                 if not device.get("Paired"):
                     return path
                 _call(bus, adapter, ADAPTER, "RemoveDevice", "o", path)
-        time.sleep(LOOK_S)
+        time.sleep(POLL_S)
     return None
 
 
@@ -76,4 +82,4 @@ def _call(
     bus: DBusConnection, path: str, interface: str, method: str, signature: str = "", *body: Any
 ) -> Any:
     message = new_method_call(DBusAddress(path, "org.bluez", interface), method, signature or None, body)
-    return unwrap_msg(bus.send_and_get_reply(message, timeout=REPLY_S))
+    return unwrap_msg(bus.send_and_get_reply(message, timeout=REPLY_TIMEOUT_S))

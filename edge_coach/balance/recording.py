@@ -1,4 +1,4 @@
-"""Where the pressure under a standing person went."""
+"""The path of the pressure under a standing person, and the usual measures of its sway."""
 
 from dataclasses import dataclass
 
@@ -13,6 +13,8 @@ CHANGES_S = (15.0, 50.0)
 DURATION_S = 70.0
 SETTLING_S = 10.0  # its median position is where sway is measured from
 
+COVERAGE = 0.95
+
 
 @dataclass(frozen=True, eq=False)
 class Recording:
@@ -23,7 +25,7 @@ class Recording:
 
     @property
     def duration_s(self) -> float:
-        """Each sample stands for one interval."""
+        """The recording's length, counting one interval for each sample."""
         return float(self.times_s[-1] - self.times_s[0]) * len(self.times_s) / (len(self.times_s) - 1)
 
     @property
@@ -47,3 +49,25 @@ def resampled(times_s: Floats, points: Floats, grid_s: Floats, window_s: float) 
     sums = np.vstack([np.zeros(table.shape[1]), np.cumsum(table - table[0], axis=0)])
     mean_times_s, *means = (table[0] + (sums[lasts] - sums[firsts]) / (lasts - firsts)[:, None]).T
     return np.column_stack([np.interp(grid_s, mean_times_s, column) for column in means])
+
+
+@dataclass(frozen=True)
+class Measures:
+    area_cm2: float  # of the ellipse that a further sample would fall in
+    velocity_cm_s: float
+    rms_cm: float  # from the mean position
+
+
+def measure(path_cm: Floats, duration_s: float) -> Measures:
+    """Measures area, velocity and RMS as Duarte's public data sets define them."""
+    covariance = np.cov(path_cm.T)
+    area_cm2 = np.pi * np.sqrt(max(np.linalg.det(covariance), 0)) * ellipse_scale(len(path_cm))
+    length_cm = np.hypot(*np.diff(path_cm, axis=0).T).sum()
+    return Measures(float(area_cm2), float(length_cm / duration_s), float(np.sqrt(path_cm.var(axis=0).sum())))
+
+
+def ellipse_scale(count: int) -> float:
+    """The 95% ellipse's squared radius in standard deviations, from the closed form of F(2, n - 2)."""
+    freedom = count - 2
+    f_quantile = freedom / 2 * np.expm1(-2 / freedom * np.log(1 - COVERAGE))
+    return float(f_quantile * 2 * (count - 1) * (count + 1) / (count * freedom))

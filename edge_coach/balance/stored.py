@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from edge_coach.balance.analysis import analyze
-from edge_coach.balance.measures import measure
-from edge_coach.balance.recording import CHANGES_S, DURATION_S, RATE_HZ, Recording, resampled
+from edge_coach.balance.recording import CHANGES_S, DURATION_S, RATE_HZ, Recording, measure, resampled
 from edge_coach.body import Floats
 
 FORMAT = 1
@@ -17,7 +16,7 @@ WINDOW_S = 0.1  # about six samples: it quiets the board's noise, and keeps sway
 
 
 def pack(times_s: Floats, centres_cm: Floats) -> str:
-    """Base64 of a format byte, then x and y as little-endian int16 at even intervals."""
+    """Encodes a path as base64 of a format byte, then x and y as little-endian int16 at even intervals."""
     grid_s = np.arange(int(min(times_s[-1], DURATION_S) * RATE_HZ)) / RATE_HZ
     path = resampled(times_s, centres_cm, grid_s, WINDOW_S) / UNIT_CM
     limits = np.iinfo(np.int16)
@@ -31,7 +30,7 @@ def unpack(packed: str) -> Recording:
 
 
 def results_of(packed: str) -> dict[str, Any]:
-    """Worked out from the stored path, so that analysing it again gives the same."""
+    """Computes a row's results from the stored path, so that analysing it again gives the same."""
     analysis = analyze(unpack(packed))
     periods = np.split(analysis.path_cm, [round(time_s * RATE_HZ) for time_s in CHANGES_S])
     return asdict(analysis.measures) | {

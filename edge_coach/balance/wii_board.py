@@ -13,15 +13,15 @@ from edge_coach.balance.pairing import keep_pairing
 from edge_coach.devices.keyboard import EVENT
 from edge_coach.devices.worker import Worker
 
-NAME_ENDS = "Balance Board"
-LOOK_S = 0.2
+NAME_SUFFIX = "Balance Board"
+POLL_S = 0.2
 AXIS = struct.Struct("6i")  # struct input_absinfo, whose first field is the value
 EVIOCGABS = 0x80184540  # plus the axis
 EVIOCSCLOCKID = 0x400445A0
 
 
 class WiiBoard:
-    """A thread drains the kernel's queue, which holds only a fraction of a second."""
+    """Reads the board on a thread, as the kernel's queue holds only a fraction of a second."""
 
     def __init__(self, root: Path = Path("/")) -> None:
         self._root = root
@@ -53,11 +53,11 @@ class WiiBoard:
                 if node := self._find():
                     self._listen(node)
             self._connected = False
-            self._worker.rest(LOOK_S)
+            self._worker.rest(POLL_S)
 
     def _find(self) -> Path | None:
         for name in self._root.glob("sys/class/input/event*/device/name"):
-            if name.read_text(errors="replace").strip().endswith(NAME_ENDS):
+            if name.read_text(errors="replace").strip().endswith(NAME_SUFFIX):
                 return self._root / "dev/input" / name.parents[1].name
         return None
 
@@ -73,7 +73,7 @@ class WiiBoard:
                     axes = (ioctl(descriptor, EVIOCGABS + each, bytes(AXIS.size)) for each in SENSORS)
                     self._samples.append(decoder.restart(time.monotonic(), [AXIS.unpack(x)[0] for x in axes]))
                     self._connected = True
-                if select.select([descriptor], [], [], LOOK_S)[0]:
+                if select.select([descriptor], [], [], POLL_S)[0]:
                     if not (events := os.read(descriptor, 256 * EVENT.size)):
                         return
                     self._samples.extend(decoder.decode(events))

@@ -17,10 +17,10 @@ app = typer.Typer(help="Postural style from a force plate or balance board.", no
 
 Units = Annotated[Length | None, Option(case_sensitive=False, help="Of length, if the file does not say.")]
 Rate = Annotated[float | None, Option(metavar="HZ", help="Samples a second, if the file does not say.")]
-Which = Annotated[
+CentreOption = Annotated[
     Centre | None, Option(help="Whose sway is modelled. By default feet, if the file has both.")
 ]
-Listing = Annotated[Path, Argument(help="A table of subject, group, file and perhaps protocol.")]
+CohortTable = Annotated[Path, Argument(help="A table of subject, group, file and perhaps protocol.")]
 Seed = Annotated[int, Option(min=0, max=2**31)]
 Trees = Annotated[int, Option(min=1, max=5_000, help="In a forest.")]
 
@@ -30,7 +30,7 @@ def analyze(
     file: Annotated[Path, Argument(help="A force plate's export.", readable=False)],
     units: Units = None,
     rate: Rate = None,
-    centre: Which = None,
+    centre: CentreOption = None,
     plot: Plot = None,
     as_json: AsJson = False,
 ) -> None:
@@ -81,10 +81,10 @@ def simulate(
 
 @app.command()
 def evaluate(
-    cohort: Listing,
+    cohort: CohortTable,
     units: Units = None,
     rate: Rate = None,
-    centre: Which = None,
+    centre: CentreOption = None,
     shuffle: Annotated[
         bool, Option("--shuffle", help="Shuffle the groups, to see what chance gives.")
     ] = False,
@@ -112,14 +112,14 @@ def evaluate(
 
 @app.command()
 def train(
-    cohort: Listing,
+    cohort: CohortTable,
     out: Annotated[Path, Option(metavar="FILE", help="The model, as JSON.")],
     protocol: Annotated[list[str] | None, Option(help="One to use; may be repeated. By default all.")] = None,
     fixed: Annotated[bool, Option("--fixed", help="Take the change points to be 15 and 50 s.")] = False,
     with_u: Annotated[bool, Option("--with-u", help="Add the summary U to X.")] = False,
     units: Units = None,
     rate: Rate = None,
-    centre: Which = None,
+    centre: CentreOption = None,
     trees: Trees = 500,
     seed: Seed = 0,
 ) -> None:

@@ -12,7 +12,10 @@ from edge_coach.cli.clinic import ask_passphrase
 from edge_coach.cli.options import AsJson
 from edge_coach.errors import CoachError
 
-PAGE, TABLE, FITTED, PLACED = "cohort.html", "clusters.csv", "fitted.json", "placed.csv"
+PAGE = "cohort.html"
+TABLE = "clusters.csv"
+FITTED = "fitted.json"
+PLACED = "placed.csv"
 
 Files = Annotated[
     list[Path], Argument(help="Exports, CSV tables of curves, or JSON from `face analyze`.", readable=False)

@@ -16,8 +16,8 @@ from edge_coach.terms import Classifier, PoseModel
 
 if TYPE_CHECKING:
     from edge_coach.analysis import Method
-    from edge_coach.analysis.training.fitting import Track
-    from edge_coach.analysis.training.samples import Sample
+    from edge_coach.analysis.training.fitting import TrackProgress
+    from edge_coach.analysis.training.samples import LabelledSample
 
 BATCH_SIZE = 200
 
@@ -43,7 +43,7 @@ def train(
 ) -> None:
     """Train the paper's network on your own labelled recordings."""
     from edge_coach.analysis import Method
-    from edge_coach.analysis.training.fitting import Recipe, train_each
+    from edge_coach.analysis.training.fitting import TrainingOptions, train_each
     from edge_coach.analysis.training.report import training_lines, training_summary
     from edge_coach.assessment.paper.network import save_cascades
     from edge_coach.atomic import atomic_file
@@ -52,7 +52,7 @@ def train(
         raise CoachError(out, "weights are written as an .npz file", "Give a name such as weights.npz")
     with atomic_file(out) as draft, _tracking() as track:
         samples = _samples(folder, [Method(model)], keypoints, track)
-        networks = train_each(samples, Recipe(search, batch_size, seed), track)
+        networks = train_each(samples, TrainingOptions(search, batch_size, seed), track)
         save_cascades({key: trained.cascade for key, trained in networks.items()}, draft)
     summary = training_summary(networks, out)
     typer.echo(json.dumps(summary, indent=2) if as_json else "\n".join(training_lines(summary)))
@@ -77,7 +77,7 @@ def evaluate(
 
     from edge_coach.analysis import Method
     from edge_coach.analysis.training import report, validation
-    from edge_coach.analysis.training.fitting import Recipe
+    from edge_coach.analysis.training.fitting import TrainingOptions
 
     classifiers = list(dict.fromkeys(classifier or Classifier))
     modes = [
@@ -88,16 +88,18 @@ def evaluate(
     if modes and Classifier.NETWORK not in classifiers:
         raise CoachError(modes[0], "it applies only to the network", "Add --classifier network")
     methods = [Method(model, each, weights if each is Classifier.NETWORK else None) for each in classifiers]
-    recipe = None if shipped or weights else Recipe(search, batch_size, seed)
+    options = None if shipped or weights else TrainingOptions(search, batch_size, seed)
     with _tracking() as track:
-        evaluation = validation.evaluate(_samples(folder, methods, keypoints, track), recipe, track)
+        evaluation = validation.evaluate(_samples(folder, methods, keypoints, track), options, track)
     if as_json:
         typer.echo(json.dumps(evaluation, indent=2))
     else:
         Console().print(*report.tables(evaluation))
 
 
-def _samples(folder: Path, methods: "list[Method]", keypoints: bool, track: "Track") -> "list[Sample]":
+def _samples(
+    folder: Path, methods: "list[Method]", keypoints: bool, track: "TrackProgress"
+) -> "list[LabelledSample]":
     from edge_coach.analysis.training.labelled import read_folder
     from edge_coach.analysis.training.samples import take_sample
 
@@ -109,7 +111,7 @@ def _samples(folder: Path, methods: "list[Method]", keypoints: bool, track: "Tra
 
 
 @contextmanager
-def _tracking() -> "Iterator[Track]":
+def _tracking() -> "Iterator[TrackProgress]":
     with progress_bar() as show:
 
         def track(items: Sequence[Any], name: str) -> Iterator[Any]:

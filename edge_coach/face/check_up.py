@@ -10,11 +10,11 @@ from edge_coach.coaching.signals import Button
 from edge_coach.coaching.stages.check_ups import EndedEarlyError, Findings
 from edge_coach.errors import CoachError
 from edge_coach.face.framing import LOOK_EVERY_S, lighting_flaw, placing_flaw
+from edge_coach.face.indicators import columns_of
 from edge_coach.face.landmarks import FaceFinder
 from edge_coach.face.live_view import FaceMirror
 from edge_coach.face.measurement import Flaw, Measurement
 from edge_coach.face.points import ACTIONS, LIDS_DOWN
-from edge_coach.face.summary import columns_of
 from edge_coach.face.take import Take
 from edge_coach.terms import Expression
 

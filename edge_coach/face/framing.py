@@ -9,10 +9,12 @@ from edge_coach.face.measurement import Flaw
 
 LOOK_EVERY_S = 0.25
 MIN_SPAN_PX = 45  # a little over a metre from a usual webcam at 640 x 480
-MAX_YAW_DEG, MAX_PITCH_DEG = 15, 30
-DARKEST_HIGHLIGHTS = 45  # grey levels. Highlights, because dark skin is not a dark room
+MAX_YAW_DEG = 15
+MAX_PITCH_DEG = 30
+MIN_HIGHLIGHTS = 45  # grey levels. Highlights, because dark skin is not a dark room
 MAX_LIGHT_RATIO = 2.5
-SAMPLE_SPANS, SAMPLE_PX = 1.1, 48
+SAMPLE_SPANS = 1.1
+SAMPLE_PX = 48
 
 
 def placing_flaw(image: Image, face: Face) -> Flaw | None:
@@ -27,7 +29,7 @@ def placing_flaw(image: Image, face: Face) -> Flaw | None:
 
 def lighting_flaw(image: Image, face: Face) -> Flaw | None:
     grey = cv2.cvtColor(face.crop(SAMPLE_SPANS).cut(image, SAMPLE_PX), cv2.COLOR_BGR2GRAY)
-    if np.percentile(grey, 98) < DARKEST_HIGHLIGHTS:
+    if np.percentile(grey, 98) < MIN_HIGHLIGHTS:
         return Flaw.TOO_DARK
     dimmer, brighter = sorted(half.mean() for half in np.hsplit(grey, 2))
     return Flaw.UNEVEN_LIGHT if brighter > MAX_LIGHT_RATIO * dimmer else None

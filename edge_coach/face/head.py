@@ -13,8 +13,8 @@ import numpy as np
 
 from edge_coach.body import Floats, Image
 from edge_coach.face.landmarks import Face
+from edge_coach.face.patches import correlation, match, sharpness, texture
 from edge_coach.face.points import LIDS_DOWN, Action, Point, Region
-from edge_coach.face.texture import likeness, match, sharpness, texture
 
 SPAN_PX = 72  # the eye span in a portrait
 PORTRAIT_PX = 161  # odd, so that halving it favours neither side
@@ -29,7 +29,7 @@ BROWS = [(0, 0), (0.16, -0.2), (0.33, -0.25), (0.5, -0.22)]
 NOSTRILS = [(0, 0.55), (0.14, 0.52)]
 TOLERANCES_PX = (2.4, 1.2, 0.6, 0.3, 0.3)  # of an anchor, in each round of the fit
 PRIOR = np.diag([0.5, 0.5, 1e-3, 1e-3, 1e-3, 1e-3])  # a nod or a shake needs evidence
-MIN_LIKENESS = 0.4
+MIN_HEAD_CORRELATION = 0.4
 MAX_TURN_DEG = 20.0
 
 
@@ -41,7 +41,8 @@ class Portrait:
 
 class Head:
     def __init__(self, image: Image, face: Face, moving: Collection[Action]) -> None:
-        self._stage, self._rest_yaw_rad = face.crop(STAGE_PX / SPAN_PX), radians(face.yaw_deg)
+        self._stage = face.crop(STAGE_PX / SPAN_PX)
+        self._rest_yaw_rad = radians(face.yaw_deg)
         self.points = self._in_portrait(face.points)[:, :2]
         self._relief = _relief(self._in_portrait(face.mesh))
         self._pose = np.eye(4)  # from the resting head, about the portrait's middle, to the present one
@@ -58,7 +59,7 @@ class Head:
 
     @property
     def yaw_rad(self) -> float:
-        """From square on to the camera; positive when the left side is the farther."""
+        """The head's turn from square on to the camera; positive when the left side is the farther."""
         return self._rest_yaw_rad - float(_turns(self._pose)[1])
 
     def steady(self, image: Image) -> Portrait | None:
@@ -68,8 +69,8 @@ class Head:
         places = match(self.rest.texture, seen, self._anchors, ANCHOR_WINDOW_PX)
         pose = self._pose @ self._step(places - self._anchors)
         portrait = _portrait(self._redrawn(stage, pose))
-        alike = likeness(self.rest.texture.take(self._still), portrait.texture.take(self._still))
-        if alike < MIN_LIKENESS or np.hypot(*_turns(pose)) > radians(MAX_TURN_DEG):
+        alike = correlation(self.rest.texture.take(self._still), portrait.texture.take(self._still))
+        if alike < MIN_HEAD_CORRELATION or np.hypot(*_turns(pose)) > radians(MAX_TURN_DEG):
             return None
         self._pose = pose
         return portrait
@@ -95,10 +96,10 @@ class Head:
     def _step(self, shifts: Floats) -> Floats:
         """The small rigid move that fits most anchors. Those that go their own way are outvoted."""
         pulls = np.einsum("nij,ni->nj", self._weighted, shifts)
-        homeward = -PRIOR[:, :2] @ _turns(self._pose)
+        to_rest = -PRIOR[:, :2] @ _turns(self._pose)
         votes = np.ones(len(shifts))
         for tolerance_px in TOLERANCES_PX:
-            step = cv2.solve(self._normals @ votes + PRIOR, (votes @ pulls + homeward)[:, None])[1][:, 0]
+            step = cv2.solve(self._normals @ votes + PRIOR, (votes @ pulls + to_rest)[:, None])[1][:, 0]
             misses = shifts - self._slopes @ step
             votes = (1 + np.einsum("ni,nij,nj->n", misses, self._trust, misses) / tolerance_px**2) ** -2
         move = np.eye(4)

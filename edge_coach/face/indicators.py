@@ -1,57 +1,67 @@
-"""From the paths of a face's points to the symmetry, intensity and speed of one movement."""
+"""Computes the symmetry, intensity and speed of one movement, and sums up a check-up."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from statistics import mean
+from typing import Any
 
 import numpy as np
 
 from edge_coach.body import Floats
 from edge_coach.face.measurement import Curve, Curves, Flaw, Measurement
-from edge_coach.face.points import LIDS_DOWN, Action, Point
+from edge_coach.face.points import LIDS_DOWN, Action, Point, Region
 from edge_coach.face.registration import GRID, LANDMARKS, warp
-from edge_coach.terms import Side
+from edge_coach.terms import Expression, Side
 
 EVEN_FROM = 0.85
 REST_S = 0.5  # at the start of a take, and around the movement in its curves
 HOLD_S = 0.3  # longer than a blink
-ONSET, TOP = 0.2, 0.9  # as shares of the movement
+ONSET = 0.2  # as a share of the movement
+TOP = 0.9
 SETTLED_S = 0.1  # so long before its onset, a movement has not begun
 OUTWARD = np.array([[[1, 1]], [[-1, 1]]])  # for each side, from leftward and upward
 MOVING = np.isclose(GRID, GRID.clip(LANDMARKS[1], LANDMARKS[4]))  # from onset to back
-PLACES = 4
+DECIMALS = 4
+
+# The single movements that one camera measures well.
+RELIABLE_EXPRESSIONS = {
+    Region.UPPER: (Expression.RAISING, Expression.FROWNING, Expression.CLOSING),
+    Region.LOWER: (Expression.SMILING,),
+}
 
 
 @dataclass(frozen=True, eq=False)
-class Track:
+class PointPaths:
     times_s: Floats
     moves: Floats  # by time and `Point`: from rest, to the patient's left and up, in eye spans
 
 
-def measure(track: Track, action: Action) -> Measurement:
+def measure(track: PointPaths, action: Action) -> Measurement:
     times_s = track.times_s
     vectors = np.stack([track.moves[:, action.points(side)] for side in Side], 1) * OUTWARD
     vectors = _from_rest(times_s, vectors, action)
     effort = _effort(vectors, action)
     top, level = _highest_hold(times_s, effort)
-    if level < action.least or not (effort[:top] < ONSET * level).any():
+    if level < action.min_spans or not (effort[:top] < ONSET * level).any():
         return Measurement(Flaw.NO_MOVEMENT)
     moments_s = _moments_s(times_s, effort / level, top)
     held = (times_s >= moments_s[2]) & (times_s <= moments_s[3]) & (effort >= TOP * level)
     sides = _along_their_heading(vectors, np.median(vectors[held], axis=0), action)
     peak = np.median(sides[held], axis=0)
-    compared = _lids_on_their_way(times_s, sides, moments_s) if action is LIDS_DOWN else peak
+    compared = _lid_travel(times_s, sides, moments_s) if action is LIDS_DOWN else peak
     if not compared.any():  # its points went opposite ways
         return Measurement(Flaw.NO_MOVEMENT)
     symmetry = round(float(compared.min() / compared.max()), 3)
     lesser = list(Side)[int(compared.argmin())]
-    left, right = peak.round(PLACES).tolist()
-    moved = np.median(track.moves[held], axis=0).round(PLACES).tolist()
+    left, right = peak.round(DECIMALS).tolist()
+    moved = np.median(track.moves[held], axis=0).round(DECIMALS).tolist()
     return Measurement(
         region=action.region,
         symmetry=symmetry,
         lesser_side=lesser,
         weak_side=lesser if symmetry < EVEN_FROM else None,
         borderline=abs(symmetry - EVEN_FROM) < action.doubt,
-        intensity=round((left + right) / 2, PLACES),
+        intensity=round((left + right) / 2, DECIMALS),
         speed=round((TOP - ONSET) / float(moments_s[2] - moments_s[1]), 2),
         left=left,
         right=right,
@@ -66,7 +76,7 @@ def _effort(vectors: Floats, action: Action) -> Floats:
 
 
 def _from_rest(times_s: Floats, vectors: Floats, action: Action) -> Floats:
-    """Rest is taken just before the movement, when the head lay most as it does during it."""
+    """Subtracts the rest just before the movement, when the head lay most as it does during it."""
     effort = _effort(vectors, action)
     top, level = _highest_hold(times_s, effort)
     onset_s = times_s[np.flatnonzero(effort[:top] < ONSET * level).max(initial=0)]
@@ -108,8 +118,11 @@ def _along_their_heading(vectors: Floats, at_top: Floats, action: Action) -> Flo
     return np.asarray(np.einsum("tspd,pd->ts", vectors, weights).clip(0))
 
 
-def _lids_on_their_way(times_s: Floats, sides: Floats, moments_s: Floats) -> Floats:
-    """A lid stops when the eye is shut, which lets a weak one catch up. So they are compared on their way."""
+def _lid_travel(times_s: Floats, sides: Floats, moments_s: Floats) -> Floats:
+    """Each lid's mean movement while closing and opening.
+
+    A lid stops when the eye is shut, which would let a weak one catch up at the peak.
+    """
     ways_s = np.concatenate(
         [np.linspace(*pair) for pair in zip(moments_s[1::2], moments_s[2::2], strict=False)]
     )
@@ -131,4 +144,28 @@ def _curves(times_s: Floats, sides: Floats, moments_s: Floats) -> Curves:
 
 
 def _plain(curve: Floats) -> Curve:
-    return [None if np.isnan(value) else value for value in curve.round(PLACES).tolist()]
+    return [None if np.isnan(value) else value for value in curve.round(DECIMALS).tolist()]
+
+
+def columns_of(measurements: Mapping[Expression, Measurement]) -> dict[str, Any]:
+    """A check-up's measurements as the columns of its row, with the upper and lower face apart."""
+    columns: dict[str, Any] = {
+        "takes": {expression: asdict(found) for expression, found in measurements.items()},
+        "measured": sum(not found.not_measured for found in measurements.values()),
+    }
+    for region, expressions in RELIABLE_EXPRESSIONS.items():
+        found = [measurements[each] for each in expressions if each in measurements]
+        # Signed, so that errors to the left and to the right cancel instead of adding up to a weakness.
+        deficits = [
+            (1 - each.symmetry) * (1 if each.lesser_side is Side.LEFT else -1)
+            for each in found
+            if each.symmetry is not None
+        ]
+        if deficits:
+            symmetry, side = (
+                round(1 - abs(mean(deficits)), 3),
+                Side.LEFT if mean(deficits) > 0 else Side.RIGHT,
+            )
+            columns[f"{region}_symmetry"] = symmetry
+            columns[f"{region}_weak_side"] = side if symmetry < EVEN_FROM else None
+    return columns

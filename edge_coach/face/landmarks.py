@@ -14,7 +14,8 @@ from edge_coach.pose.runtime import open_runtime
 from edge_coach.pose.weights.store import model_path
 
 # These follow MediaPipe's own graphs.
-DETECTOR_SIDE, MESH_SIDE = 128, 192
+DETECTOR_SIDE = 128
+MESH_SIDE = 192
 ANCHOR_GRIDS = [(16, 2), (8, 6)]
 CROP_MARGIN = 1.5
 
@@ -27,14 +28,14 @@ OPPOSITE_POINTS = [point.opposite for point in Point]
 
 @dataclass(frozen=True, eq=False)
 class Face:
-    """Rows of x, y and depth away from the camera, all in the frame's pixels."""
+    """A face's landmarks: rows of x, y and depth away from the camera, in the frame's pixels."""
 
     points: Floats  # one for each `Point`
     mesh: Floats
 
     @property
     def across(self) -> Floats:
-        """From the outer corner of the right eye to that of the left."""
+        """The vector from the outer corner of the right eye to that of the left."""
         return np.asarray(self.points[Point.LEFT_EYE_OUTER] - self.points[Point.RIGHT_EYE_OUTER])
 
     @property
@@ -56,7 +57,7 @@ class Face:
         return degrees(np.arcsin(down[2] / np.linalg.norm(down)))
 
     def crop(self, spans: float) -> Crop:
-        """Upright, and centred between the eyes and the mouth."""
+        """A square crop, upright and centred between the eyes and the mouth."""
         corners = [Point.LEFT_EYE_OUTER, Point.RIGHT_EYE_OUTER] * 2
         x_px, y_px, _ = self.points[[*corners, Point.LEFT_MOUTH_CORNER, Point.RIGHT_MOUTH_CORNER]].mean(0)
         return Crop(float(x_px), float(y_px), spans * self.span_px, self.roll_deg)
@@ -65,13 +66,12 @@ class Face:
 class FaceFinder:
     def __init__(self, *, fetch: bool = True) -> None:
         runtime = open_runtime(coral=False)
-        detector, self._mesh = (
-            runtime.load(model_path(name, fetch=fetch)) for name in ("face_detection", "face_landmark")
-        )
+        detector = runtime.load(model_path("face_detection", fetch=fetch))
+        self._mesh = runtime.load(model_path("face_landmark", fetch=fetch))
         self._detector = Detector(detector, DETECTOR_SIDE, ANCHOR_GRIDS)
 
     def find(self, image: Image) -> Face | None:
-        """Every network also sees the mirror image, so that none of them favours a side."""
+        """Finds the nearest face. Each network also sees the mirror image, so that none favours a side."""
         plain = self._detect(image)
         mirrored = plain and self._detect(cv2.flip(image, 1))
         if not plain or not mirrored:

@@ -1,4 +1,4 @@
-"""A teacher who pulls the face, beside the patient's own mirror image."""
+"""Draws a model face that shows the expression, beside the patient's own mirror image."""
 
 from dataclasses import replace
 from functools import cache
@@ -24,17 +24,17 @@ class FaceMirror:
         self._mirror: Image = np.full((PICTURE_PX, PICTURE_PX, 3), theme.CALM.fill, np.uint8)
 
     def aim_at(self, face: Face | None) -> None:
-        """With no face it shows the whole view, so that the patient can find their way into it."""
+        """Centres the mirror on a face. With none it shows the whole view, to help the patient into it."""
         wanted = replace(face.crop(MIRROR_SPANS), turn_deg=0) if face else None
         self._crop = self._crop.following(wanted) if self._crop and wanted else wanted
 
     def picture(self, expression: Expression | None, frame: Frame | None) -> Image:
         if frame:
             self._mirror = cv2.flip((self._crop or Crop.around(frame.image)).cut(frame.image, PICTURE_PX), 1)
-        return np.hstack([teacher(expression or AT_REST), self._mirror])
+        return np.hstack([example_picture(expression or AT_REST), self._mirror])
 
 
 @cache
-def teacher(name: str) -> Image:
+def example_picture(name: str) -> Image:
     packed = (files("edge_coach.face") / "pictures" / f"{name}.jpg").read_bytes()
     return np.asarray(cv2.imdecode(np.frombuffer(packed, np.uint8), cv2.IMREAD_COLOR))

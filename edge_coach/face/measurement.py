@@ -1,4 +1,4 @@
-"""What is found of one exercise. Distances are in eye spans, and what is not known is None."""
+"""The measurement of one exercise. Distances are in eye spans, and what is not known is None."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -7,7 +7,7 @@ from edge_coach.terms import Expression, Side
 
 
 class Point(IntEnum):
-    """Numbered as in the paper's Table 3, which names the left brow twice: 11 is the right."""
+    """A point, numbered as in the paper's Table 3. That names the left brow twice: 11 is the right."""
 
     LEFT_EYE_BOTTOM = 0
     LEFT_EYE_TOP = 1
@@ -42,7 +42,7 @@ class Point(IntEnum):
 
 
 class Region(StrEnum):
-    """A stroke mostly spares the upper face, where a damaged facial nerve does not."""
+    """The upper or lower face. A stroke mostly spares the upper; a damaged facial nerve does not."""
 
     UPPER = "upper"
     LOWER = "lower"
@@ -56,7 +56,7 @@ class Action:
     parts: tuple[str, ...]
     heading: tuple[float, float]  # roughly: outward from the midline, and upward
     doubt: float = 0.1  # about the error of its symmetry
-    least: float = 0.02  # in eye spans: anything smaller is no movement
+    min_spans: float = 0.02  # in eye spans: anything smaller is no movement
 
     def points(self, side: Side) -> list[Point]:
         return [Point.of(side, part) for part in self.parts]
@@ -64,12 +64,12 @@ class Action:
 
 BROWS_UP = Action(Region.UPPER, ("brow_inner", "brow_centre"), (0, 1))
 BROWS_DOWN = Action(Region.UPPER, ("brow_inner", "brow_centre"), (0, -1))
-LIDS_DOWN = Action(Region.UPPER, ("eye_top",), (0, -1), doubt=0.15, least=0.04)
+LIDS_DOWN = Action(Region.UPPER, ("eye_top",), (0, -1), doubt=0.15, min_spans=0.04)
 CORNERS_UP = Action(Region.LOWER, ("mouth_corner",), (0.7, 0.7))
 # A purely sideways movement is easily mistaken for a turn of the head.
 CORNERS_OUT = Action(Region.LOWER, ("mouth_corner",), (1, 0), doubt=0.3)
 # Lips purse and cheeks swell mostly towards the camera, which sees only the mouth grow narrower.
-CORNERS_IN = Action(Region.LOWER, ("mouth_corner",), (-1, 0), doubt=0.3, least=0.015)
+CORNERS_IN = Action(Region.LOWER, ("mouth_corner",), (-1, 0), doubt=0.3, min_spans=0.015)
 
 ACTIONS = {
     Expression.RAISING: (BROWS_UP,),

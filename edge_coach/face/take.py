@@ -4,15 +4,15 @@ import numpy as np
 
 from edge_coach.body import Frame
 from edge_coach.face.head import SPAN_PX, Head
-from edge_coach.face.indicators import REST_S, Track, measure
+from edge_coach.face.indicators import REST_S, PointPaths, measure
 from edge_coach.face.landmarks import Face
 from edge_coach.face.measurement import Flaw, Measurement
-from edge_coach.face.patches import SHAPES, Patch, openness
+from edge_coach.face.patches import SHAPES, Template, match, openness
 from edge_coach.face.points import ACTIONS, LIDS_DOWN, Point
-from edge_coach.face.texture import match
 from edge_coach.terms import Expression, Side
 
-GAP_S, LID_GAP_S = 0.06, 0.03  # 15 pictures a second are enough, except while an eye is closing
+GAP_S = 0.06  # 15 pictures a second are enough
+LID_GAP_S = 0.03  # while an eye is closing
 LID_STEP = 0.08  # of its openness at rest
 LOST_S = 0.5
 POINT_WINDOW_PX = 13
@@ -23,24 +23,26 @@ LIDS = [Point.of(side, "eye_top") for side in Side]
 EYES = [[Point.of(side, f"eye_{part}") for part in ("inner", "outer", "top", "bottom")] for side in Side]
 
 
-def least_gap_s(expression: Expression) -> float:
-    """Frames closer together than this are of no use."""
+def min_gap_s(expression: Expression) -> float:
+    """The shortest gap between frames that is useful for this expression."""
     return LID_GAP_S if LIDS_DOWN in ACTIONS[expression] else GAP_S
 
 
 class Take:
     def __init__(self, expression: Expression, rest: Frame, face: Face) -> None:
         self._actions = ACTIONS[expression]
-        self._head = head = Head(rest.image, face, self._actions)
+        self._head = Head(rest.image, face, self._actions)
+        head = self._head
         self._eyes = head.points[EYES].mean(1) if LIDS_DOWN in self._actions else np.empty((0, 2))
         measured = {Point.of(side, part): part for side in Side for a in self._actions for part in a.parts}
         self._patches = {
-            point: Patch(head.rest.colour, head.points[point], SHAPES[part])
+            point: Template(head.rest.colour, head.points[point], SHAPES[part])
             for point, part in measured.items()
             if part in SHAPES
         }
         self._tried_s = rest.time_s
-        self._times_s, self._places = [rest.time_s], [head.points]
+        self._times_s = [rest.time_s]
+        self._places = [head.points]
         self._openness = [[openness(head.rest.colour, eye) for eye in self._eyes]]
 
     @property
@@ -55,7 +57,8 @@ class Take:
     def add(self, frame: Frame) -> None:
         if frame.time_s < self._tried_s + (LID_GAP_S if self._lids_moving else GAP_S):
             return
-        self._tried_s, head = frame.time_s, self._head
+        self._tried_s = frame.time_s
+        head = self._head
         if (portrait := head.steady(frame.image)) is None:
             return
         places = match(head.rest.texture, portrait.texture, head.points, POINT_WINDOW_PX)
@@ -71,16 +74,16 @@ class Take:
         self._openness.append([openness(portrait.colour, eye) for eye in self._eyes])
 
     def measurement(self) -> Measurement:
-        """Of an exercise with two movements, the less even. It is not measured unless both are."""
+        """Measures the take. Of two movements it gives the less even, and needs both to be measured."""
         track = self._track()
         found = [measure(track, action) for action in self._actions]
         worst = min(found, key=lambda each: -1 if each.symmetry is None else each.symmetry)
         return Measurement(Flaw.FACE_LOST) if worst.not_measured and self.lost else worst
 
-    def _track(self) -> Track:
+    def _track(self) -> PointPaths:
         times_s, opened = np.array(self._times_s), np.array(self._openness)
         moves = (np.array(self._places) - self._head.points) / SPAN_PX * (1, -1)
         if opened.size:
             wide = np.percentile(opened[times_s <= times_s[0] + REST_S], 75, axis=0)  # clear of any blink
             moves[:, LIDS] = (1 - opened / wide.clip(1e-6))[..., None] * (0, -LID_TRAVEL)
-        return Track(times_s, moves)
+        return PointPaths(times_s, moves)

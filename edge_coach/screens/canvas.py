@@ -1,4 +1,4 @@
-"""A picture, and the few kinds of thing that the screens are made of."""
+"""A picture, and the shapes, text and icons that screens are made of."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,12 +7,15 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from edge_coach.body import Image
+from edge_coach.body import Floats, Image
 from edge_coach.screens.lettering import Typeface, icon, letter
-from edge_coach.screens.theme import GAP_PX, RADIUS_PX, Colour, Tone
+from edge_coach.screens.theme import GAP_PX, INK, RADIUS_PX, Colour, Tone
 from edge_coach.speech.phrases import LANGUAGES, Phrasebook
 
-WIDTH_PX, HEIGHT_PX = 1280, 720
+WIDTH_PX = 1280
+HEIGHT_PX = 720
+
+OUTLINE_PX = 4
 
 
 class Box(NamedTuple):
@@ -35,14 +38,14 @@ class Box(NamedTuple):
         return Box(self.x + (self.width - width) // 2, self.y + (self.height - height) // 2, width, height)
 
     def rows(self, *heights: int | None, gap: int = GAP_PX) -> list["Box"]:
-        return [Box(self.x, y, self.width, size) for y, size in _share(self.y, self.height, heights, gap)]
+        return [Box(self.x, y, self.width, size) for y, size in _divide(self.y, self.height, heights, gap)]
 
     def columns(self, *widths: int | None, gap: int = GAP_PX) -> list["Box"]:
-        return [Box(x, self.y, size, self.height) for x, size in _share(self.x, self.width, widths, gap)]
+        return [Box(x, self.y, size, self.height) for x, size in _divide(self.x, self.width, widths, gap)]
 
 
-def _share(start: int, length: int, sizes: Sequence[int | None], gap: int) -> list[tuple[int, int]]:
-    """Sizes of None share what is left. If there are none, the rest are centred."""
+def _divide(start: int, length: int, sizes: Sequence[int | None], gap: int) -> list[tuple[int, int]]:
+    """Divides a length into spans. Sizes of None share what is left; without any, the spans are centred."""
     spare = length - gap * (len(sizes) - 1) - sum(filter(None, sizes))
     if None not in sizes:
         start += spare // 2
@@ -82,13 +85,13 @@ class Canvas:
             stamp(self.image, 255 - mask, x, y, colour)
 
     def disc(self, box: Box, colour: Colour) -> Box:
-        """The largest that fits; gives its own box."""
+        """Draws the largest disc that fits, and returns its box."""
         size_px = min(box.width, box.height)
         self.panel(square := box.middle(size_px, size_px), colour, size_px // 2)
         return square
 
     def ring(self, box: Box, colour: Colour, width_px: int, share: float = 1.0) -> None:
-        """Clockwise from the top."""
+        """Draws a share of a ring, clockwise from the top."""
         size_px = min(box.width, box.height)
         square = box.middle(size_px, size_px)
         stamp(self.image, _ring(size_px, width_px, share), square.x, square.y, colour)
@@ -108,7 +111,7 @@ class Canvas:
             stamp(self.image, icon(name, size_px), place.x, place.centre[1] - size_px // 2, colour)
 
     def emblem(self, box: Box, phrase: str, tone: Tone) -> None:
-        """A phrase's picture on a disc, or on a lozenge if it has two."""
+        """Draws a phrase's picture on a disc, or on a lozenge if it has two."""
         names, margin_px = self.words.pictures[phrase], box.height // 6
         shape = box.middle(box.height + (len(names) - 1) * (box.height - 2 * margin_px), box.height)
         self.panel(shape, tone.fill, box.height)
@@ -139,7 +142,7 @@ def _corners(box: Box, radius_px: int) -> list[tuple[int, int, Image]]:
 
 @lru_cache(maxsize=48)
 def _ring(size_px: int, width_px: int, share: float) -> Image:
-    """Smooth-edged, with round ends."""
+    """The mask of an arc, smooth-edged and with round ends."""
     steps = np.arange(size_px, dtype=np.float32) - (size_px - 1) / 2
     x, y, radius = steps[None, :], steps[:, None], (size_px - width_px) / 2
     distance = np.abs(np.hypot(x, y) - radius)
@@ -151,3 +154,19 @@ def _ring(size_px: int, width_px: int, share: float) -> Image:
         distance = np.where(np.arctan2(x, -y) % (2 * np.pi) <= end, distance, to_ends)
     mask: Image = (np.clip(width_px / 2 + 0.5 - distance, 0, 1) * 255).astype(np.uint8)
     return mask
+
+
+def draw_lines(image: Image, strokes: list[tuple[Floats, Floats]], colour: Colour, width_px: int) -> None:
+    """Draws lines with a dark outline, to show on any picture. An unseen point draws nothing."""
+    seen = [np.array(stroke).round().astype(np.int32) for stroke in strokes if np.isfinite(stroke).all()]
+    for paint, thickness in ((INK, width_px + OUTLINE_PX), (colour, width_px)):
+        cv2.polylines(image, seen, False, paint, thickness, cv2.LINE_AA)
+
+
+def draw_circle(
+    image: Image, centre: Floats, radius_px: int, colour: Colour, width_px: int = cv2.FILLED
+) -> None:
+    if np.isfinite(centre).all():
+        x, y = centre.round().astype(int).tolist()
+        cv2.circle(image, (x, y), radius_px, INK, max(width_px, 0) + OUTLINE_PX, cv2.LINE_AA)
+        cv2.circle(image, (x, y), radius_px, colour, width_px, cv2.LINE_AA)

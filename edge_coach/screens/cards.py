@@ -33,11 +33,13 @@ from edge_coach.screens.theme import (
 )
 from edge_coach.speech.phrases import EMPHASIS
 
-EMBLEM_PX, MIN_EMBLEM_PX = 250, 40
+EMBLEM_PX = 250
+MIN_EMBLEM_PX = 40
 TITLE_ROOM_PX = 164
 DETAIL_ROOM_PX = 56
 WEEK_PX = 116
-MAX_WORD, MAX_NOTE = 32, 220  # in letters
+MAX_WORD_CHARS = 32
+MAX_NOTE_CHARS = 220
 SERIOUS = {
     "call_emergency",
     "call_therapist",
@@ -76,7 +78,7 @@ def draw_night(canvas: Canvas, area: Box, scene: Scene) -> None:
 
 
 def draw_dial(canvas: Canvas, box: Box, share: float) -> Box:
-    """A ring filled so far; gives the room inside it."""
+    """Draws a ring filled to `share`, and returns the room inside it."""
     size_px = min(box.width, box.height)
     canvas.ring(box, theme.TRACK, size_px // 12)
     if share:
@@ -91,7 +93,7 @@ def _tone_of(scene: Scene) -> Tone:
 
 
 def _heading(canvas: Canvas, area: Box, scene: Scene, below_px: int = 0) -> Box:
-    """The picture over the words, as large as it can be; gives the room asked for below them."""
+    """Draws the picture over the words, as large as it can be, and returns the room asked for below."""
     words_px = canvas.text_height(
         area._replace(height=TITLE_ROOM_PX), canvas.words.text(scene.title), TITLE_PX
     )
@@ -126,15 +128,15 @@ def _week(canvas: Canvas, area: Box, week: Week) -> None:
 
 
 def _agenda(canvas: Canvas, area: Box, scene: Scene, agenda: Agenda) -> None:
-    """Up to three exercises stand side by side; more go two to a shelf."""
+    """Draws the day's exercises: up to three side by side, and more in rows of two."""
     count = len(agenda.tasks)
     across, widest_px = (count, 320) if count <= 3 else (2, 520)
     grid = [range(count)[start : start + across] for start in range(0, count, across)]
-    words, shelves = area.rows(100, min(area.height - 136, 370), gap=12)
+    words, rows = area.rows(100, min(area.height - 136, 370), gap=12)
     _words(canvas, words, scene)
     width_px = min(widest_px, (area.width - (across - 1) * theme.GAP_PX) // across)
-    for indices, shelf in zip(grid, shelves.rows(*[None] * len(grid), gap=10), strict=True):
-        for index, tile in zip(indices, shelf.columns(*[width_px] * len(indices)), strict=True):
+    for indices, row in zip(grid, rows.rows(*[None] * len(grid), gap=10), strict=True):
+        for index, tile in zip(indices, row.columns(*[width_px] * len(indices)), strict=True):
             _task(canvas, tile, agenda.tasks[index], CHOSEN if index == agenda.offered else CARD)
 
 
@@ -170,10 +172,10 @@ def _telephone(canvas: Canvas, area: Box, number: str) -> None:
 
 
 def _note(canvas: Canvas, area: Box, scene: Scene, text: str) -> None:
-    """A code or a number stands large on a small plate; a sentence gets the whole width."""
-    words = (word[:MAX_WORD] for word in text.replace(EMPHASIS, "").split())
-    text = textwrap.shorten(" ".join(words), MAX_NOTE, placeholder=" ...", break_on_hyphens=False)
-    short = len(text) <= MAX_WORD
+    """Draws a code or a number large on a small plate, or a sentence across the whole width."""
+    words = (word[:MAX_WORD_CHARS] for word in text.replace(EMPHASIS, "").split())
+    text = textwrap.shorten(" ".join(words), MAX_NOTE_CHARS, placeholder=" ...", break_on_hyphens=False)
+    short = len(text) <= MAX_WORD_CHARS
     below = _heading(canvas, area, scene, 100 if short else 150)
     plate = below.columns(min(below.width, 160 + 36 * len(text)))[0]
     canvas.panel(plate, CARD.fill)

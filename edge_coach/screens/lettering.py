@@ -36,7 +36,7 @@ Line = list[Run]
 
 @lru_cache(maxsize=96)
 def letter(text: str, typeface: Typeface, size_px: int, room_px: tuple[int, int]) -> Lettering:
-    """Centred lines, as large as `size_px` and the room allow. *Stars* mark emphasis."""
+    """Renders centred lines, as large as `size_px` and the room allow. *Stars* mark emphasis."""
     while True:
         fonts = (_font(typeface.plain, size_px), _font(typeface.bold, size_px))
         lines = _wrap(text, fonts, room_px[0])
@@ -55,7 +55,10 @@ def letter(text: str, typeface: Typeface, size_px: int, room_px: tuple[int, int]
 
 
 def figures(numbers: object) -> str:
-    """From across a room the typeface's slashed zero reads as an 8. A code keeps it, to tell 0 from O."""
+    """Writes numbers with O for 0: from across a room the typeface's slashed zero reads as an 8.
+
+    A code keeps the slashed zero, to tell 0 from O.
+    """
     return str(numbers).replace("0", "O")
 
 
@@ -83,7 +86,7 @@ def _width(line: Line, fonts: tuple[ImageFont.FreeTypeFont, ...]) -> int:
 
 
 def _wrap(text: str, fonts: tuple[ImageFont.FreeTypeFont, ...], room_px: int) -> list[Line]:
-    """A sentence to a line where that fits; otherwise lines of even length, with no word left alone."""
+    """Breaks text into a sentence a line where that fits, and otherwise into lines of even length."""
     words = text.split()
     count = -(-_width(_runs([text])[0], fonts) // room_px)
     if count > 1:
@@ -98,7 +101,7 @@ def _wrap(text: str, fonts: tuple[ImageFont.FreeTypeFont, ...], room_px: int) ->
 
 
 def _runs(lines: list[str]) -> list[Line]:
-    """Emphasis carries over a line break."""
+    """Splits lines into plain and emphasised runs. Emphasis carries over a line break."""
     runs, stars = [], 0
     for line in lines:
         runs.append([(part, (stars + index) % 2 == 1) for index, part in enumerate(line.split(EMPHASIS))])

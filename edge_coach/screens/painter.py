@@ -11,12 +11,10 @@ from edge_coach.coaching.signals import Button
 from edge_coach.plan.model import VisualSide
 from edge_coach.screens.canvas import HEIGHT_PX, WIDTH_PX, Box, Canvas
 from edge_coach.screens.cards import draw_card, draw_night
-from edge_coach.screens.chrome import draw_banner, draw_buttons
 from edge_coach.screens.demonstration import DemonstrationPlayer, demonstration_path
-from edge_coach.screens.markers import Markers
-from edge_coach.screens.surround import draw_surround
+from edge_coach.screens.mirror import Markers, Zoom
+from edge_coach.screens.surround import draw_banner, draw_buttons, draw_surround
 from edge_coach.screens.theme import INK, NIGHT, PAGE
-from edge_coach.screens.zoom import Zoom
 from edge_coach.speech.phrases import Phrasebook
 from edge_coach.terms import Side
 
@@ -27,7 +25,8 @@ COLUMNS = {
     VisualSide.LEFT: SAFE.columns(800, None)[0],
     VisualSide.RIGHT: SAFE.columns(None, 800)[1],
 }
-CARD_BUTTONS_PX, PICTURE_BUTTONS_PX = 104, 60
+CARD_BUTTONS_PX = 104
+PICTURE_BUTTONS_PX = 60
 NO_PICTURE_YET = np.full((3, 4, 3), INK, np.uint8)
 
 
@@ -35,8 +34,10 @@ class Painter:
     def __init__(
         self, phrasebook: Phrasebook, visual_side: VisualSide = VisualSide.CENTRE, *, keys: bool = False
     ):
-        """With `keys`, the buttons also name the keyboard's keys."""
-        self._canvas, self._visual_side, self._keys = Canvas(phrasebook), visual_side, keys
+        """Makes a painter. With `keys`, the buttons also name the keyboard's keys."""
+        self._canvas = Canvas(phrasebook)
+        self._visual_side = visual_side
+        self._keys = keys
         self._shown = self._canvas.image
         self._drawn: object = None
         self._window = SCREEN
@@ -47,7 +48,10 @@ class Painter:
         self._buttons: dict[Button, Box] = {}
 
     def draw(self, scene: Scene, frame: Frame | None = None) -> Image:
-        """BGR, valid until the next call. It is the very same array as last time if nothing has changed."""
+        """Draws a scene in BGR, valid until the next call.
+
+        If nothing has changed, it returns the very same array as last time.
+        """
         body = scene.body
         if not isinstance(body, Demonstration):
             self._player = None
@@ -57,8 +61,8 @@ class Painter:
             if self._needs_drawing(scene, body.image, body.countdown):
                 self._show(body.image, flipped=False)
                 self._finish_picture()
-        elif isinstance(body, Demonstration) and (reel := self._reel_for(body.exercise)):
-            picture = reel.image_at(body.time_s)
+        elif isinstance(body, Demonstration) and (player := self._player_for(body.exercise)):
+            picture = player.image_at(body.time_s)
             if self._needs_drawing(scene, picture, None):
                 # The figure uses its right arm, which a mirror shows on the right.
                 self._show(picture, flipped=body.side is Side.RIGHT)
@@ -80,14 +84,15 @@ class Painter:
             self._finish_picture()
         self._camera_picture = picture
 
-    def _reel_for(self, exercise: str) -> DemonstrationPlayer | None:
-        """None for an exercise that has no demonstration yet."""
+    def _player_for(self, exercise: str) -> DemonstrationPlayer | None:
+        """The player of an exercise's demonstration, or None if it has none."""
         if not (self._player and self._player.exercise == exercise):
             self._player = DemonstrationPlayer(exercise) if demonstration_path(exercise).exists() else None
         return self._player
 
     def _card(self, scene: Scene) -> None:
-        self._picture, self._camera_picture = None, NO_PICTURE_YET
+        self._picture = None
+        self._camera_picture = NO_PICTURE_YET
         if scene == self._drawn:
             return
         if scene.body is Backdrop.DARK:
@@ -96,7 +101,8 @@ class Painter:
             draw_night(self._canvas, COLUMNS[self._visual_side], scene)
         else:
             draw_card(self._canvas, self._page(scene, CARD_BUTTONS_PX, margin_px=20), scene)
-        self._drawn, self._shown = scene, self._canvas.image[:]
+        self._drawn = scene
+        self._shown = self._canvas.image[:]
 
     def _needs_drawing(self, scene: Scene, picture: Image, score: Score | Countdown | None) -> bool:
         """Brings the surround up to date, and tells whether the picture within it is out of date."""
@@ -109,7 +115,8 @@ class Painter:
             )
         elif picture is self._picture:
             return False
-        self._drawn, self._picture = surround, picture
+        self._drawn = surround
+        self._picture = picture
         return True
 
     def _show(self, picture: Image, *, flipped: bool) -> None:

@@ -1,15 +1,72 @@
-"""The still parts around a moving picture: its caption, and the score beside it."""
+"""Draws what surrounds a screen's content: the banner, the buttons, a picture's caption and the score."""
 
-from edge_coach.coaching.scenes import Countdown, Score
+from edge_coach.coaching.scenes import Countdown, Scene, Score
+from edge_coach.coaching.signals import Button
 from edge_coach.screens.canvas import Box, Canvas
 from edge_coach.screens.cards import draw_dial
 from edge_coach.screens.lettering import figures
-from edge_coach.screens.theme import CALM, CAPTION_PX, CARD, GAP_PX, SMALL_PX, SUNNY
+from edge_coach.screens.theme import (
+    CALM,
+    CAPTION_PX,
+    CARD,
+    CROSS,
+    DETAIL_PX,
+    GAP_PX,
+    GO,
+    MIN_PX,
+    SMALL_PX,
+    STOP,
+    SUNNY,
+    TICK,
+    Tone,
+)
 from edge_coach.terms import Pattern
+
+BANNER_PX = 72
+BUTTON_WIDTH_PX = 420
+KEY_WIDTH_PX = 72
+BUTTON_STYLES = {Button.STOP: (CROSS, STOP), Button.GO: (TICK, GO)}
 
 CAPTION_ROOM_PX = 104
 SCORE_SHARE = 0.3  # of the width, at least
-MAX_SCORE_PX, MIN_SCORE_PX = 520, 400
+MAX_SCORE_PX = 520
+MIN_SCORE_PX = 400
+
+
+def draw_banner(canvas: Canvas, area: Box, scene: Scene) -> Box:
+    """Draws the scene's banner, if it has one, and returns the room that is left."""
+    if not (scene.notice or scene.trying):
+        return area
+    phrase, tone = (scene.notice, SUNNY) if scene.notice else ("trying", CALM)
+    banner, rest = area.rows(BANNER_PX, None, gap=12)
+    canvas.panel(banner, tone.fill)
+    picture, words = banner.inset(20).columns(52, None)
+    canvas.icons(picture, canvas.words.pictures[phrase], tone.emphasis)
+    canvas.text(words, canvas.words.text(phrase), SMALL_PX + 6, tone)
+    return rest
+
+
+def draw_buttons(canvas: Canvas, area: Box, scene: Scene, *, keys: bool) -> dict[Button, Box]:
+    """Draws Stop on the left with a cross and Go on the right with a tick, and returns their places."""
+    width_px = min(BUTTON_WIDTH_PX, (area.width - 32) // 2)
+    labels = {button: label for button, label in ((Button.STOP, scene.stop), (Button.GO, scene.go)) if label}
+    places = dict(zip(labels, area.columns(*[width_px] * len(labels), gap=32), strict=True))
+    for button, box in places.items():
+        _button(canvas, box, labels[button], *BUTTON_STYLES[button], f"{button}_key" if keys else None)
+    return places
+
+
+def _button(canvas: Canvas, box: Box, label: str, symbol: str, tone: Tone, key: str | None) -> None:
+    canvas.panel(box, tone.fill, box.height)
+    margin_px = box.height // 8
+    inside = box.inset(margin_px, margin_px)
+    badge, words, hint = inside.columns(
+        inside.height, None, KEY_WIDTH_PX if key else inside.height // 2, gap=4
+    )
+    canvas.icons(canvas.disc(badge, tone.ink).inset(margin_px // 2, margin_px // 2), [symbol], tone.fill)
+    canvas.text(words.inset(6), f"*{canvas.words.text(label)}*", DETAIL_PX + 4, tone)
+    if key:
+        canvas.text(hint._replace(x=hint.x - margin_px // 2), canvas.words.text(key), MIN_PX, tone)
 
 
 def draw_surround(
@@ -21,7 +78,7 @@ def draw_surround(
     *,
     score_first: bool,
 ) -> Box:
-    """Gives the place for the picture, which is shown whole."""
+    """Draws the caption and the score, and returns the place for the picture, which is shown whole."""
     above, below = area.rows(None, CAPTION_ROOM_PX, gap=12)
     _caption(canvas, below, caption)
     score_px = round(area.width * SCORE_SHARE) if score else 0

@@ -37,11 +37,18 @@ MARK_GOOD = _hex("4be08f")
 MARK_REACHED = _hex("5cc2ff")
 MARK_FAULT = _hex("ff6a55")
 
-TITLE_PX, CAPTION_PX, DETAIL_PX, SMALL_PX = 68, 54, 40, 30
+TITLE_PX = 68
+CAPTION_PX = 54
+DETAIL_PX = 40
+SMALL_PX = 30
 MIN_PX = 24
 RADIUS_PX = 28
 GAP_PX = 16
 
 # Icons that belong to the screens themselves; the phrases' own are in speech/pictures.yaml.
-TICK, CROSS, STAR, ALERT, DOWN = "check", "close", "star", "priority_high", "arrow_downward"
+TICK = "check"
+CROSS = "close"
+STAR = "star"
+ALERT = "priority_high"
+DOWN = "arrow_downward"
 ICONS = (TICK, CROSS, STAR, ALERT, DOWN)

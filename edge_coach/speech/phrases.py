@@ -24,7 +24,7 @@ class Pace(StrEnum):
 
 @dataclass(frozen=True)
 class Phrasebook:
-    """Phrases are spoken and shown; labels are only shown. Both are known by a key."""
+    """One language's words by key. Phrases are spoken and shown; labels are only shown."""
 
     phrases: Mapping[str, str]
     labels: Mapping[str, str]

@@ -13,7 +13,7 @@ SAMPLE_RATE_HZ = 48_000  # Opus's own rate, and one that every HDMI sink takes
 
 @lru_cache(maxsize=64)
 def load_sound(phrase: str, language: str, pace: Pace, volume_percent: int = 100) -> NDArray[np.int16]:
-    """Mono samples. Decoding takes a few milliseconds, so the speaker's thread should be the one to ask."""
+    """Decodes a phrase to mono samples. That takes milliseconds, so call it off the loop's thread."""
     with (LANGUAGES / language / pace / f"{phrase}.opus").open("rb") as file:
         samples, _ = soundfile.read(file, dtype="float32")
     gain = (volume_percent / 100) ** 2  # closer to how loudness is heard than a straight line

@@ -18,7 +18,8 @@ from tests.conftest import skip_outside_ci
 from tests.hardware import write_files
 
 REPORT = event(2.5, EV_SYN, SYN_REPORT)
-ADAPTER, BOARD = "/org/bluez/hci0", "/org/bluez/hci0/dev_00_24_44_00_00_01"
+ADAPTER = "/org/bluez/hci0"
+BOARD = "/org/bluez/hci0/dev_00_24_44_00_00_01"
 
 
 def eventually(condition):
@@ -43,7 +44,7 @@ def test_the_broken_report_after_an_overflow_is_no_sample():
 
 def test_the_board_is_found_by_name_read_from_its_present_state_and_missed_when_gone(tmp_path, monkeypatch):
     """A pipe stands for the event device, so the kernel's answers to ioctl are played too."""
-    monkeypatch.setattr(wii_board, "LOOK_S", 0.01)
+    monkeypatch.setattr(wii_board, "POLL_S", 0.01)
     monkeypatch.setattr(fcntl, "ioctl", lambda _, request, __: AXIS.pack(request % EVIOCGABS, *[0] * 5))
     names = {"event0": "Nintendo Wii Remote", "event7": "Nintendo Wii Remote Balance Board\n"}
     write_files(tmp_path, {f"sys/class/input/{node}/device/name": name for node, name in names.items()})
@@ -64,7 +65,9 @@ class BlueZ:
     """Answers as bluetoothd would, on a bus of the test's own."""
 
     def __init__(self, address):
-        self.calls, self.failures, self.adapters = [], [], {ADAPTER: {pairing.ADAPTER: {}}}
+        self.calls = []
+        self.failures = []
+        self.adapters = {ADAPTER: {pairing.ADAPTER: {}}}
         self.device = {"Name": ("s", "Nintendo RVL-WBC-01"), "Paired": ("b", False), "RSSI": ("n", -50)}
         self._bus = open_dbus_connection(address)
         self._bus.send_and_get_reply(message_bus.RequestName("org.bluez"))
@@ -99,8 +102,8 @@ def bluez(tmp_path, monkeypatch):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as daemon:
         address = daemon.stdout.readline().strip()
         monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", address)
-        monkeypatch.setattr(pairing, "LOOK_S", 0)
-        monkeypatch.setattr(pairing, "AGAIN_S", 0)
+        monkeypatch.setattr(pairing, "POLL_S", 0)
+        monkeypatch.setattr(pairing, "RETRY_S", 0)
         try:
             yield BlueZ(address)
         finally:

@@ -10,11 +10,9 @@ from scipy import optimize, stats
 from edge_coach.analysis.readers.table import Table
 from edge_coach.balance.api import Recording, Study, Sway, analyze, read_recording
 from edge_coach.balance.change_points import find_change_points
-from edge_coach.balance.cir import Cir, fit_cir
-from edge_coach.balance.measures import ellipse_scale, measure
-from edge_coach.balance.recording import resampled
+from edge_coach.balance.recording import ellipse_scale, measure, resampled
 from edge_coach.balance.research.simulation import draw_runs
-from edge_coach.balance.style import sway_of
+from edge_coach.balance.style import Cir, fit_cir, sway_of
 from edge_coach.terms import Mixing
 
 STEP_S = 0.025

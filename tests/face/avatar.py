@@ -7,14 +7,15 @@ from pathlib import Path
 
 from edge_coach.analysis.face.recording import measure_recording
 from edge_coach.devices.video import Video
+from edge_coach.face.indicators import columns_of
 from edge_coach.face.landmarks import FaceFinder
-from edge_coach.face.summary import columns_of
 from edge_coach.records.rows import FaceRow
 from edge_coach.terms import Expression
 
 CLIP = Path(__file__).with_name("avatar.mp4")
 TRUTH = json.loads(CLIP.with_suffix(".json").read_bytes())
-WEAK_SIDE, SYMMETRY = TRUTH["weak_side"], TRUTH["weak_side_strength"]
+WEAK_SIDE = TRUTH["weak_side"]
+SYMMETRY = TRUTH["weak_side_strength"]
 TOP = 15  # a frame of each take at the height of its movement
 finder = cache(FaceFinder)
 

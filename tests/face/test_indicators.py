@@ -7,11 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.interpolate import PchipInterpolator
 
-from edge_coach.face.indicators import Track, measure
+from edge_coach.face.indicators import PointPaths, columns_of, measure
 from edge_coach.face.measurement import Flaw, Measurement
 from edge_coach.face.points import CORNERS_UP, LIDS_DOWN, Point
 from edge_coach.face.registration import GRID, LANDMARKS, warp
-from edge_coach.face.summary import columns_of
 from edge_coach.terms import Side
 
 TIMES_S = np.arange(90) / 15
@@ -25,13 +24,15 @@ def bump(start_s=1.0, rise_s=1.0, hold_s=1.0):
 def smile(left=(0.06, 0.08), right=(-0.06, 0.08), shape=None):
     moves = np.zeros((len(TIMES_S), len(Point), 2))
     moves[:, [Point.LEFT_MOUTH_CORNER, Point.RIGHT_MOUTH_CORNER]] = (left, right)
-    return measure(Track(TIMES_S, moves * (bump() if shape is None else shape)[:, None, None]), CORNERS_UP)
+    return measure(
+        PointPaths(TIMES_S, moves * (bump() if shape is None else shape)[:, None, None]), CORNERS_UP
+    )
 
 
 def lids(left, right):
     moves = np.zeros((len(TIMES_S), len(Point), 2))
     moves[:, [Point.LEFT_EYE_TOP, Point.RIGHT_EYE_TOP], 1] = -0.1 * np.c_[left, right]
-    return measure(Track(TIMES_S, moves), LIDS_DOWN)
+    return measure(PointPaths(TIMES_S, moves), LIDS_DOWN)
 
 
 @given(GAPS)
@@ -88,7 +89,7 @@ def test_curves_end_unknown_if_the_face_is_not_seen_to_relax():
 @given(st.integers(0, 2**32), st.integers(1, 60))
 def test_any_jumble_of_movement_gives_whole_figures_or_none(seed, count):
     rng = np.random.default_rng(seed)
-    track = Track(rng.uniform(0.03, 0.5, count).cumsum(), rng.normal(0, 0.1, (count, len(Point), 2)))
+    track = PointPaths(rng.uniform(0.03, 0.5, count).cumsum(), rng.normal(0, 0.1, (count, len(Point), 2)))
     for action in (CORNERS_UP, LIDS_DOWN):
         found = measure(track, action)
         assert found.not_measured or (0 <= found.symmetry <= 1 and found.speed > 0)

@@ -1,4 +1,4 @@
-"""A picture of one measurement's curves."""
+"""Plots one measurement's curves."""
 
 import numpy as np
 from matplotlib.figure import Figure

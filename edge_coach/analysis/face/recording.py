@@ -13,44 +13,50 @@ from edge_coach.errors import CoachError
 from edge_coach.face.framing import LOOK_EVERY_S, lighting_flaw, placing_flaw
 from edge_coach.face.landmarks import FaceFinder
 from edge_coach.face.measurement import Flaw, Measurement
-from edge_coach.face.take import Take, least_gap_s
+from edge_coach.face.take import Take, min_gap_s
 from edge_coach.terms import Expression
 
-ENOUGH_PX = 480  # a phone's pictures are halved down to this
+WORKING_SIZE_PX = 480  # a phone's pictures are halved down to this
 
 
 @dataclass(frozen=True)
-class Finding:
+class VideoMeasurement:
     measurement: Measurement
     caution: Flaw | None = None  # poor light, which a recording cannot be asked to mend
 
 
 def measure_video(
     path: Path, expression: Expression, from_s: float = 0, to_s: float = inf, *, mirrored: bool = False
-) -> Finding:
+) -> VideoMeasurement:
     if not from_s < to_s:
         raise CoachError(
             path, f"the trim runs from {from_s:g} s to {to_s:g} s", "Make it end after it starts"
         )
     cv2.setNumThreads(1)  # on pictures this small, more threads only spin
-    frames = Video(path, mirrored=mirrored, enough_px=ENOUGH_PX).frames(from_s, to_s, least_gap_s(expression))
+    frames = Video(path, mirrored=mirrored, enough_px=WORKING_SIZE_PX).frames(
+        from_s, to_s, min_gap_s(expression)
+    )
     if finding := measure_recording(frames, expression, FaceFinder()):
         return finding
     raise CoachError(path, "no frame lies within the trim", "Give the trim in seconds, within the recording")
 
 
-def measure_recording(frames: Iterable[Frame], expression: Expression, finder: FaceFinder) -> Finding | None:
-    """The first take that can be measured, or else the most telling failure. None if there is no frame."""
+def measure_recording(
+    frames: Iterable[Frame], expression: Expression, finder: FaceFinder
+) -> VideoMeasurement | None:
+    """Measures the first usable take, or returns the most informative failure. None without a frame."""
     failures = set()
     for finding in _findings(iter(frames), expression, finder):
         if not (flaw := finding.measurement.not_measured):
             return finding
         failures.add(flaw)
-    return Finding(Measurement(max(failures, key=list(Flaw).index))) if failures else None
+    return VideoMeasurement(Measurement(max(failures, key=list(Flaw).index))) if failures else None
 
 
-def _findings(frames: Iterator[Frame], expression: Expression, finder: FaceFinder) -> Iterator[Finding]:
-    """A take lasts until the face is lost. The next begins when a face is well placed again."""
+def _findings(
+    frames: Iterator[Frame], expression: Expression, finder: FaceFinder
+) -> Iterator[VideoMeasurement]:
+    """Measures each take. One lasts until the face is lost; the next begins when it is well placed."""
     looked_s = -inf
     for rest in frames:
         if rest.time_s < looked_s + LOOK_EVERY_S:
@@ -58,9 +64,9 @@ def _findings(frames: Iterator[Frame], expression: Expression, finder: FaceFinde
         looked_s, face = rest.time_s, finder.find(rest.image)
         flaw = placing_flaw(rest.image, face) if face else Flaw.NO_FACE
         if flaw or not face:
-            yield Finding(Measurement(flaw))
+            yield VideoMeasurement(Measurement(flaw))
             continue
         take = Take(expression, rest, face)
         while not take.lost and (frame := next(frames, None)):
             take.add(frame)
-        yield Finding(take.measurement(), lighting_flaw(rest.image, face))
+        yield VideoMeasurement(take.measurement(), lighting_flaw(rest.image, face))

@@ -28,12 +28,12 @@ def headline(expression: Expression, found: Measurement) -> str:
 
 
 def lines(expression: Expression, found: Measurement, caution: Flaw | None) -> list[str]:
-    said = [headline(expression, found)]
+    text = [headline(expression, found)]
     if not found.not_measured:
-        said.append(
+        text.append(
             f"Intensity {found.intensity:.3f} eye spans (left {found.left:.3f}, right {found.right:.3f}); "
             f"speed {found.speed:.1f} movements a second."
         )
     if caution:
-        said.append(f"Take care: {FLAWS[caution]}.")
-    return [*said, SAFETY]
+        text.append(f"Take care: {FLAWS[caution]}.")
+    return [*text, SAFETY]

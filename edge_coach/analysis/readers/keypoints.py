@@ -19,14 +19,18 @@ TimedPose = tuple[float, Pose | None]
 
 
 class KeypointTable:
-    """Each iteration gives every row's time and pose, from the start. It must `also` have these columns."""
+    """A keypoint CSV. Each iteration gives every row's time and pose, from the start.
+
+    `also` names further columns that it must have.
+    """
 
     def __init__(self, path: Path, *, mirrored: bool = False, also: Iterable[str] = ()) -> None:
-        self.table, self.mirrored = Table(path, [*REQUIRED_COLUMNS, *also]), mirrored
+        self.table = Table(path, [*REQUIRED_COLUMNS, *also])
+        self.mirrored = mirrored
 
     @cached_property
     def frame_count(self) -> int:
-        """An estimate, for progress."""
+        """An estimate of the number of rows, for progress."""
         with self.table.path.open("rb") as file:
             return sum(1 for _ in file) - 1
 
@@ -46,7 +50,10 @@ class KeypointTable:
 
 
 def pose_from(rows: Floats) -> Pose | None:
-    """From each joint's x, y and score (NaN if it has none). Many programs put a lost joint at 0, 0."""
+    """Builds a pose from each joint's x, y and score (NaN if it has none).
+
+    A joint at 0, 0 is unseen: many programs put a lost one there.
+    """
     points, scores = rows[:, :2], np.where(np.isnan(rows[:, 2]), 1.0, rows[:, 2])
     seen = (scores >= MIN_SCORE) & points.any(axis=1) & np.isfinite(points).all(axis=1)
     if not seen[SHOULDERS].any():

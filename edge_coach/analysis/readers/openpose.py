@@ -17,15 +17,17 @@ FRAME_NUMBER = re.compile(r"(\d+)\D*$")
 MAX_FILE_BYTES = 10_000_000
 USUAL_PICTURES_PX = [(640, 480), (1280, 720), (1920, 1080), (3840, 2160)]
 BACKGROUND_SIZE = 0.5  # of the largest person: anyone smaller is not the patient
-LOOK_AFRESH_AFTER_S = 5.0
+SEARCH_AGAIN_AFTER_S = 5.0
 RUN_AGAIN = "Run OpenPose again with --model_pose BODY_25 --write_json and an empty folder"
 
 
 class OpenPoseFolder:
-    """The files hold no times, so a frame's time is the number in its name over `rate_hz`."""
+    """A folder of frames. It holds no times, so a frame's is the number in its name over `rate_hz`."""
 
     def __init__(self, path: Path, rate_hz: float, *, mirrored: bool = False) -> None:
-        self.path, self.rate_hz, self.mirrored = path, rate_hz, mirrored
+        self.path = path
+        self.rate_hz = rate_hz
+        self.mirrored = mirrored
         self._names = _numbered_files(path)
         self.frame_count = len(self._names)
 
@@ -36,7 +38,7 @@ class OpenPoseFolder:
         first, patient, seen_s = min(self._names), None, -inf
         for number, name in sorted(self._names.items()):
             time_s, people = (number - first) / self.rate_hz, _read_people(self.path / name)
-            if patient is not None and time_s - seen_s < LOOK_AFRESH_AFTER_S:
+            if patient is not None and time_s - seen_s < SEARCH_AGAIN_AFTER_S:
                 pose = _same_person(patient, people)
             else:
                 pose = _most_central(people)
@@ -73,7 +75,10 @@ def _read_people(path: Path) -> list[Pose]:
 
 
 def _most_central(people: list[Pose]) -> Pose | None:
-    """The files do not give the picture's size: it is taken as the smallest usual one that holds everyone."""
+    """The person nearest the middle of the picture, leaving out those in the background.
+
+    The files do not give the picture's size: it is taken as the smallest usual one that holds everyone.
+    """
     if not people:
         return None
     extent = np.nanmax([person.points for person in people], axis=(0, 1))
@@ -97,6 +102,6 @@ def _neck(pose: Pose) -> Floats:
 
 
 def _size_px(pose: Pose) -> float:
-    """Across the head and shoulders, which moving arms and hidden hips do not change."""
+    """The size across the head and shoulders, which moving arms and hidden hips do not change."""
     points = pose.points[HEAD + SHOULDERS]
     return float(np.hypot(*(np.nanmax(points, axis=0) - np.nanmin(points, axis=0))))

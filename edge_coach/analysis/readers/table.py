@@ -18,7 +18,7 @@ from edge_coach.errors import CoachError, unreadable
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_LINES = 100
-MAX_LINE = 100_000  # characters
+MAX_LINE_CHARS = 100_000  # characters
 NO_VALUE = {"", "-", "na", "n/a", "#n/a", "null", "none"}
 THOUSANDS_OR_DECIMALS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 SAVE_AGAIN = 'Save it as "CSV UTF-8"'
@@ -28,12 +28,15 @@ Lacking = Callable[[Collection[str]], set[str]]  # the columns that a header wit
 
 
 def plain_name(text: str) -> str:
-    """`Time (s)` is `time_s`."""
+    """Normalises a heading or a word: `Time (s)` becomes `time_s`."""
     return re.sub(r"[\W_]+", "_", text.casefold()).strip("_")
 
 
 class Table:
-    """The header is the first line that names every `required` column. Columns go by their `plain_name`."""
+    """A CSV file whose header is the first line that names every `required` column.
+
+    Columns go by their `plain_name`.
+    """
 
     def __init__(self, path: Path, required: Collection[str] | Lacking) -> None:
         self.path = path
@@ -68,7 +71,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Row:
-    """A column that the table lacks reads as an empty cell."""
+    """One row of a table. A column that the table lacks reads as an empty cell."""
 
     table: Table
     line: int
@@ -80,7 +83,7 @@ class Row:
         return "" if index is None else self.cells[index].strip()
 
     def number(self, column: str) -> float:
-        """NaN for an empty cell."""
+        """Reads a cell as a number; NaN if it is empty."""
         text = self.text(column)
         if text.casefold() in NO_VALUE:
             return nan
@@ -107,9 +110,9 @@ class Row:
 def _lines(path: Path) -> Iterator[str]:
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            while line := file.readline(MAX_LINE):
-                if len(line) == MAX_LINE:
-                    raise CoachError(path, f"a line has over {MAX_LINE:,} characters", SAVE_AGAIN)
+            while line := file.readline(MAX_LINE_CHARS):
+                if len(line) == MAX_LINE_CHARS:
+                    raise CoachError(path, f"a line has over {MAX_LINE_CHARS:,} characters", SAVE_AGAIN)
                 if "\0" in line:
                     raise CoachError(path, "it is damaged, or is not UTF-8 text", SAVE_AGAIN)
                 yield line
@@ -120,7 +123,7 @@ def _lines(path: Path) -> Iterator[str]:
 
 
 def _find_header(path: Path, lacking: Lacking) -> tuple[int, str, list[str]]:
-    """Its line number, its separator and its cells."""
+    """Finds the header, and returns its line number, its separator and its cells."""
     fewest_missing, is_empty = lacking(()), True
     for number, line in enumerate(islice(_lines(path), HEADER_WITHIN_LINES), 1):
         is_empty = is_empty and line.isspace()

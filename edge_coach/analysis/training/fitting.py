@@ -13,7 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GroupShuffleSplit
 from sklearn.neural_network import MLPClassifier
 
-from edge_coach.analysis.training.samples import Sample, grouped
+from edge_coach.analysis.training.samples import LabelledSample, grouped
 from edge_coach.assessment.paper.network import C1_ACTIVATION, C2_ACTIVATION, Cascade, Perceptron, logits
 from edge_coach.body import Floats
 from edge_coach.errors import CoachError
@@ -45,11 +45,11 @@ MIN_SPREAD = 0.01  # spine lengths; scaling up a joint that hardly moves would o
 SEARCH_FRAMES = 2000
 SEARCH_EPOCHS = (4, 16, 64, 256)  # of each round; the best quarter of the designs go on to the next
 
-Track = Callable[[Sequence[Any], str], Iterable[Any]]  # goes through a list, showing progress
+TrackProgress = Callable[[Sequence[Any], str], Iterable[Any]]  # goes through a list, showing progress
 
 
 @dataclass(frozen=True)
-class Recipe:
+class TrainingOptions:
     search: bool
     batch_size: int
     seed: int
@@ -77,12 +77,14 @@ class _Frames:
         return self.pick(slice(None, None, ceil(len(self.inputs) / count)))
 
 
-def train_each(samples: Sequence[Sample], recipe: Recipe, track: Track) -> dict[tuple[str, View], Trained]:
-    """A network for each exercise and view."""
+def train_each(
+    samples: Sequence[LabelledSample], options: TrainingOptions, track: TrackProgress
+) -> dict[tuple[str, View], Trained]:
+    """Trains a network for each exercise and view."""
     networks = {}
     groups = grouped(samples, lambda sample: (sample.exercise, sample.view))
     for exercise, view in track(sorted(groups), "Training"):
-        if not (trained := train(groups[exercise, view], recipe, track)):
+        if not (trained := train(groups[exercise, view], options, track)):
             cause = "among the frames that show the nose, eyes and shoulders, there is nothing to tell apart"
             remedy = "Add recordings with and without compensation, or take these out"
             raise CoachError(f"{exercise}, from the {view} view", cause, remedy)
@@ -90,8 +92,13 @@ def train_each(samples: Sequence[Sample], recipe: Recipe, track: Track) -> dict[
     return networks
 
 
-def train(samples: Sequence[Sample], recipe: Recipe, track: Track) -> Trained | None:
-    """The samples share one view. None unless they show frames both with and without compensation."""
+def train(
+    samples: Sequence[LabelledSample], options: TrainingOptions, track: TrackProgress
+) -> Trained | None:
+    """Trains one cascade on samples of one view.
+
+    None unless they show frames both with and without compensation.
+    """
     frames = _seen_frames(samples)
     compensating, shown = frames.targets.sum(axis=1) > 0, frames.targets.sum(axis=0) > 0
     if compensating.all() or not compensating.any():
@@ -99,36 +106,36 @@ def train(samples: Sequence[Sample], recipe: Recipe, track: Track) -> Trained | 
     c1_frames = _Frames(frames.inputs, compensating[:, None], frames.subjects)
     c2_frames = _Frames(frames.inputs, frames.targets[:, shown], frames.subjects).pick(compensating)
     c1, c2 = TABLE_10.get(samples[0].exercise) or TABLE_10["cup" if samples[0].view is View.FRONT else "cane"]
-    if recipe.search:
+    if options.search:
         c1, c2 = (
-            _search(c1_frames, C1_ACTIVATION, recipe, track),
-            _search(c2_frames, C2_ACTIVATION, recipe, track),
+            _search(c1_frames, C1_ACTIVATION, options, track),
+            _search(c2_frames, C2_ACTIVATION, options, track),
         )
-    [gate] = _fit(c1_frames.at_most(MAX_FRAMES), c1, C1_ACTIVATION, recipe, MAX_EPOCHS)
-    heads = _fit(c2_frames.at_most(MAX_FRAMES), c2, C2_ACTIVATION, recipe, MAX_EPOCHS)
+    [gate] = _fit(c1_frames.at_most(MAX_FRAMES), c1, C1_ACTIVATION, options, MAX_EPOCHS)
+    heads = _fit(c2_frames.at_most(MAX_FRAMES), c2, C2_ACTIVATION, options, MAX_EPOCHS)
     cascade = Cascade(gate, dict(zip(compress(Pattern, shown), heads, strict=True)))
     return Trained(cascade, c1, c2, len(frames.inputs), len(set(frames.subjects)))
 
 
-def _seen_frames(samples: Sequence[Sample]) -> _Frames:
+def _seen_frames(samples: Sequence[LabelledSample]) -> _Frames:
     inputs = np.concatenate([sample.inputs for sample in samples])
     subjects = np.concatenate([[sample.subject] * len(sample.truth) for sample in samples])
     frames = _Frames(inputs, np.concatenate([sample.truth for sample in samples]), subjects)
     return frames.pick(np.isfinite(inputs).all(axis=1))
 
 
-def _search(frames: _Frames, activation: str, recipe: Recipe, track: Track) -> Design:
-    """Successive halving, judged on a quarter of the training subjects, set aside for the purpose."""
+def _search(frames: _Frames, activation: str, options: TrainingOptions, track: TrackProgress) -> Design:
+    """Picks a design by successive halving, judged on a held-out quarter of the training subjects."""
     if len(set(frames.subjects)) < 2:
         cause = "it needs two subjects who compensate, besides any being tested, for each exercise and view"
         raise CoachError("--search", cause, "Add recordings, or leave it out")
-    splitter = GroupShuffleSplit(1, test_size=0.25, random_state=recipe.seed)
+    splitter = GroupShuffleSplit(1, test_size=0.25, random_state=options.seed)
     rows = next(splitter.split(frames.inputs, groups=frames.subjects))
     fitting, checking = (frames.pick(part).at_most(SEARCH_FRAMES) for part in rows)
     designs = GRID
     for epochs in SEARCH_EPOCHS:
         losses = {
-            design: _loss(_fit(fitting, design, activation, recipe, epochs), activation, checking)
+            design: _loss(_fit(fitting, design, activation, options, epochs), activation, checking)
             for design in track(designs, f"Trying designs for {epochs} epochs")
         }
         designs = sorted(designs, key=losses.__getitem__)[: ceil(len(designs) / 4)]
@@ -136,12 +143,14 @@ def _search(frames: _Frames, activation: str, recipe: Recipe, track: Track) -> D
 
 
 def _loss(perceptrons: list[Perceptron], activation: str, frames: _Frames) -> float:
-    said = np.column_stack([logits(each, frames.inputs, activation) > 0 for each in perceptrons])
-    return float(np.mean(said != frames.targets))
+    predicted = np.column_stack([logits(each, frames.inputs, activation) > 0 for each in perceptrons])
+    return float(np.mean(predicted != frames.targets))
 
 
-def _fit(frames: _Frames, design: Design, activation: str, recipe: Recipe, epochs: int) -> list[Perceptron]:
-    """One against the rest: a network for each column of the targets."""
+def _fit(
+    frames: _Frames, design: Design, activation: str, options: TrainingOptions, epochs: int
+) -> list[Perceptron]:
+    """Fits a network for each column of the targets, one against the rest."""
     mean, spread = frames.inputs.mean(axis=0), np.maximum(frames.inputs.std(axis=0), MIN_SPREAD)
     standardised = ((frames.inputs - mean) / spread).astype(np.float32)
     perceptrons: list[Perceptron] = []
@@ -152,10 +161,10 @@ def _fit(frames: _Frames, design: Design, activation: str, recipe: Recipe, epoch
         network = MLPClassifier(
             (design.units,) * design.layers,
             activation=activation,
-            batch_size=min(recipe.batch_size, len(target)),
+            batch_size=min(options.batch_size, len(target)),
             learning_rate_init=design.learning_rate,
             max_iter=epochs,
-            random_state=recipe.seed,
+            random_state=options.seed,
         )
         perceptrons.append(_unstandardised(_fitted_layers(network, standardised, target), mean, spread))
     return perceptrons

@@ -43,13 +43,13 @@ class LabelledRecording:
     labels: Floats  # a column for each `Pattern`; NaN in the rows that are not labelled
 
     def labels_at(self, times_s: Floats) -> Floats:
-        """A row holds until the next, so a table may list every frame or only the changes."""
+        """The labels at these times. A row holds until the next, so a table may list only the changes."""
         rows = np.searchsorted(self.label_times_s, times_s + ROUNDING_S, side="right") - 1
         return np.where(rows[:, None] < 0, np.nan, self.labels[rows])
 
 
 def read_folder(folder: Path, *, use_videos: bool = True) -> list[LabelledRecording]:
-    """Every description and label is checked here, before any slow work."""
+    """Reads and checks every description and label, before any slow work."""
     try:
         paths = {path.name.lower(): path for path in sorted(folder.iterdir()) if path.name[0] != "."}
     except OSError as error:

@@ -16,15 +16,15 @@ Flags = NDArray[np.bool_]
 
 
 class Fold(NamedTuple):
-    """A row for each frame and a column for each `Pattern`."""
+    """One fold's true and predicted labels, with a row for each frame and a column for each `Pattern`."""
 
     truth: Flags
-    said: Floats  # 1, 0, or NaN for not judged
+    predicted: Floats  # 1, 0, or NaN for not judged
 
 
-def f1(truth: Flags, said: Flags) -> float | None:
-    """Over all the cells given. None where a label is neither present nor claimed."""
-    return _share(2 * (truth & said).sum(), truth.sum() + said.sum())
+def f1(truth: Flags, predicted: Flags) -> float | None:
+    """F1 over all the cells given. None where a label is neither present nor predicted."""
+    return _share(2 * (truth & predicted).sum(), truth.sum() + predicted.sum())
 
 
 def describe_labels(truth: Flags) -> dict[str, Any]:
@@ -37,17 +37,19 @@ def describe_labels(truth: Flags) -> dict[str, Any]:
 
 
 def score(folds: Sequence[Fold]) -> dict[str, Any]:
-    """Table 9's measures are averaged over the folds. The rest are taken over all frames together."""
-    truth, said = (np.concatenate(part) for part in zip(*folds, strict=True))
-    by_pattern = {str(name): f1(truth[:, index], said[:, index] > 0) for index, name in enumerate(Pattern)}
+    """Scores a classifier. Table 9's measures are averaged over the folds; the rest pool all frames."""
+    truth, predicted = (np.concatenate(part) for part in zip(*folds, strict=True))
+    by_pattern = {
+        str(name): f1(truth[:, index], predicted[:, index] > 0) for index, name in enumerate(Pattern)
+    }
     present = [by_pattern[name] or 0.0 for name in compress(Pattern, truth.sum(axis=0))]
     return {
         "folds": len(folds),
         **_table_9(folds),
-        "always_normal": _table_9([Fold(fold.truth, np.zeros(fold.said.shape)) for fold in folds]),
+        "always_normal": _table_9([Fold(fold.truth, np.zeros(fold.predicted.shape)) for fold in folds]),
         "pattern_f1": by_pattern,
         "macro_f1": _share(sum(present), len(present)),
-        "judged_share": _share(np.isfinite(said).sum(), said.size),
+        "judged_share": _share(np.isfinite(predicted).sum(), predicted.size),
     }
 
 
@@ -57,14 +59,16 @@ def _table_9(folds: Sequence[Fold]) -> dict[str, Any]:
 
 
 def _micro_averages(fold: Fold) -> dict[str, float | None]:
-    truth, said = with_normal(fold.truth), with_normal(fold.said > 0)
-    said[np.isnan(fold.said).all(axis=1)] = False  # a frame that was not judged was not called Normal
-    hits = (truth & said).sum()
+    truth, predicted = with_normal(fold.truth), with_normal(fold.predicted > 0)
+    predicted[np.isnan(fold.predicted).all(axis=1)] = (
+        False  # a frame that was not judged was not called Normal
+    )
+    hits = (truth & predicted).sum()
     return {
-        "precision": _share(hits, said.sum()),
+        "precision": _share(hits, predicted.sum()),
         "recall": _share(hits, truth.sum()),
-        "f1": f1(truth, said),
-        "hamming_loss": _share((truth != said).sum(), truth.size),
+        "f1": f1(truth, predicted),
+        "hamming_loss": _share((truth != predicted).sum(), truth.size),
     }
 
 

@@ -1,4 +1,4 @@
-"""What training and evaluation tell their user."""
+"""Formats the results of training and evaluation as text and tables."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path

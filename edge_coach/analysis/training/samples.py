@@ -26,7 +26,7 @@ UNSEEN = Normalised(*np.full((2, len(Joint), 2), np.nan))
 
 
 @dataclass(frozen=True)
-class Sample:
+class LabelledSample:
     """The labelled frames of one recording. Labels have a column for each `Pattern`."""
 
     subject: str
@@ -34,30 +34,30 @@ class Sample:
     view: View
     truth: NDArray[np.bool_]
     joints: Normalised
-    said: Mapping[Classifier, Floats]  # 1, 0, or NaN for not judged
+    predicted: Mapping[Classifier, Floats]  # 1, 0, or NaN for not judged
 
     @cached_property
     def inputs(self) -> Floats:
         return network_inputs(self.joints, self.view)
 
 
-def take_sample(labelled: LabelledRecording, methods: Sequence[Method]) -> Sample:
-    """The methods differ only in their classifier, so the recording is tracked once."""
+def take_sample(labelled: LabelledRecording, methods: Sequence[Method]) -> LabelledSample:
+    """Assesses a recording with each method. They differ only in classifier, so it is tracked once."""
     recording = labelled.recording
     setups = [method.setup(recording) for method in methods]
     assessors = [Assessor(setup) for setup in setups]
-    times_s, joints, said = [], [], []
+    times_s, joints, predicted = [], [], []
     for _, time_s, pose, _ in Source(recording, methods[0].model):
         assessments = [assessor.assess(time_s, pose) for assessor in assessors]
         times_s.append(time_s)
         joints.append(_joints(assessments[0], setups[0]))
-        said.append([[each.labels[pattern] for pattern in Pattern] for each in assessments])
+        predicted.append([[each.labels[pattern] for pattern in Pattern] for each in assessments])
     truth = labelled.labels_at(np.array(times_s))
     kept = np.isfinite(truth).all(axis=1)
     if not kept.any():
         raise CoachError(recording.path, "no frame has a label", "Count time_s from the recording's start")
-    answers = np.array(said, float)[kept]
-    return Sample(
+    answers = np.array(predicted, float)[kept]
+    return LabelledSample(
         recording.subject or recording.path.stem,
         recording.exercise,
         setups[0].view,
@@ -67,7 +67,9 @@ def take_sample(labelled: LabelledRecording, methods: Sequence[Method]) -> Sampl
     )
 
 
-def grouped(samples: Sequence[Sample], key: Callable[[Sample], Key]) -> dict[Key, list[Sample]]:
+def grouped(
+    samples: Sequence[LabelledSample], key: Callable[[LabelledSample], Key]
+) -> dict[Key, list[LabelledSample]]:
     groups = defaultdict(list)
     for sample in samples:
         groups[key(sample)].append(sample)

@@ -6,20 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from edge_coach.analysis.training.fitting import Recipe, Track, train
+from edge_coach.analysis.training.fitting import TrackProgress, TrainingOptions, train
 from edge_coach.analysis.training.measures import Fold, describe_labels, score
-from edge_coach.analysis.training.samples import Sample, grouped
+from edge_coach.analysis.training.samples import LabelledSample, grouped
 from edge_coach.body import Floats
 from edge_coach.errors import CoachError
 from edge_coach.terms import Classifier
 
 
-def evaluate(samples: Sequence[Sample], recipe: Recipe | None, track: Track) -> dict[str, Any]:
-    """With a `recipe`, the network is trained afresh for every fold. Otherwise its answers stand."""
+def evaluate(
+    samples: Sequence[LabelledSample], options: TrainingOptions | None, track: TrackProgress
+) -> dict[str, Any]:
+    """Cross-validates each classifier. With a `options`, the network is trained afresh for every fold."""
     by_exercise = None
-    if recipe and Classifier.NETWORK in samples[0].said:
-        samples = _leave_one_subject_out(samples, recipe, track)
-        by_exercise = _leave_one_exercise_out(samples, recipe, track)
+    if options and Classifier.NETWORK in samples[0].predicted:
+        samples = _leave_one_subject_out(samples, options, track)
+        by_exercise = _leave_one_exercise_out(samples, options, track)
     exercises = grouped(samples, lambda sample: sample.exercise)
     return {
         "version": 1,
@@ -29,7 +31,7 @@ def evaluate(samples: Sequence[Sample], recipe: Recipe | None, track: Track) -> 
     }
 
 
-def _by_subject(samples: Sequence[Sample]) -> dict[str, Any]:
+def _by_subject(samples: Sequence[LabelledSample]) -> dict[str, Any]:
     subjects = grouped(samples, lambda sample: sample.subject).values()
     return {
         "recordings": len(samples),
@@ -37,17 +39,19 @@ def _by_subject(samples: Sequence[Sample]) -> dict[str, Any]:
         **describe_labels(np.concatenate([sample.truth for sample in samples])),
         "leave_one_subject_out": {
             str(classifier): score([_fold(group, classifier) for group in subjects])
-            for classifier in samples[0].said
+            for classifier in samples[0].predicted
         },
     }
 
 
-def _fold(samples: Sequence[Sample], classifier: Classifier) -> Fold:
-    said = np.concatenate([sample.said[classifier] for sample in samples])
-    return Fold(np.concatenate([sample.truth for sample in samples]), said)
+def _fold(samples: Sequence[LabelledSample], classifier: Classifier) -> Fold:
+    predicted = np.concatenate([sample.predicted[classifier] for sample in samples])
+    return Fold(np.concatenate([sample.truth for sample in samples]), predicted)
 
 
-def _leave_one_subject_out(samples: Sequence[Sample], recipe: Recipe, track: Track) -> list[Sample]:
+def _leave_one_subject_out(
+    samples: Sequence[LabelledSample], options: TrainingOptions, track: TrackProgress
+) -> list[LabelledSample]:
     if len({sample.subject for sample in samples}) < 2:
         cause = "leaving out the only subject leaves nobody to train the network on"
         raise CoachError(samples[0].subject, cause, "Add subjects, or use --shipped or --weights")
@@ -56,17 +60,19 @@ def _leave_one_subject_out(samples: Sequence[Sample], recipe: Recipe, track: Tra
     for (subject, exercise, view), tested in track(list(folds.items()), "Leaving out each subject"):
         others = [sample for sample in samples if sample.subject != subject and sample.view is view]
         alike = [sample for sample in others if sample.exercise == exercise]
-        answered += _answered(tested, alike or others, recipe, track)
+        answered += _with_predictions(tested, alike or others, options, track)
     return answered
 
 
-def _leave_one_exercise_out(samples: Sequence[Sample], recipe: Recipe, track: Track) -> dict[str, Any] | None:
-    """Only exercises filmed from the same view can stand in for each other. None if no two are."""
+def _leave_one_exercise_out(
+    samples: Sequence[LabelledSample], options: TrainingOptions, track: TrackProgress
+) -> dict[str, Any] | None:
+    """Scores the network on each exercise, trained on the others of its view. None if no two share one."""
     answered = []
     folds = grouped(samples, lambda sample: (sample.exercise, sample.view))
     for (exercise, view), tested in track(list(folds.items()), "Leaving out each exercise"):
         if others := [sample for sample in samples if sample.exercise != exercise and sample.view is view]:
-            answered += _answered(tested, others, recipe, track)
+            answered += _with_predictions(tested, others, options, track)
     exercises = grouped(answered, lambda sample: sample.exercise)
     if not exercises:
         return None
@@ -76,10 +82,18 @@ def _leave_one_exercise_out(samples: Sequence[Sample], recipe: Recipe, track: Tr
     }
 
 
-def _answered(tested: list[Sample], teaching: list[Sample], recipe: Recipe, track: Track) -> list[Sample]:
-    trained = train(teaching, recipe, track) if teaching else None
+def _with_predictions(
+    tested: list[LabelledSample],
+    training: list[LabelledSample],
+    options: TrainingOptions,
+    track: TrackProgress,
+) -> list[LabelledSample]:
+    trained = train(training, options, track) if training else None
 
-    def answers(sample: Sample) -> Floats:
+    def answers(sample: LabelledSample) -> Floats:
         return trained.cascade.predict(sample.inputs) if trained else np.full(sample.truth.shape, np.nan)
 
-    return [replace(sample, said={**sample.said, Classifier.NETWORK: answers(sample)}) for sample in tested]
+    return [
+        replace(sample, predicted={**sample.predicted, Classifier.NETWORK: answers(sample)})
+        for sample in tested
+    ]

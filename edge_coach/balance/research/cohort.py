@@ -19,13 +19,15 @@ from edge_coach.terms import Centre, Length
 
 COLUMNS = ("subject", "group", "file")
 ONLY_PROTOCOL = "1"
-MAX_TRIALS, MAX_PROTOCOLS = 5_000, 4
-X_FEATURES, U_FEATURES = 8, 3
+MAX_TRIALS = 5_000
+MAX_PROTOCOLS = 4
+X_FEATURES = 8
+U_FEATURES = 3
 
 
 @dataclass(frozen=True)
 class Reading:
-    """What the files do not say of themselves."""
+    """Options for reading files that do not state their units, rate or centre."""
 
     units: Length | None = None
     rate_hz: float | None = None
@@ -79,7 +81,7 @@ class Variant:
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    """A case is one trial of each protocol. A person may give several, even in different groups."""
+    """Labelled cases, each one trial of each protocol. A person may give several, in any groups."""
 
     cases: Sequence[Mapping[str, Trial]]
     subjects: Labels
@@ -102,7 +104,10 @@ class Cohort:
 
 
 def read_cohort(path: Path | str, reading: Reading | None = None, progress: Progress | None = None) -> Cohort:
-    """A table of `subject`, `group`, `file` and perhaps `protocol`. Files are found from its own folder."""
+    """Reads a table of `subject`, `group`, `file` and perhaps `protocol`, and the files it lists.
+
+    Their paths are relative to the table's folder.
+    """
     path, reading = Path(path), reading or Reading()
     files = _files_by_person(path)
     protocols = sorted({protocol for listed in files.values() for protocol in listed})

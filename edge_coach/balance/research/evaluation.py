@@ -20,7 +20,7 @@ Z_95 = 1.96
 
 
 @dataclass(frozen=True)
-class Score:
+class VariantScore:
     variant: Variant
     accuracy: float  # leaving one person out
     accuracy_interval: tuple[float, float]  # Wilson's 95%, counting people and not trials
@@ -35,7 +35,7 @@ class Evaluation:
     groups: tuple[str, ...]
     centre: str
     chance: float  # the accuracy of always naming the largest group
-    scores: list[Score]
+    scores: list[VariantScore]
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Effort:
 
 
 def all_variants(cohort: Cohort) -> list[Variant]:
-    """Trials too short for the protocol have neither fixed change points nor U."""
+    """Every variant that the cohort allows. Short trials have neither fixed change points nor U."""
     whole = all(trial.spans_protocol for case in cohort.cases for trial in case.values())
     protocols = dict.fromkeys([*((each,) for each in cohort.protocols), cohort.protocols])
     kinds = [(True, False), (True, True), (False, False), (False, True)] if whole else [(False, False)]
@@ -62,7 +62,10 @@ def evaluate(
     *,
     shuffle: bool = False,
 ) -> Evaluation:
-    """With `shuffle`, each forest gets its own shuffling of the groups. A single one may be lucky."""
+    """Scores each variant on the cohort.
+
+    With `shuffle`, each forest gets its own shuffling of the groups, as a single one may be lucky.
+    """
     variants, effort = variants or all_variants(cohort), effort or Effort()
     samples = _training_samples(cohort.subjects, effort)
     truths = np.tile(cohort.labels, (len(samples), 1))
@@ -87,7 +90,10 @@ def evaluate(
 
 
 def _training_samples(subjects: Labels, effort: Effort) -> list[Labels]:
-    """Everyone; everyone but each person in turn; and the resamples, each of which leaves someone out."""
+    """The training sets: everyone, everyone but each person in turn, and the bootstrap resamples.
+
+    Each resample leaves someone out.
+    """
     rng, people, cases = np.random.default_rng(effort.seed), subjects.max() + 1, np.arange(len(subjects))
     resamples: list[Labels] = []
     while len(resamples) < effort.resamples:
@@ -101,8 +107,10 @@ def _answers(features: Floats, labels: Labels, sample: Labels, trees: int, seed:
     return np.asarray(forest.shares(features, labels.max() + 1).argmax(axis=1))
 
 
-def _score(cohort: Cohort, variant: Variant, samples: list[Labels], truths: Labels, answers: Labels) -> Score:
-    """`truths` and `answers` are samples x cases."""
+def _score(
+    cohort: Cohort, variant: Variant, samples: list[Labels], truths: Labels, answers: Labels
+) -> VariantScore:
+    """Scores one variant from `truths` and `answers`, which are samples x cases."""
     people, cases, wrong = len(set(cohort.subjects)), np.arange(len(cohort.cases)), answers != truths
     left_out = 1 + cohort.subjects, cases
     unseen = np.array([~np.isin(cases, sample) for sample in samples[1 + people :]])
@@ -115,11 +123,14 @@ def _score(cohort: Cohort, variant: Variant, samples: list[Labels], truths: Labe
     confusion = np.zeros((len(cohort.groups),) * 2, int)
     np.add.at(confusion, (truths[left_out], answers[left_out]), 1)
     accuracy = float(np.mean(~wrong[left_out]))
-    return Score(variant, accuracy, _wilson(accuracy, people), error, confusion.tolist())
+    return VariantScore(variant, accuracy, _wilson(accuracy, people), error, confusion.tolist())
 
 
 def error_632_plus(apparent: float, out_of_sample: float, no_information: float) -> float:
-    """Efron and Tibshirani (1997). The more a rule overfits, the less its apparent error counts."""
+    """The .632+ estimate of Efron and Tibshirani (1997).
+
+    The more a rule overfits, the less its apparent error counts.
+    """
     capped = min(out_of_sample, no_information)
     overfit = (capped - apparent) / (no_information - apparent) if capped > apparent else 0.0
     left = 1 - IN_SAMPLE

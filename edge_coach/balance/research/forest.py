@@ -10,7 +10,7 @@ from edge_coach.body import Floats
 
 Labels = NDArray[np.integer[Any]]
 Index = Annotated[int, Field(ge=0, lt=2**31)]
-FURTHEST = 1e9  # an estimate that failed lies beyond all others, where a split can set it apart
+MAX_FEATURE_VALUE = 1e9  # an estimate that failed lies beyond all others, where a split can set it apart
 
 
 class Forest(BaseModel):
@@ -47,7 +47,7 @@ class Forest(BaseModel):
 
 
 def grow_forest(cases: Floats, labels: Labels, trees: int, seed: int) -> Forest:
-    """Breiman's, with R's defaults: each tree is fully grown on a resample, trying sqrt(features) at a node.
+    """Grows Breiman's forest with R's defaults: full trees on resamples, sqrt(features) tried at a node.
 
     For a few dozen cases, RandomForestClassifier spends most of its time setting up its trees.
     """
@@ -72,4 +72,8 @@ def grow_forest(cases: Floats, labels: Labels, trees: int, seed: int) -> Forest:
 
 
 def _bounded(cases: Floats) -> Floats:
-    return np.nan_to_num(cases, nan=FURTHEST).clip(-FURTHEST, FURTHEST).astype(np.float32)
+    return (
+        np.nan_to_num(cases, nan=MAX_FEATURE_VALUE)
+        .clip(-MAX_FEATURE_VALUE, MAX_FEATURE_VALUE)
+        .astype(np.float32)
+    )

@@ -12,7 +12,7 @@ from edge_coach.balance.research.forest import Forest, grow_forest
 from edge_coach.errors import CoachError, unreadable
 from edge_coach.terms import Centre, Length
 
-MAX_BYTES = 200_000_000
+MAX_MODEL_BYTES = 200_000_000
 TREES = 500
 
 
@@ -67,7 +67,7 @@ def train(
 def load_model(path: Path | str) -> BalanceClassifier:
     try:
         with Path(path).open("rb") as file:
-            return BalanceClassifier.model_validate_json(file.read(MAX_BYTES))
+            return BalanceClassifier.model_validate_json(file.read(MAX_MODEL_BYTES))
     except OSError as error:
         raise unreadable(Path(path), error) from error
     except ValidationError as error:

@@ -8,8 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from edge_coach.balance.analysis import Analysis
-from edge_coach.balance.measures import ellipse_scale
-from edge_coach.balance.recording import CHANGES_S
+from edge_coach.balance.recording import CHANGES_S, ellipse_scale
 from edge_coach.balance.research.evaluation import Evaluation
 from edge_coach.balance.research.simulation import Study
 from edge_coach.balance.research.wording import describe

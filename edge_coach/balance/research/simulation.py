@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from edge_coach.balance.cir import Cir
 from edge_coach.balance.recording import CHANGES_S, DURATION_S, RATE_HZ, Recording
 from edge_coach.balance.research.plate_file import write_recording
-from edge_coach.balance.style import MM_PER_CM, Sway
+from edge_coach.balance.style import MM_PER_CM, Cir, Sway
 from edge_coach.body import Floats
 from edge_coach.terms import Mixing
 
@@ -70,10 +69,13 @@ class Study:
     def __init__(
         self, runs: int = 1000, mixing: Mixing = Mixing.FAST, seed: int = 0, progress: Progress | None = None
     ) -> None:
-        self.mixing, self.seed, self.truth = mixing, seed, np.array(true_thetas(mixing))
+        self.mixing = mixing
+        self.seed = seed
+        self.truth = np.array(true_thetas(mixing))
         found = []
         for done, sway in enumerate(draw_runs(runs, mixing, seed), 1):
-            self.example = style = sway.style()
+            self.example = sway.style()
+            style = self.example
             thetas = [phase.theta(1 / RATE_HZ) for phase in style.phases]
             found.append((style.change_points_s, style.change_intervals_s, thetas))
             if progress:
@@ -82,7 +84,7 @@ class Study:
 
     @property
     def errors(self) -> Floats:
-        """Relative, runs x phases x theta."""
+        """The estimates' relative errors, runs x phases x theta."""
         return np.asarray(self.thetas / self.truth - 1)
 
     def document(self) -> dict[str, Any]:
@@ -106,7 +108,7 @@ def _spread(truth: ArrayLike, estimates: Floats) -> dict[str, Any]:
 
 
 def write_cohort(folder: Path, seed: int = 0) -> None:
-    """Seventy made-up people in three groups, with two protocols each, listed in `cohort.csv`."""
+    """Writes seventy made-up people in three groups, with two protocols each, and `cohort.csv`."""
     rng = np.random.default_rng(seed)
     people = [group for group, (size, *_) in GROUPS.items() for _ in range(size)]
     trials = [
@@ -132,7 +134,10 @@ def _personal(group: str, protocol: int, own: Floats, rng: np.random.Generator) 
 
 
 def _write_path(path: Path, sway_mm: Floats) -> None:
-    """The model has a distance but no direction. Circling keeps the path's median at its origin."""
+    """Writes a sway series as a circling path, which keeps its median at the origin.
+
+    The model has a distance but no direction.
+    """
     times_s = np.arange(len(sway_mm)) / RATE_HZ
     angles = 2 * np.pi * TURNS_PER_S * times_s
     write_recording(path, Recording(times_s, (sway_mm / MM_PER_CM * [np.cos(angles), np.sin(angles)]).T))

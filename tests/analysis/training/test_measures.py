@@ -17,9 +17,9 @@ def test_imbalance_is_the_commonest_label_over_each():
 
 @given(st.integers(0, 999))
 def test_the_measures_are_scikit_learns_with_normal_as_a_fifth_label(seed):
-    truth, said = np.random.default_rng(seed).random((2, 50, 4)) < 0.25
-    scored = score([Fold(truth, said.astype(float))])
-    five = [np.column_stack([each, ~each.any(axis=1)]) for each in (truth, said)]
+    truth, predicted = np.random.default_rng(seed).random((2, 50, 4)) < 0.25
+    scored = score([Fold(truth, predicted.astype(float))])
+    five = [np.column_stack([each, ~each.any(axis=1)]) for each in (truth, predicted)]
     expected = [
         *metrics.precision_recall_fscore_support(*five, average="micro")[:3],
         metrics.hamming_loss(*five),
@@ -27,7 +27,9 @@ def test_the_measures_are_scikit_learns_with_normal_as_a_fifth_label(seed):
     assert [scored[name]["mean"] for name in ("precision", "recall", "f1", "hamming_loss")] == pytest.approx(
         expected
     )
-    assert list(scored["pattern_f1"].values()) == pytest.approx(metrics.f1_score(truth, said, average=None))
+    assert list(scored["pattern_f1"].values()) == pytest.approx(
+        metrics.f1_score(truth, predicted, average=None)
+    )
 
 
 def test_the_baseline_always_answers_normal():

@@ -2,8 +2,8 @@ from playwright.sync_api import expect
 from simulated.browser import card, press
 from simulated.histories import make_history, store
 
+from edge_coach.face.indicators import columns_of
 from edge_coach.face.measurement import Flaw, Measurement
-from edge_coach.face.summary import columns_of
 from edge_coach.records.rows import VisitRow
 from tests.face.avatar import WEAK_SIDE, findings, row_in
 

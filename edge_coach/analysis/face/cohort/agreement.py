@@ -12,7 +12,7 @@ from edge_coach.analysis.face.cohort.curves import Labels
 NUMERALS = ("I", "II", "III", "IV", "V", "VI")
 # The paper merges the rare grades, IV into III and V into VI, to match its four clusters.
 MERGED = ("I", "II", "III-IV", "III-IV", "V-VI", "V-VI")
-MIN_TO_RANK = 5
+MIN_GRADES_TO_RANK = 5
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ def grade_columns(clusters: int) -> list[str]:
 
 
 def contingency(labels: Labels, grades: Sequence[int | None], clusters: int) -> Labels:
-    """By cluster and `grade_columns`."""
+    """Counts the measurements by cluster and `grade_columns`."""
     columns = grade_columns(clusters)
     table = np.zeros((clusters, len(columns)), np.intp)
     for label, grade in zip(labels, grades, strict=True):
@@ -48,12 +48,15 @@ def approximate_ccr(table: Labels) -> float:
 
 
 def rank_indicators(entries: Sequence[Entry]) -> list[Correlation]:
-    """The strongest first. One that does not vary, or has too few grades, cannot be ranked."""
+    """Ranks indicators by their correlation with the grades, the strongest first.
+
+    One that does not vary, or has too few grades, cannot be ranked.
+    """
     found = []
     for name in indicators_in(entries):
         graded = [entry for entry in entries if entry.grade and name in entry.curves]
         means, grades = [np.nanmean(each.curves[name]) for each in graded], [each.grade for each in graded]
-        if len(graded) >= MIN_TO_RANK and len(set(means)) > 1 and len(set(grades)) > 1:
+        if len(graded) >= MIN_GRADES_TO_RANK and len(set(means)) > 1 and len(set(grades)) > 1:
             found.append(Correlation(name, float(spearmanr(means, grades).statistic), len(graded)))
     return sorted(found, key=lambda each: -abs(each.spearman))
 

@@ -18,18 +18,33 @@ from edge_coach.analysis.face.cohort.curves import Array, Fitted, Labels
 from edge_coach.analysis.face.cohort.features import Features, distances
 from edge_coach.body import Floats
 
+K_MEANS_STARTS = 10
+MAX_CLUSTERS = 8
+
+FUZZINESS = 2  # the default of R's fclust
+MAX_FUZZY_ROUNDS = 1000
+FUZZY_TOLERANCE = 1e-7
+
+SHAPES = ("spherical", "diag", "tied", "full")  # mclust's VII, VVI, EEE and VVV
+MIXTURE_STARTS = 3
+MIN_VARIANCE = 1e-4  # an indicator's whole variance is 1; without this a cluster can shrink to one curve
+
+MAX_FUNFEM_ROUNDS = 50
+FUNFEM_TOLERANCE = 1e-6
+
 
 def find_medoids(distances: Floats, count: int) -> list[int]:
+    """Kaufman and Rousseeuw's partitioning around medoids: builds greedily, then swaps while it helps."""
     medoids: list[int] = []
     for _ in range(count):
-        total, newcomer = _best_addition(distances, medoids)
-        medoids.append(newcomer)
+        total, added = _best_addition(distances, medoids)
+        medoids.append(added)
     while True:
-        remainders = [[each for each in medoids if each != leaver] for leaver in medoids]
-        (lowest, newcomer), rest = min((_best_addition(distances, rest), rest) for rest in remainders)
+        remainders = [[each for each in medoids if each != removed] for removed in medoids]
+        (lowest, added), rest = min((_best_addition(distances, rest), rest) for rest in remainders)
         if lowest >= total:
             return medoids
-        total, medoids = lowest, [*rest, newcomer]
+        total, medoids = lowest, [*rest, added]
 
 
 def _best_addition(distances: Floats, medoids: list[int]) -> tuple[float, int]:
@@ -39,11 +54,9 @@ def _best_addition(distances: Floats, medoids: list[int]) -> tuple[float, int]:
     return float(totals.min()), int(totals.argmin())
 
 
-K_MEANS_STARTS = 10
-MAX_CLUSTERS = 8
-
-
 class NearestWarped(Fitted):
+    """Puts a measurement wholly in the cluster of the medoid nearest by dynamic time warping."""
+
     kind: Literal["warped"] = "warped"
     medoids: list[Array]  # for each indicator, by cluster and time
 
@@ -52,6 +65,8 @@ class NearestWarped(Fitted):
 
 
 class NearestScores(Fitted):
+    """Puts a measurement wholly in the cluster of the point nearest by component scores."""
+
     kind: Literal["scores"] = "scores"
     points: Array
     clusters: list[Annotated[int, Field(ge=0, lt=MAX_CLUSTERS)]]  # of each point
@@ -67,7 +82,7 @@ def fit_dtw(features: Features, count: int, seed: int) -> NearestWarped:
 
 
 def fit_hierarchical(features: Features, count: int, seed: int) -> NearestScores:
-    """Ward's linkage. A tree has no centres, so a newcomer joins its nearest member."""
+    """Clusters by Ward's linkage. A tree has no centres, so a new measurement joins its nearest member."""
     labels = cut_tree(linkage(features.scores, "ward"), count)
     return NearestScores(points=features.scores, clusters=labels.ravel().tolist())
 
@@ -86,12 +101,9 @@ def k_means(points: Floats, count: int, seed: int) -> tuple[Floats, Labels]:
     return found.cluster_centers_, found.labels_
 
 
-FUZZINESS = 2  # the default of R's fclust
-MAX_FUZZY_ROUNDS = 1000
-FUZZY_TOLERANCE = 1e-7
-
-
 class Fuzzy(Fitted):
+    """Bezdek's fuzzy k-means, on the curves as sampled."""
+
     kind: Literal["fuzzy"] = "fuzzy"
     centres: Array
 
@@ -110,12 +122,9 @@ def fit_fuzzy(features: Features, count: int, seed: int) -> Fuzzy:
     return fuzzy
 
 
-SHAPES = ("spherical", "diag", "tied", "full")  # mclust's VII, VVI, EEE and VVV
-MIXTURE_STARTS = 3
-MIN_VARIANCE = 1e-4  # an indicator's whole variance is 1; without this a cluster can shrink to one curve
-
-
 class Mixture(Fitted):
+    """Model-based clustering of the scores: Gaussian mixtures, with the covariance's shape chosen by BIC."""
+
     kind: Literal["mixture"] = "mixture"
     weights: Array
     means: Array
@@ -142,11 +151,14 @@ def _whole_covariances(mixture: GaussianMixture) -> Floats:
     return np.broadcast_to(covariances, (count, width, width))
 
 
-MAX_FUNFEM_ROUNDS = 50
-FUNFEM_TOLERANCE = 1e-6
-
-
 class Discriminative(Fitted):
+    """funFEM: the discriminative functional mixture of Bouveyron, Côme and Jacques, as model AkjBk.
+
+    All clusters share one subspace of functions, with a dimension fewer than there are clusters. Each has its
+    own variance along each axis of it, and one variance for the noise outside. Every round of EM begins with
+    an F step, which turns the subspace to where the clusters are best told apart.
+    """
+
     kind: Literal["discriminative"] = "discriminative"
     axes: Array  # orthonormal, one to a column
     weights: Array
@@ -158,7 +170,7 @@ class Discriminative(Fitted):
         return np.asarray(softmax(self.log_densities(features.coefficients), axis=1))
 
     def log_densities(self, coefficients: Floats) -> Floats:
-        """By curve and cluster, with each cluster's weight, and short of a constant."""
+        """The weighted log density of each curve in each cluster, up to a constant."""
         inside, outside = _squares(coefficients, self.means, self.axes)
         costs = (inside / self.variances + np.log(self.variances)).sum(2)
         costs += outside / self.noises + _dimensions_outside(self.axes) * np.log(self.noises)
@@ -196,14 +208,14 @@ def _refitted(coefficients: Floats, memberships: Floats, total: Floats) -> Discr
 
 
 def _fisher_axes(means: Floats, weights: Floats, total: Floats) -> Floats:
-    """Those along which the variance between clusters is the greatest share of the total."""
+    """The axes along which the variance between clusters is the greatest share of the total."""
     between = np.cov(means.T, aweights=weights, bias=True)
     directions = eigh(between, total)[1][:, ::-1]
     return np.linalg.qr(directions[:, : len(means) - 1])[0]
 
 
 def _squares(coefficients: Floats, means: Floats, axes: Floats) -> tuple[Floats, Floats]:
-    """Of each curve's offset from each mean: along each axis, and in all other directions together."""
+    """Each curve's squared offset from each mean: along each axis, and in all other directions together."""
     offsets = coefficients[:, None] - means
     inside = (offsets @ axes) ** 2
     return inside, (offsets**2).sum(2) - inside.sum(2)
@@ -220,7 +232,7 @@ Rule = Annotated[
 
 
 @dataclass(frozen=True)
-class Method:
+class ClusteringMethod:
     title: str
     fit: Callable[[Features, int, int], Rule]  # given the number of clusters and a seed
     distances: Callable[[Features], Floats] = lambda features: distances(features.scores)  # for silhouettes
@@ -228,11 +240,15 @@ class Method:
 
 
 METHODS = {
-    "dtw": Method("DTW partitioning", fit_dtw, lambda features: features.warped),
-    "fuzzy": Method("Fuzzy k-means", fit_fuzzy, lambda features: distances(features.samples), is_soft=True),
-    "funfem": Method("funFEM", fit_funfem, lambda features: distances(features.coefficients), is_soft=True),
-    "hierarchical": Method("Hierarchical", fit_hierarchical),
-    "k_means": Method("k-means", fit_k_means),
-    "pam": Method("PAM", fit_pam),
-    "mixture": Method("Model-based", fit_mixture, is_soft=True),
+    "dtw": ClusteringMethod("DTW partitioning", fit_dtw, lambda features: features.warped),
+    "fuzzy": ClusteringMethod(
+        "Fuzzy k-means", fit_fuzzy, lambda features: distances(features.samples), is_soft=True
+    ),
+    "funfem": ClusteringMethod(
+        "funFEM", fit_funfem, lambda features: distances(features.coefficients), is_soft=True
+    ),
+    "hierarchical": ClusteringMethod("Hierarchical", fit_hierarchical),
+    "k_means": ClusteringMethod("k-means", fit_k_means),
+    "pam": ClusteringMethod("PAM", fit_pam),
+    "mixture": ClusteringMethod("Model-based", fit_mixture, is_soft=True),
 }

@@ -34,7 +34,7 @@ class Entry:
 
 
 @dataclass(frozen=True, eq=False)
-class Cohort:
+class FaceCohort:
     indicators: Sequence[Indicator]
     entries: Sequence[Entry]
     left_out: Mapping[str, str]  # why, by name
@@ -61,7 +61,7 @@ def indicators_in(entries: Sequence[Entry]) -> list[str]:
 
 
 def choose_indicators(entries: Sequence[Entry], words: Sequence[str] = ()) -> list[str]:
-    """A word is an indicator, an exercise, a kind of curve, or `all`."""
+    """Expands words into indicators. A word is an indicator, an exercise, a kind of curve, or `all`."""
     if not (offered := indicators_in(entries)):
         raise CoachError("The cohort", "it has no measured curve", "Give files with face check-ups in them")
     chosen: list[str] = []
@@ -72,16 +72,16 @@ def choose_indicators(entries: Sequence[Entry], words: Sequence[str] = ()) -> li
     return list(dict.fromkeys(chosen))
 
 
-def assemble(entries: Sequence[Entry], names: Sequence[str]) -> Cohort:
+def assemble(entries: Sequence[Entry], names: Sequence[str]) -> FaceCohort:
     if len(entries) > MAX_MEASUREMENTS:
         cause = f"it has over {MAX_MEASUREMENTS:,} measurements"
         raise CoachError("The cohort", cause, "Give fewer, or add --latest")
     return comparable(entries, [_indicator(name, entries) for name in names])
 
 
-def comparable(entries: Sequence[Entry], indicators: Sequence[Indicator]) -> Cohort:
-    left_out = {entry.name: lack for entry in entries if (lack := _lack(entry, indicators))}
-    return Cohort(indicators, [entry for entry in entries if entry.name not in left_out], left_out)
+def comparable(entries: Sequence[Entry], indicators: Sequence[Indicator]) -> FaceCohort:
+    left_out = {entry.name: reason for entry in entries if (reason := _missing_part(entry, indicators))}
+    return FaceCohort(indicators, [entry for entry in entries if entry.name not in left_out], left_out)
 
 
 def _indicator(name: str, entries: Sequence[Entry]) -> Indicator:
@@ -95,7 +95,7 @@ def _indicator(name: str, entries: Sequence[Entry]) -> Indicator:
     return Indicator(name=name, start=start, stop=stop, spread=spread if spread > MIN_SPREAD else 1)
 
 
-def _lack(entry: Entry, indicators: Sequence[Indicator]) -> str | None:
+def _missing_part(entry: Entry, indicators: Sequence[Indicator]) -> str | None:
     for indicator in indicators:
         if indicator.name not in entry.curves:
             return f"{indicator.name} was not measured"

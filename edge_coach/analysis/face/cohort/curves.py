@@ -13,6 +13,16 @@ from edge_coach.body import Floats
 
 Labels = NDArray[np.intp]
 
+# The paper's basis: cubic B-splines with nine interior knots, on 0 to 1.
+DEGREE = 3
+BREAKS = np.linspace(0, 1, 11)
+KNOTS = np.pad(BREAKS, DEGREE, "edge")
+FUNCTIONS = len(KNOTS) - DEGREE - 1
+
+KEPT_SHARE = 0.95
+
+PAIRS_AT_ONCE = 4096  # enough to hide Python's cost, and few enough to stay in the cache
+
 
 def _finite(value: Any) -> Floats:
     try:
@@ -25,23 +35,19 @@ Array = Annotated[Floats, PlainValidator(_finite), PlainSerializer(lambda array:
 
 
 class Fitted(BaseModel):
+    """A fitted result. Its arrays are stored as plain JSON, so that opening one can run no code."""
+
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
 
-DEGREE = 3
-BREAKS = np.linspace(0, 1, 11)
-KNOTS = np.pad(BREAKS, DEGREE, "edge")
-FUNCTIONS = len(KNOTS) - DEGREE - 1
-
-
 def b_splines(times: Floats) -> Floats:
-    """By time and function."""
+    """The B-splines' values, by time and function."""
     return np.asarray(BSpline.design_matrix(times, KNOTS, DEGREE).toarray())
 
 
 @cache
 def basis(points: int) -> Floats:
-    """The same splines made orthonormal, so that distances between coefficients are those between curves."""
+    """The splines made orthonormal, so that distances between coefficients are those between curves."""
     nodes, weights = np.polynomial.legendre.leggauss(DEGREE + 1)  # exact for a product of two cubics
     half = (BREAKS[1] - BREAKS[0]) / 2
     values = b_splines((BREAKS[:-1, None] + half * (nodes + 1)).ravel())
@@ -50,7 +56,7 @@ def basis(points: int) -> Floats:
 
 
 def coefficients_of(curves: Floats) -> Floats:
-    """By least squares, for evenly sampled curves, one to a row."""
+    """Fits the basis by least squares to evenly sampled curves, one to a row."""
     return np.asarray(curves @ np.linalg.pinv(basis(curves.shape[1])).T)
 
 
@@ -58,10 +64,9 @@ def curves_of(coefficients: Floats, points: int) -> Floats:
     return coefficients @ basis(points).T
 
 
-KEPT_SHARE = 0.95
-
-
 class Components(Fitted):
+    """Functional principal components, which in an orthonormal basis are those of the coefficients."""
+
     mean: Array
     axes: Array  # one to a row, the greatest variance first
     shares: Array  # of the variance
@@ -79,11 +84,12 @@ class Components(Fitted):
         return (coefficients - self.mean) @ self.axes.T
 
 
-PAIRS_AT_ONCE = 4096  # enough to hide Python's cost, and few enough to stay in the cache
-
-
 def warped_distances(curves: Floats, others: Floats | None, window: int) -> Floats:
-    """From each curve to each of the others, or else among the curves. No point moves over `window` steps."""
+    """Dynamic time warping from each curve to each of the others, or else among the curves.
+
+    As in R's dtwclust, differences are absolute and a diagonal step counts twice. No point moves over
+    `window` steps.
+    """
     if others is None:
         distances = np.zeros((len(curves), len(curves)))
         pairs = np.triu_indices(len(curves), 1)
@@ -95,12 +101,15 @@ def warped_distances(curves: Floats, others: Floats | None, window: int) -> Floa
 
 def _of_pairs(curves: Floats, others: Floats, pairs: np.ndarray, window: int) -> Floats:
     batches = np.split(pairs, range(PAIRS_AT_ONCE, pairs.shape[1], PAIRS_AT_ONCE), axis=1)
-    each = (_cheapest(curves[first].T.copy(), others[second].T.copy(), window) for first, second in batches)
+    each = (_path_costs(curves[first].T.copy(), others[second].T.copy(), window) for first, second in batches)
     return np.concatenate(list(each))
 
 
-def _cheapest(first: Floats, second: Floats, window: int) -> Floats:
-    """Both are by time and pair. `totals[j + 1]` is the cheapest way to point j of the second."""
+def _path_costs(first: Floats, second: Floats, window: int) -> Floats:
+    """The cost of the cheapest warping path of each pair. Both arrays are by time and pair.
+
+    `totals[j + 1]` is the cheapest way to point j of the second.
+    """
     totals = np.full((len(second) + 1, first.shape[1]), np.inf)
     totals[0] = -abs(first[0] - second[0])  # the first cell counts once
     for time, values in enumerate(first):

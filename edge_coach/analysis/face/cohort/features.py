@@ -50,7 +50,7 @@ class Features:
 
     @cached_property
     def levels(self) -> Floats:
-        """Higher for a face that moves more evenly, further and faster."""
+        """Each measurement's mean level: higher for a face that moves more evenly, further and faster."""
         return np.asarray(sum(curves.mean(1) for curves in self.series))
 
     @cached_property
@@ -58,7 +58,7 @@ class Features:
         return self.warped_to([None] * len(self.series))
 
     def warped_to(self, others: Sequence[Floats | None]) -> Floats:
-        """Each indicator is warped by itself, as they are of different exercises."""
+        """Sums the warped distances of the indicators. Each is of its own exercise, so is warped alone."""
         each = (
             warped_distances(curves, other, round(WINDOW_SHARE * curves.shape[1])) / curves.shape[1]
             for curves, other in zip(self.series, others, strict=True)

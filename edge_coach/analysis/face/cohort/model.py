@@ -10,15 +10,15 @@ import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
 from edge_coach.analysis.face.cohort.clustering import MAX_CLUSTERS, METHODS, Rule
-from edge_coach.analysis.face.cohort.cohort import Cohort
+from edge_coach.analysis.face.cohort.cohort import FaceCohort
 from edge_coach.analysis.face.cohort.curves import Components, Fitted, Labels
 from edge_coach.analysis.face.cohort.features import Features, Indicator, distances
 from edge_coach.body import Floats
 from edge_coach.errors import CoachError, unreadable
 
-MAX_BYTES = 100_000_000
-UNLIKE_FROM = 1.5  # times as far from the cohort's mean as its furthest member
-PLACES = 6  # curves that agree this far are the same curve
+MAX_MODEL_BYTES = 100_000_000
+OUTLIER_RADII = 1.5  # times as far from the cohort's mean as its furthest member
+DECIMALS = 6  # curves that agree this far are the same curve
 
 
 class Clustering(Fitted):
@@ -31,7 +31,7 @@ class Clustering(Fitted):
 
 @dataclass(frozen=True, eq=False)
 class Placement:
-    cohort: Cohort
+    cohort: FaceCohort
     letters: str  # clusters go by letter, so that none is taken for a grade
     memberships: Mapping[str, Floats]  # for each method, by measurement and cluster
     unlike: list[bool]  # far outside the fitted cohort, so that no cluster describes it
@@ -60,17 +60,17 @@ class FittedCohort(Fitted):
             raise ValueError("it lacks a clustering or a cluster")
         return self
 
-    def place(self, cohort: Cohort) -> Placement:
+    def place(self, cohort: FaceCohort) -> Placement:
         if not cohort.entries:
-            name, lack = next(iter(cohort.left_out.items()))
-            raise CoachError(name, lack, "Measure it again, from rest until the face has relaxed")
+            name, reason = next(iter(cohort.left_out.items()))
+            raise CoachError(name, reason, "Measure it again, from rest until the face has relaxed")
         features = Features(cohort.series, self.components)
         memberships = {name: each.memberships(features) for name, each in self.clusterings.items()}
-        unlike = _from_mean(features) > UNLIKE_FROM * self.radius
+        unlike = _from_mean(features) > OUTLIER_RADII * self.radius
         return Placement(cohort, ascii_uppercase[: self.clusters], memberships, unlike.tolist())
 
 
-def fit(cohort: Cohort, clusters: int, seed: int) -> tuple[FittedCohort, Features]:
+def fit(cohort: FaceCohort, clusters: int, seed: int) -> tuple[FittedCohort, Features]:
     features = _features(cohort, clusters)
     rules = {name: method.fit(features, clusters, seed) for name, method in METHODS.items()}
     model = FittedCohort(
@@ -88,7 +88,7 @@ def fit(cohort: Cohort, clusters: int, seed: int) -> tuple[FittedCohort, Feature
 def load_model(path: Path) -> FittedCohort:
     try:
         with path.open("rb") as file:
-            return FittedCohort.model_validate_json(file.read(MAX_BYTES))
+            return FittedCohort.model_validate_json(file.read(MAX_MODEL_BYTES))
     except OSError as error:
         raise unreadable(path, error) from error
     except ValidationError as error:
@@ -96,17 +96,17 @@ def load_model(path: Path) -> FittedCohort:
         raise CoachError(path, cause, "Name the fitted.json that `face cluster --out` wrote") from error
 
 
-def _features(cohort: Cohort, clusters: int) -> Features:
-    if _different(np.hstack(cohort.series)) > clusters:
+def _features(cohort: FaceCohort, clusters: int) -> Features:
+    if _distinct_count(np.hstack(cohort.series)) > clusters:
         features = Features.of(cohort.series)
-        if _different(features.scores) > clusters:
+        if _distinct_count(features.scores) > clusters:
             return features
     cause = f"{clusters} clusters need more different curves than its {len(cohort.entries)} usable ones"
     raise CoachError("The cohort", cause, "Give more measurements, or ask for fewer clusters or indicators")
 
 
-def _different(rows: Floats) -> int:
-    return len(np.unique(rows.round(PLACES), axis=0))
+def _distinct_count(rows: Floats) -> int:
+    return len(np.unique(rows.round(DECIMALS), axis=0))
 
 
 def _from_mean(features: Features) -> Floats:
@@ -114,7 +114,7 @@ def _from_mean(features: Features) -> Floats:
 
 
 def _by_severity(rule: Rule, features: Features) -> Clustering:
-    """By the level of the curves alone. Grades have no say, or agreeing with them would prove nothing."""
+    """Orders the clusters by their curves' level. Grades are not used, or agreement would prove nothing."""
     memberships = rule.memberships(features)
     labels = memberships.argmax(1)
     members = (features.levels[labels == cluster] for cluster in range(memberships.shape[1]))

@@ -21,9 +21,9 @@ GRADE_COLUMNS = ("grade", "hb", "hb_grade", "house_brackmann", "house_brackmann_
 GRADES = {text.lower(): grade for grade, numeral in enumerate(NUMERALS, 1) for text in (numeral, str(grade))}
 GRADE = re.compile(r"(?:hb|grade)?_?([1-6iv]+)(?:_0+)?")
 TIME_HEADING = re.compile(r"(\D*)(\d+(?:_\d+)?)")  # such as 0.02, t7 or R's V7
-NEAR = timedelta(days=7)  # between a grade given in the clinic and a check-up at home
+MAX_GRADE_GAP = timedelta(days=7)  # between a grade given in the clinic and a check-up at home
 MIN_POINTS = 4
-MAX_GAP = 0.1  # of a curve; shorter runs of empty cells are bridged
+MAX_GAP_SHARE = 0.1  # of a curve; shorter runs of empty cells are bridged
 MAX_VALUE = 1e9
 MAX_VALUES = 7_000_000  # every indicator of the largest cohort
 
@@ -31,7 +31,10 @@ Points = dict[float, float]  # values by time
 
 
 def read_curves(path: Path, unnamed: str) -> list[Entry]:
-    """A row is a whole curve, or one `time` and `value` of it. `unnamed` is the indicator by default."""
+    """Reads a table in which a row is a whole curve, or one `time` and `value` of it.
+
+    `unnamed` is the indicator by default.
+    """
     table = Table(path, _lacking_for_curves)
     times = _times(table.columns)
     points: dict[str, dict[str, Points]] = defaultdict(lambda: defaultdict(dict))
@@ -54,7 +57,7 @@ def read_curves(path: Path, unnamed: str) -> list[Entry]:
 
 
 def with_grades(entries: Sequence[Entry], path: Path) -> tuple[list[Entry], list[str]]:
-    """Also gives the ids that match nothing."""
+    """Adds the grades in a table to the entries. Also returns the ids that match nothing."""
     check_ups: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         if entry.patient:
@@ -62,7 +65,7 @@ def with_grades(entries: Sequence[Entry], path: Path) -> tuple[list[Entry], list
     named = {each.name.casefold(): each.name for each in entries}
     grades: dict[str, int] = {}
     for row in Table(path, lambda names: _lacking(names, NAME_COLUMNS) | _lacking(names, GRADE_COLUMNS)):
-        meant = _check_up_meant(row, check_ups[_first(row, NAME_COLUMNS).casefold()])
+        meant = _graded_check_up(row, check_ups[_first(row, NAME_COLUMNS).casefold()])
         _note_grade(grades, meant or named.get(_name(row).casefold(), _name(row)), row)
     unmatched = [name for name in grades if name.casefold() not in named]
     if len(unmatched) == len(grades):
@@ -71,8 +74,8 @@ def with_grades(entries: Sequence[Entry], path: Path) -> tuple[list[Entry], list
     return [replace(each, grade=grades.get(each.name, each.grade)) for each in entries], unmatched
 
 
-def _check_up_meant(row: Row, check_ups: Sequence[Entry]) -> str | None:
-    """Of one patient's, the nearest to the row's date, or the latest if it has none."""
+def _graded_check_up(row: Row, check_ups: Sequence[Entry]) -> str | None:
+    """Names the patient's check-up nearest to the row's date, or the latest if the row has none."""
     if not check_ups or not (text := row.text("date")):
         return check_ups[-1].name if check_ups else None
     try:
@@ -80,9 +83,9 @@ def _check_up_meant(row: Row, check_ups: Sequence[Entry]) -> str | None:
     except ValueError as error:
         raise row.error(f"the date is {text[:40]!r}", "Write it like 2026-03-14") from error
     apart, name = min(
-        ((abs(each.day - day), each.name) for each in check_ups if each.day), default=(NEAR, None)
+        ((abs(each.day - day), each.name) for each in check_ups if each.day), default=(MAX_GRADE_GAP, None)
     )
-    return name if apart <= NEAR else None
+    return name if apart <= MAX_GRADE_GAP else None
 
 
 def _lacking(names: Collection[str], alternatives: Sequence[str]) -> set[str]:
@@ -95,7 +98,7 @@ def _lacking_for_curves(names: Collection[str]) -> set[str]:
 
 
 def _times(names: Collection[str]) -> dict[str, float]:
-    """Of the largest family of numbered headings, so that a stray `visit_2` is not a point of the curve."""
+    """The time of each numbered heading of the largest family, so that a stray `visit_2` is left out."""
     families: dict[str, dict[str, float]] = defaultdict(dict)
     for heading in filter(None, map(TIME_HEADING.fullmatch, names)):
         families[heading[1]][heading[0]] = float(heading[2].replace("_", "."))
@@ -133,7 +136,7 @@ def _note_grade(grades: dict[str, int], name: str, row: Row) -> None:
 
 
 def _on_grid(curves: dict[str, Points]) -> Iterator[tuple[str, Floats]]:
-    """Each curve's first time becomes 0 and its last 1."""
+    """Resamples each curve on `GRID`. Its first time becomes 0 and its last 1."""
     for indicator, points in curves.items():
         times, values = np.array(sorted(points.items())).T
         if (known := np.isfinite(values)).sum() < MIN_POINTS:
@@ -141,7 +144,7 @@ def _on_grid(curves: dict[str, Points]) -> Iterator[tuple[str, Floats]]:
         times, grid = ((times - times[0]) / np.ptp(times)).round(9), GRID.round(9)
         curve = np.interp(grid, times[known], values[known], left=np.nan, right=np.nan)
         places = np.flatnonzero(known)
-        for gap in np.flatnonzero((np.diff(places) > 1) & (np.diff(times[known]) > MAX_GAP)):
+        for gap in np.flatnonzero((np.diff(places) > 1) & (np.diff(times[known]) > MAX_GAP_SHARE)):
             curve[(grid > times[places[gap]]) & (grid < times[places[gap + 1]])] = np.nan
         if np.isfinite(curve).any():
             yield indicator, curve

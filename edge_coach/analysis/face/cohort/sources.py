@@ -24,7 +24,7 @@ Value = Annotated[float, Field(ge=-MAX_VALUE, le=MAX_VALUE)]
 Curve = Annotated[list[Value | None], Field(min_length=len(GRID), max_length=len(GRID))]
 
 
-class Take(BaseModel):
+class StoredTake(BaseModel):
     exercise: Expression
     curves: dict[str, Curve] | None = None
 
@@ -34,7 +34,10 @@ class Take(BaseModel):
 
 
 def read_entries(paths: Sequence[Path], unnamed: str, passphrase: Callable[[], str]) -> list[Entry]:
-    """Files may each bring some of one measurement's curves. `passphrase` is called only for an export."""
+    """Reads and merges the files, which may each hold some of one measurement's curves.
+
+    `passphrase` is called only for an export.
+    """
     exports = [path for path in paths if path.suffix.lower() in (".html", ".htm")]
     entries = {entry.name: entry for entry in _check_ups(exports, passphrase)}
     for path in (path for path in paths if path not in exports):
@@ -58,10 +61,13 @@ def _joined(known: Entry, more: Entry, path: Path) -> Entry:
 
 
 def _read_take(path: Path) -> Entry:
-    """`ann-smiling.json` and `ann-raising.json` are one measurement, named ann. So is `ann/smiling.json`."""
+    """Reads one take's JSON, and names its measurement after the file.
+
+    `ann-smiling.json`, `ann-raising.json` and `ann/smiling.json` all belong to ann.
+    """
     try:
         with path.open("rb") as file:
-            take = Take.model_validate_json(file.read(MAX_TAKE_BYTES).decode("utf-8-sig"))
+            take = StoredTake.model_validate_json(file.read(MAX_TAKE_BYTES).decode("utf-8-sig"))
     except OSError as error:
         raise unreadable(path, error) from error
     except (ValidationError, UnicodeDecodeError) as error:
@@ -72,7 +78,7 @@ def _read_take(path: Path) -> Entry:
 
 
 def _check_ups(exports: Sequence[Path], passphrase: Callable[[], str]) -> Iterator[Entry]:
-    """Each patient's in order, and once only, however many exports hold them."""
+    """Reads each patient's check-ups in order, and once only, however many exports hold them."""
     found: dict[str, tuple[str, FaceRow]] = {}
     for path in exports:
         export_file = read_export_file(path)
@@ -85,6 +91,6 @@ def _check_ups(exports: Sequence[Path], passphrase: Callable[[], str]) -> Iterat
             day = row.time.date() if row.clock_trusted else None
             name = f"{patient} {day or 'undated'}"
             names.add(name := f"{name} #{row.sequence}" if name in names else name)
-            takes = (Take.model_validate(take | {"exercise": each}) for each, take in row.takes.items())
+            takes = (StoredTake.model_validate(take | {"exercise": each}) for each, take in row.takes.items())
             curves = {key: curve for take in takes for key, curve in take.indicators().items()}
             yield Entry(name, curves, patient=patient, day=day)

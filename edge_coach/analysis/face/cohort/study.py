@@ -16,7 +16,7 @@ PAPERS_CLUSTERS = 4
 
 
 @dataclass(frozen=True)
-class Quality:
+class ClusteringQuality:
     sizes: list[int]
     silhouette: float | None  # unknown if only one cluster has members
     contingency: list[list[int]] | None  # known if there are grades
@@ -26,30 +26,30 @@ class Quality:
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class CohortStudy:
     model: FittedCohort
     features: Features
     placement: Placement
-    qualities: Mapping[str, Quality]
+    qualities: Mapping[str, ClusteringQuality]
     ranking: list[agreement.Correlation]
 
 
 def study(
     entries: Sequence[Entry], indicators: Sequence[str] = (), clusters: int = PAPERS_CLUSTERS, seed: int = 0
-) -> Study:
+) -> CohortStudy:
     cohort = assemble(entries, choose_indicators(entries, indicators))
     model, features = fit(cohort, clusters, seed)
     placement = model.place(cohort)
     qualities = {method: _quality(method, placement, features) for method in METHODS}
-    return Study(model, features, placement, qualities, agreement.rank_indicators(entries))
+    return CohortStudy(model, features, placement, qualities, agreement.rank_indicators(entries))
 
 
-def _quality(method: str, placement: Placement, features: Features) -> Quality:
+def _quality(method: str, placement: Placement, features: Features) -> ClusteringQuality:
     labels, clusters = placement.labels(method), len(placement.letters)
     table = agreement.contingency(labels, [entry.grade for entry in placement.cohort.entries], clusters)
     is_matched = table.any() and table.shape == (clusters, clusters)
     distances = METHODS[method].distances(features)
-    return Quality(
+    return ClusteringQuality(
         sizes=np.bincount(labels, minlength=clusters).tolist(),
         silhouette=silhouette_score(distances, labels, metric="precomputed") if np.ptp(labels) else None,
         contingency=table.tolist() if table.any() else None,

@@ -8,7 +8,7 @@ from typing import Any
 from edge_coach.analysis.face.cohort.agreement import grade_columns
 from edge_coach.analysis.face.cohort.clustering import METHODS
 from edge_coach.analysis.face.cohort.model import Placement
-from edge_coach.analysis.face.cohort.study import Study
+from edge_coach.analysis.face.cohort.study import CohortStudy
 from edge_coach.spreadsheet import write_sheet
 
 CAUTION = (
@@ -45,7 +45,7 @@ def placement_document(placement: Placement) -> dict[str, Any]:
     }
 
 
-def study_document(study: Study) -> dict[str, Any]:
+def study_document(study: CohortStudy) -> dict[str, Any]:
     components = study.model.components
     return placement_document(study.placement) | {
         "variance_shares": components.shares[: components.kept].tolist(),
@@ -104,7 +104,7 @@ def figure(value: float | None) -> str:
 
 def _closing_lines(document: dict[str, Any]) -> Iterator[str]:
     yield ""
-    left_out = [f"Left out {name}: {lack}" for name, lack in document["left_out"].items()]
+    left_out = [f"Left out {name}: {reason}" for name, reason in document["left_out"].items()]
     yield from left_out[:MAX_LISTED]
     if len(left_out) > MAX_LISTED:
         yield f"and {len(left_out) - MAX_LISTED} more"

@@ -1,22 +1,27 @@
-"""The marks on the mirror. Each meaning has a shape of its own as well as a colour."""
+"""The mirror's zoom, and the marks drawn on it."""
 
 from itertools import pairwise
 
 import cv2
 import numpy as np
 
-from edge_coach.assessment.rest import mean_of_seen, trunk_px
+from edge_coach.assessment.rest import Rest, mean_of_seen, trunk_px
 from edge_coach.assessment.results import Point
 from edge_coach.body import SHOULDERS, Floats, Image, Pose
 from edge_coach.coaching.positioning import BOX_BOTTOM, BOX_LEFT, BOX_RIGHT, BOX_TOP
 from edge_coach.coaching.scenes import Mirror
 from edge_coach.coaching.states import State
 from edge_coach.screens import theme
-from edge_coach.screens.canvas import Box, stamp
+from edge_coach.screens.canvas import Box, draw_circle, draw_lines, stamp
 from edge_coach.screens.lettering import icon
-from edge_coach.screens.strokes import draw_circle, draw_lines
 from edge_coach.screens.theme import INK, MARK_FAULT, MARK_GOOD, MARK_REACHED, WHITE, Colour
 from edge_coach.terms import Pattern
+
+TRUNKS_HIGH = 2.5  # room for the head, the lap, and an arm held out
+SHOULDERS_DOWN = 0.4  # of the view's height
+MIN_SHARE = 0.5
+GLIDE = 0.2  # of the way, at each picture
+WHOLE = np.array([0.0, 0.0, 1.0])  # left, top and size, as shares of the frame
 
 TARGET_PX = 38
 SHOULDER_PX = 32
@@ -24,13 +29,41 @@ BADGE_PX = 26
 DASH_PX = 26
 
 
+class Zoom:
+    """Glides in on the upper body, so that a patient far from the camera still sees themselves."""
+
+    def __init__(self) -> None:
+        self._view: Floats = WHOLE
+
+    def view(self, width_px: int, height_px: int, rest: Rest | None) -> Box:
+        """The part of the frame to show: around the rest posture, or all of it without one.
+
+        It never follows the patient, whose lean must show.
+        """
+        self._view = self._view + GLIDE * (_around(rest, width_px, height_px) - self._view) if rest else WHOLE
+        left, top, size = self._view
+        return Box(
+            int(left * width_px), int(top * height_px), round(size * width_px), round(size * height_px)
+        )
+
+
+def _around(rest: Rest, width_px: int, height_px: int) -> Floats:
+    size = np.clip(TRUNKS_HIGH * rest.body_px / min(height_px, width_px * 3 / 4), MIN_SHARE, 1)
+    neck = mean_of_seen(rest.pose.points[SHOULDERS]) / (width_px, height_px)
+    return np.array([*np.clip(neck - size * np.array([0.5, SHOULDERS_DOWN]), 0, 1 - size), size])
+
+
 class Markers:
-    """Draws on a mirrored, enlarged view of a frame, from points in the frame's own pixels."""
+    """Draws on a mirrored, enlarged view of a frame, from points in the frame's own pixels.
+
+    Each meaning has a shape of its own as well as a colour.
+    """
 
     def __init__(self, image: Image, view: Box) -> None:
         self._image = image
         self._height, self._width = image.shape[:2]
-        self._view, self._scale = view, self._width / view.width
+        self._view = view
+        self._scale = self._width / view.width
 
     def draw(self, mirror: Mirror) -> None:
         if mirror.state in (State.OUT, State.IN):

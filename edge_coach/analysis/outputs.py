@@ -1,4 +1,4 @@
-"""What one recording held, and summary.json."""
+"""The outputs of one recording's analysis: summary.json and the lines of frames.csv."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -6,8 +6,12 @@ from math import inf, isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from edge_coach import __version__
 from edge_coach.analysis.inputs import Recording
+from edge_coach.analysis.readers.keypoints import KEYPOINT_COLUMNS
+from edge_coach.assessment.posture import Posture
 from edge_coach.assessment.results import Assessment, Repetition
 from edge_coach.assessment.setup import Setup
 from edge_coach.terms import Pattern, PoseModel
@@ -15,6 +19,15 @@ from edge_coach.terms import Pattern, PoseModel
 FORMAT_VERSION = 1
 DECIMALS = 3
 MIN_RATE_HZ = 4.5  # counting holds down to 5 frames a second
+
+MEASURES = [*Posture._fields, *(f"{name}_sd" for name in Posture._fields), "progress"]
+HEADER = ",".join(["frame", "time_s", "tracked", *Pattern, *MEASURES, *KEYPOINT_COLUMNS]) + "\n"
+
+# One format for the whole line costs a quarter of the csv module's time, and every cell is a number.
+LINE = (
+    "%d,%.6f,%d" + ",%.0f" * len(Pattern) + ",%.2f" * len(MEASURES) + ",%.6g" * len(KEYPOINT_COLUMNS) + "\n"
+)
+NO_KEYPOINTS = [np.nan] * len(KEYPOINT_COLUMNS)
 
 
 class Correction(NamedTuple):
@@ -38,7 +51,8 @@ class Summary:
     rest_measured: bool = False  # False: the patient never kept still, and the first sighting stood in
 
     def add(self, assessment: Assessment, correction: Pattern | None) -> None:
-        self.first_s, self.last_s = min(self.first_s, assessment.time_s), assessment.time_s
+        self.first_s = min(self.first_s, assessment.time_s)
+        self.last_s = assessment.time_s
         self.frames += 1
         self.tracked_frames += assessment.pose is not None
         self.hand_seen_frames += assessment.movement.progress is not None
@@ -50,7 +64,7 @@ class Summary:
 
     @property
     def caution(self) -> str:
-        """Why the results may not mean what they seem to, or nothing."""
+        """A warning that the results may mislead, or an empty string."""
         if not self.tracked_frames:
             return "Nobody was seen."
         if self.frames < MIN_RATE_HZ * (self.last_s - self.first_s):
@@ -102,7 +116,7 @@ class Summary:
 
 
 def rounded(value: Any) -> Any:
-    """With no more digits than mean anything, and None for the numbers that JSON lacks."""
+    """Rounds the floats in a document, and turns those that JSON cannot hold into None."""
     if isinstance(value, dict):
         return {key: rounded(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -110,3 +124,22 @@ def rounded(value: Any) -> Any:
     if isinstance(value, float):
         return round(value, DECIMALS) if isfinite(value) else None
     return value
+
+
+def frame_line(number: int, assessment: Assessment, shrunk_by: int) -> str:
+    """Formats one assessment as a line. What is unknown is an empty cell.
+
+    Joints are in the pixels of the file, whatever size was tracked.
+    """
+    pose = assessment.pose
+    values = (
+        number,
+        assessment.time_s,
+        pose is not None,
+        *(assessment.labels[pattern] for pattern in Pattern),
+        *assessment.posture,
+        *assessment.uncertainty,
+        assessment.movement.progress,
+        *(np.column_stack([pose.points * shrunk_by, pose.scores]).ravel().tolist() if pose else NO_KEYPOINTS),
+    )
+    return (LINE % tuple(np.nan if value is None else value for value in values)).replace("nan", "")

@@ -9,7 +9,8 @@ from edge_coach.terms import Centre
 from tests.balance.commands import run
 
 T = np.arange(600) / 50
-X, Y = 3 + np.sin(T), np.cos(2 * T) - 5  # cm
+X = 3 + np.sin(T)  # cm
+Y = np.cos(2 * T) - 5
 FZ = np.full(600, 700.0)
 PATH = np.column_stack([X, Y])
 

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from edge_coach.cli import app
 from edge_coach.errors import CoachError
-from edge_coach.face.indicators import Track, measure
+from edge_coach.face.indicators import PointPaths, measure
 from edge_coach.face.points import ACTIONS, Point
 from edge_coach.records.rows import FaceRow
 from edge_coach.terms import Expression, Side
@@ -35,7 +35,7 @@ def smile(symmetry):
     moves = np.zeros((len(times_s), len(Point), 2))
     moves[:, action.points(Side.LEFT)] = effort * action.heading
     moves[:, action.points(Side.RIGHT)] = effort * action.heading * (-symmetry, symmetry)
-    return asdict(measure(Track(times_s, moves), action))
+    return asdict(measure(PointPaths(times_s, moves), action))
 
 
 def export(folder, clinic, takes):
