@@ -1,3 +1,4 @@
+import errno
 import json
 import signal
 import subprocess
@@ -9,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from edge_coach.app import demo
-from edge_coach.app.data_folder import claim
+from edge_coach.app.data_folder import LOCK_FILE, claim
 from edge_coach.app.playback import DEMO_CLIP
 from edge_coach.cli import app
 from edge_coach.devices.movie import Movie
@@ -105,6 +106,30 @@ def test_a_second_coach_is_kept_out_of_the_folder(clip, tmp_path):
         command("run", "--camera", clip, "--headless", "--data", tmp_path)
 
 
+def test_a_lock_file_left_behind_keeps_nobody_out_and_still_locks(tmp_path):
+    (tmp_path / LOCK_FILE).touch()
+    with (
+        claim(tmp_path, must_write=True),
+        pytest.raises(CoachError, match="another coach"),
+        claim(tmp_path, must_write=False),
+    ):
+        pass
+
+
+def test_a_read_only_disk_stops_only_a_coach_that_must_write(tmp_path, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    (tmp_path / LOCK_FILE).touch()
+    monkeypatch.setattr("os.open", refuse)
+    with (
+        claim(tmp_path, must_write=False),
+        pytest.raises(CoachError, match=r"cannot be written \(Read-only"),
+        claim(tmp_path, must_write=True),
+    ):
+        pass
+
+
 def test_history_of_nothing_is_empty_but_of_a_mistyped_folder_is_an_error(tmp_path):
     assert (sessions_in(tmp_path), list(tmp_path.iterdir())) == ([], [])
     with pytest.raises(CoachError, match="no such folder"):
@@ -132,7 +157,9 @@ def test_a_demo_that_fails_leaves_nothing(tmp_path, monkeypatch):
 
 
 def test_the_demo_never_replaces_real_results(tmp_path):
-    with claim(tmp_path, must_write=True), pytest.raises(CoachError, match="real results"):
+    with claim(tmp_path, must_write=True):
+        pass
+    with pytest.raises(CoachError, match="real results"):
         command("demo", "--out", tmp_path)
 
 
