@@ -24,6 +24,15 @@ def stand_in(name, **source):
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        self.path = self.path.replace(f"http://{self.headers['Host']}/by-proxy", "")
+        if self.path.startswith("/moved/"):
+            self.send_response(302)
+            self.send_header("Location", self.path.removeprefix("/moved"))
+            self.end_headers()
+        else:
+            super().do_GET()
+
     def log_message(self, *_):
         pass
 
@@ -106,6 +115,40 @@ def test_a_download_with_the_wrong_checksum_leaves_nothing(models, site, cache):
     code, _, message = models("fetch", "extra")
     assert (code, message.count("\n"), cache.exists()) == (2, 1, False)
     assert "checksum" in message
+
+
+def move_extra(folder):
+    site = manifest()["extra"].site
+    manifest()["extra"] = replace(manifest()["extra"], site=f"{site}/{folder}")
+    return site
+
+
+def test_a_redirect_is_followed():
+    move_extra("moved")
+    assert model_path("extra").read_text() == "extra"
+
+
+def test_the_environments_proxy_is_used(monkeypatch):
+    monkeypatch.setenv("http_proxy", move_extra("by-proxy"))
+    with pytest.raises(CoachError, match="404"):
+        model_path("extra")
+    monkeypatch.setenv("no_proxy", "")
+    assert model_path("extra").read_text() == "extra"
+
+
+@pytest.mark.parametrize("proxy", ["gopher://127.0.0.1", "http://127.0.0.1:port"])
+def test_a_proxy_that_cannot_be_used_is_one_message(models, monkeypatch, proxy):
+    monkeypatch.setenv("http_proxy", proxy)
+    code, _, message = models("fetch", "extra")
+    assert (code, message.count("\n"), "could not be downloaded" in message) == (2, 1, True)
+
+
+def test_a_download_past_the_limit_is_given_up(site, cache, monkeypatch):
+    monkeypatch.setattr("edge_coach.pose.weights.fetching.MAX_MODEL_BYTES", 1 << 20)
+    (site / "extra.tflite").write_bytes(bytes((1 << 20) + 1))
+    with pytest.raises(CoachError, match="over 1 MB"):
+        model_path("extra")
+    assert not cache.exists()
 
 
 def test_from_takes_what_the_folder_has(models, site):
