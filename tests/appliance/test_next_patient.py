@@ -41,6 +41,13 @@ def test_a_set_up_file_on_the_card_enrols_the_device_and_is_overwritten(card, tm
     assert contents(card.boot) == {} and set((tmp_path / "same-blocks").read_bytes()) == {0}
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_a_set_up_file_saved_again_by_an_editor_still_enrols(card, encoding):
+    path = CLINIC.save_setup(card.boot / "renamed.json")
+    path.write_text(path.read_text(), encoding)
+    assert (card.start(), contents(card.boot)) == (["P-017 is enrolled"], {})
+
+
 def test_another_patients_file_is_refused_and_left(card):
     enrol(card)
     OTHER.save_setup(card.boot / "setup.json")

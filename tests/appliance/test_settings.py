@@ -88,7 +88,6 @@ def test_a_start_with_nothing_new_writes_nothing(clean):
         TEXT.encode("utf-8-sig"),
         TEXT.encode("utf-16"),
         codecs.BOM_BE + TEXT.encode("utf-16-be"),
-        TEXT.encode("utf-16-le"),
         TEXT.replace("\r\n", "\n").encode(),
         TEXT.replace("\r\n", "\r").encode(),
         TEXT.replace("\r\n", " \t\r\n\u00a0 ").encode(),
@@ -215,19 +214,26 @@ def test_emptied_lines_turn_things_off_and_a_missing_file_does_not(clean):
     ("content", "words"),
     [
         (TEXT.encode("cp1252"), "UTF-8"),
+        (TEXT.encode("utf-16-le"), "UTF-8"),
         (TEXT.encode("utf-16")[:-1], "not plain text"),
         (b"{\\rtf1 time_zone: UTC}", "plain text"),
-        (b"", "time_zone is needed"),
-        (b" " * 64_000, "time_zone is needed"),
         (b"#" * 64_001, "over 64 kB"),
         (b"a\n" * 101, "over 100 settings"),
     ],
-    ids=["ansi", "cut", "rtf", "empty", "spaces", "large", "long"],
+    ids=["ansi", "unmarked", "cut", "rtf", "large", "long"],
 )
-def test_a_file_that_cannot_be_understood_is_refused(card, content, words):
+def test_a_file_that_cannot_be_read_is_refused_with_a_warning_of_its_secrets(card, content, words):
     card.file.write_bytes(content)
     [mistake] = card.start()
-    assert words in mistake
+    assert words in mistake and "secrets on the card are still readable" in mistake
+    assert card.file.read_bytes() == content
+
+
+@pytest.mark.parametrize("content", [b"", b" " * 64_000], ids=["empty", "spaces"])
+def test_a_blank_file_lacks_the_time_zone(card, content):
+    card.file.write_bytes(content)
+    [mistake] = card.start()
+    assert "time_zone is needed" in mistake
 
 
 @given(st.lists(st.tuples(st.sampled_from(NAMES), st.text(max_size=12) | st.sampled_from([*FULL.values()]))))

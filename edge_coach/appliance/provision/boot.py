@@ -44,7 +44,8 @@ def _take_settings(boot: Path, data: Path, system: Path) -> list[CoachError]:
     if not (files := settings_files(boot)):
         return []
     try:
-        secrets, typed = SecretStore(system), [line for path in files for line in read_lines(path)]
+        typed = _read_all(files)
+        secrets = SecretStore(system)
         secrets.collect(typed)
         settings = read_settings(secrets.revealed(typed), boot)
         _apply(settings, data, system)
@@ -58,6 +59,14 @@ def _take_settings(boot: Path, data: Path, system: Path) -> list[CoachError]:
         cause = f"the card cannot be written ({error.strerror}), so its secrets may still be readable"
         return [CoachError(FILE_NAME, cause, "Check the card on a computer, or flash another")]
     return []
+
+
+def _read_all(files: list[Path]) -> list[Line]:
+    try:
+        return [line for path in files for line in read_lines(path)]
+    except CoachError as error:
+        cause = f"{error.cause}, so any secrets on the card are still readable"
+        raise CoachError(error.subject, cause, error.remedy) from error
 
 
 def _apply(settings: Settings, data: Path, system: Path) -> None:

@@ -3,14 +3,13 @@
 It is not YAML, in which the `#`, `*` or `: ` of a password would mean something else.
 """
 
-import codecs
-import json
 import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from edge_coach.errors import CoachError
+from edge_coach.plan.yaml_file import decode
 
 FILE_NAME = "edge-coach.txt"
 MAX_BYTES, MAX_SETTINGS = 64_000, 100
@@ -18,8 +17,6 @@ MAX_BYTES, MAX_SETTINGS = 64_000, 100
 FILE_NAMES = re.compile(r"edge-coach(\.txt)*", re.IGNORECASE)
 LINE = re.compile(r"[\s\ufeff]*+(?P<name>[\w -]{1,40}(?=\s*+[:=])|\S+)\s*[:=]?\s*(?P<value>(.*\S)?)")
 QUOTES = "\"'\u2018\u2019\u201a\u201c\u201d\u201e"
-# These leave the byte order mark in the text, so that positions can be counted.
-KEEPING_MARK = {codecs.BOM_UTF8[:2]: "utf-8", codecs.BOM_LE: "utf-16-le", codecs.BOM_BE: "utf-16-be"}
 
 
 @dataclass(frozen=True)
@@ -68,18 +65,13 @@ def _read(path: Path) -> tuple[str, str]:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise CoachError(path.name, f"it is over {MAX_BYTES // 1000} kB", "Use the card's own file")
-        if content.startswith((b"{\\rtf", b"PK\x03\x04")):
-            raise CoachError(path.name, "a word processor saved it", "Save it as plain text, with Notepad")
-        encoding = KEEPING_MARK.get(content[:2]) or json.detect_encoding(content)
-        text = content.decode(encoding, "surrogateescape")
-        text.encode(encoding, "surrogateescape")
     except OSError as error:
         raise CoachError(path.name, f"it cannot be read ({error.strerror})", "Save it again") from error
-    except UnicodeError as error:
-        raise CoachError(path.name, "it is not plain text", "Save it as UTF-8, with Notepad") from error
-    return text, encoding
+    if len(content) > MAX_BYTES:
+        raise CoachError(path.name, f"it is over {MAX_BYTES // 1000} kB", "Use the card's own file")
+    if content.startswith((b"{\\rtf", b"PK\x03\x04")):
+        raise CoachError(path.name, "a word processor saved it", "Save it as plain text, with Notepad")
+    return decode(content, path.name)
 
 
 def _unquoted(row: str, first: int, last: int) -> tuple[int, int]:
@@ -88,4 +80,4 @@ def _unquoted(row: str, first: int, last: int) -> tuple[int, int]:
 
 
 def _size(text: str, encoding: str) -> int:
-    return len(text.encode(encoding, "surrogateescape"))
+    return len(text.encode(encoding))

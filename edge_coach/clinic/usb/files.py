@@ -93,15 +93,15 @@ def identify(path: Path) -> ClinicFile | None:
     """By its start alone, so that one cut short is still known, and another patient's is never read."""
     text = start_of(path)
     # A stick pulled from the clinic's computer too soon has the name, and nothing or zeros in it.
-    kind = FORMAT.search(text) if text.strip("\0") else USUAL_NAME.match(path.name.lower())
+    kind = FORMAT.search(text) if text else USUAL_NAME.match(path.name.lower())
     enrolment = ENROLMENT.search(text)
     return ClinicFile(path, Kind(kind[1]), enrolment[1] if enrolment else None) if kind else None
 
 
 def start_of(path: Path) -> str:
+    """Returns a file's first bytes, to search for ASCII labels. Without zeros, UTF-16's are ASCII too."""
     with _open(path, "rb") as file:
-        start = file.read(START_BYTES)
-    return start.decode(json.detect_encoding(start), "replace")
+        return file.read(START_BYTES).replace(b"\0", b"").decode("ascii", "replace")
 
 
 def _open(path: Path, mode: Literal["rb", "r+b"]) -> BinaryIO:
