@@ -7,7 +7,7 @@ from edge_coach.app.playback import DEMO_CLIP
 
 def test_a_video_that_is_tracked_halved_still_gives_its_own_pixels(tmp_path, monkeypatch):
     def shoulders_px(enough_px):
-        monkeypatch.setattr(source, "ENOUGH_PX", enough_px)
+        monkeypatch.setattr(source, "WORKING_SIZE_PX", enough_px)
         analyze(Recording(DEMO_CLIP, "cup", "right", to_s=0.2), tmp_path)
         last = np.genfromtxt(tmp_path / "frames.csv", delimiter=",", names=True)[-1]
         return [last[f"{side}_shoulder_{axis}"] for side in ("left", "right") for axis in "xy"]
