@@ -11,6 +11,10 @@ class CoachError(Exception):
         self.subject, self.cause, self.remedy = subject, cause, remedy
 
 
+def unknown_format(subject: str) -> CoachError:
+    return CoachError(subject, "it is in a format that this Edge Coach does not know", "Update this one")
+
+
 def unreadable(path: Path, error: OSError) -> CoachError:
     if isinstance(error, FileNotFoundError):
         return CoachError(path, "there is no such file", "Check its name and folder")

@@ -17,6 +17,7 @@ from edge_coach.analysis.source import TABLE_SUFFIXES
 from edge_coach.assessment.posture import Thresholds
 from edge_coach.atomic import atomic_folder
 from edge_coach.errors import CoachError
+from edge_coach.records.verdicts import compensation_names
 from edge_coach.spreadsheet import write_sheet
 from edge_coach.terms import Side, View
 
@@ -161,7 +162,7 @@ def _repetition_rows(outcome: RecordingResult) -> Iterator[dict[str, Any]]:
             **asdict(each),
             "repetition": number,
             "duration_s": each.duration_s,
-            "compensations": " ".join(each.compensations) or (None if each.score is None else "none"),
+            "compensations": " ".join(compensation_names(each)) or None,
             **{f"peak_{name}": peak for name, peak in each.peaks.items()},
         }
 

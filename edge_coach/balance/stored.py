@@ -9,6 +9,7 @@ import numpy as np
 from edge_coach.balance.analysis import analyze
 from edge_coach.balance.recording import CHANGES_S, DURATION_S, RATE_HZ, Recording, measure, resampled
 from edge_coach.body import Floats
+from edge_coach.errors import unknown_format
 
 FORMAT = 1
 UNIT_CM = 0.001
@@ -25,7 +26,10 @@ def pack(times_s: Floats, centres_cm: Floats) -> str:
 
 
 def unpack(packed: str) -> Recording:
-    path_cm = np.frombuffer(b64decode(packed)[1:], "<i2").reshape(-1, 2) * UNIT_CM
+    stored = b64decode(packed)
+    if stored[:1] != bytes([FORMAT]):
+        raise unknown_format("A balance check-up's sway path")
+    path_cm = np.frombuffer(stored[1:], "<i2").reshape(-1, 2) * UNIT_CM
     return Recording(np.arange(len(path_cm)) / RATE_HZ, path_cm)
 
 

@@ -3,12 +3,13 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
-from statistics import median
+from math import floor
 from typing import TYPE_CHECKING, Any
 
 import typer
 
 from edge_coach.cli.options import AsJson, Data
+from edge_coach.terms import Pattern
 
 if TYPE_CHECKING:
     from edge_coach.records.database import Database
@@ -29,7 +30,8 @@ def history(data: Data = None, as_json: AsJson = False) -> None:
         if as_json:
             sys.stdout.writelines(_json_pieces(database))
             return
-        lines, attempted = list(map(_session_line, each_session(database))), check_ups(database)
+        lines = list(map(_session_line, each_session(database)))
+        attempted = check_ups(database)
     if lines:
         _print_sessions(lines)
     else:
@@ -45,14 +47,14 @@ def print_session(session: Document) -> None:
         f"{session['exercise']}, {session['side']} arm: {_dose(session)} repetitions, "
         f"measured by {session['model']} on {session['backend']}"
     )
-    headings = ("Repetition", "Seconds", "Reached", "Score", "Compensation")
+    headings = ("Repetition", "Seconds", "Reached", "Score", "Compensation", "Unknown")
     _print_table(headings, (_repetition_line(number, each) for number, each in enumerate(repetitions, 1)))
     spoken = [f"{each['pattern']} at {each['time_s']:.0f} s" for each in session["corrections"]]
     typer.echo(f"Corrections spoken: {', '.join(spoken) or 'none'}")
 
 
 def _json_pieces(database: "Database") -> list[str]:
-    """All are made before any is printed, so that damage gives no half of a document."""
+    """The document in pieces. All are made before any is printed, so that damage gives no half of it."""
     from edge_coach.records.nested import beside_sessions, each_session
 
     sessions = (
@@ -62,34 +64,47 @@ def _json_pieces(database: "Database") -> list[str]:
 
 
 def _print_sessions(lines: list[tuple[str, ...]]) -> None:
-    _print_table(("When", "Exercise", "Arm", "Done", "Compensated", "Score", "End"), lines)
+    _print_table(("When", "Exercise", "Arm", "Done", "Compensated", "Score", "End", "Unknown"), lines)
     if any(when.endswith("?") for when, *_ in lines):
-        typer.echo("? The clock was not set, so the date may be wrong. The order is right.")
+        typer.echo("? The clock was not set, so the date is unknown. The order is right.")
 
 
 def _session_line(session: Document) -> tuple[str, ...]:
-    judged = [each for each in session["repetitions"] if each["score"] is not None or each["compensations"]]
-    scores = [each["score"] for each in judged if each["score"] is not None]
+    summary = session["summary"]
+    compensated = summary["compensated"]
     return (
         _when(session),
         session["exercise"],
         session["side"],
         _dose(session),
-        f"{sum(bool(each['compensations']) for each in judged)} of {len(judged)}" if judged else UNKNOWN,
-        f"{median(scores):.0f}" if scores else UNKNOWN,
+        f"{compensated['flagged']} of {compensated['judged']}" if compensated["judged"] else UNKNOWN,
+        _score(summary["score"]),
         session["stop_reason"] or ("finished" if session["ended"] else "open"),
+        _unknown_patterns({pattern: tally["flagged"] for pattern, tally in summary["patterns"].items()}),
     )
 
 
 def _repetition_line(number: int, repetition: Document) -> tuple[str, ...]:
-    judged = repetition["score"] is not None
+    verdicts = repetition["verdicts"]
+    unseen = "not judged" if verdicts["compensated"] is None else "none"
     return (
         str(number),
         f"{repetition['end_s'] - repetition['start_s']:.1f}",
         "yes" if repetition["reached"] else "no",
-        f"{repetition['score']:.0f}" if judged else UNKNOWN,
-        ", ".join(repetition["compensations"]) or ("none" if judged else "not judged"),
+        _score(repetition["score"]),
+        ", ".join(repetition["compensations"]) or unseen,
+        _unknown_patterns(verdicts),
     )
+
+
+def _score(score: float | None) -> str:
+    """Rounds a half up, as the page does."""
+    return UNKNOWN if score is None else str(floor(score + 0.5))
+
+
+def _unknown_patterns(verdicts: Document) -> str:
+    unknown = [pattern for pattern in Pattern if verdicts[pattern] is None]
+    return "all" if len(unknown) == len(Pattern) else ", ".join(unknown)
 
 
 def _print_check_ups(name: str, columns: Sequence[str], attempts: list[Document]) -> None:
@@ -106,7 +121,8 @@ def _cell(value: object) -> str:
 
 
 def _when(row: Document) -> str:
-    return str(row["time"][:16].replace("T", " ") + ("" if row["clock_trusted"] else "?"))
+    time = row["date"]["time"]
+    return str(time[:16].replace("T", " ")) if time else "undated?"
 
 
 def _dose(session: Document) -> str:
@@ -114,7 +130,7 @@ def _dose(session: Document) -> str:
 
 
 def _print_table(headings: Sequence[str], lines: Iterable[Sequence[str]]) -> None:
-    """Plain columns: one session is always one line, however narrow the terminal, so `grep` works."""
+    """Prints plain columns. A session is one line, however narrow the terminal, so that `grep` works."""
     table = [headings, *lines]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     typer.echo("\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in table))

@@ -1,15 +1,17 @@
 """What an export holds, before it is sealed and after it is opened."""
 
+import sqlite3
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from itertools import islice
+from itertools import groupby, islice, takewhile
 from pathlib import Path
 from typing import Any, Self
 
 from pydantic import BaseModel, Field
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from edge_coach import __version__
 from edge_coach.clinic.report.product import RECENT_DAYS, WEEK_DAYS
@@ -17,7 +19,9 @@ from edge_coach.devices.clock import Clock
 from edge_coach.plan.model import Plan
 from edge_coach.plan.store import PlanStore
 from edge_coach.records import schema
-from edge_coach.records.database import MAX_ROWS_KEPT, read_records
+from edge_coach.records.database import MAX_ROWS_KEPT, Database, load_rows, read_records
+from edge_coach.records.dates import Dates
+from edge_coach.records.nested import Document, derived_fields
 from edge_coach.records.rows import (
     CHECK_UPS,
     KINDS,
@@ -29,23 +33,22 @@ from edge_coach.records.rows import (
     TraceRow,
     VisitRow,
 )
+from edge_coach.records.verdicts import SessionSummary, summarise
 
+CONTENT_VERSION = 2  # in version 1, rows had no `date`, `verdicts` or `summary`
 RESULT_KINDS = tuple(kind for kind in KINDS if kind not in MAX_ROWS_KEPT)
 # Far above real use. They keep an export's head small where no date can be trusted.
-MAX_DIGEST_VISITS, MAX_DIGEST_REPETITIONS = 300, 8_000
+MAX_DIGEST_VISITS = 300
+MAX_DIGEST_REPETITIONS = 8_000
 ROWS_A_PIECE = 500
 
 
 @dataclass(frozen=True)
 class Table:
-    """Its rows are kept as JSON, which takes a sixth of the memory."""
+    """One table's rows with their derived fields, kept as JSON, which takes a sixth of the memory."""
 
     kind: type[Row]
     texts: list[bytes]
-
-    @classmethod
-    def of(cls, kind: type[Row], rows: Iterable[Row]) -> Self:
-        return cls(kind, [to_json(row) for row in rows])
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -64,12 +67,15 @@ class Table:
 
 
 class ExportSummary(BaseModel, serialize_by_alias=True):
+    """What an export says of itself."""
+
     patient: str | None
     plan: Plan
     time: datetime
     clock_trusted: bool
     sequence: int
     schema_version: int = Field(alias="schema")
+    content_version: int = 1
     software_version: str
     counts: dict[str, int]
 
@@ -83,6 +89,7 @@ class ExportSummary(BaseModel, serialize_by_alias=True):
 class Contents:
     cover: ExportSummary
     tables: Mapping[type[Row], Table]
+    dates: Dates
 
     def rows(self) -> Iterator[Row]:
         return (row for table in self.tables.values() for row in table)
@@ -102,24 +109,26 @@ class Contents:
             tables[kind] = self.tables[kind].since(recent)
         for check_up in CHECK_UPS.values():
             attempts = self.tables[check_up].since(recent)
-            tables[check_up] = Table.of(check_up, (row for row in attempts if dict(row)["stop_reason"]))
-        return Contents(self.cover, tables).json_of(RESULT_KINDS)
+            tables[check_up] = Table(
+                check_up, [text for text in attempts.texts if from_json(text)["stop_reason"]]
+            )
+        return replace(self, tables=tables).json_of(RESULT_KINDS)
 
     def _start_of_last(self, days: int) -> int:
         """The sequence of the last visit known to lie before them, so that a long silence shows its start."""
         visits = list(self.tables[VisitRow].last(MAX_DIGEST_VISITS))
-        dated = [visit for visit in visits if visit.clock_trusted]
+        dated = [(day, visit.sequence) for visit in visits if (day := self.dates.of(visit).day)]
         if dated:
-            end = self.cover.time if self.cover.clock_trusted else dated[-1].time
-            if earlier := [visit for visit in dated if visit.time.date() <= end.date() - timedelta(days)]:
-                return earlier[-1].sequence
+            end = self.cover.time.date() if self.cover.clock_trusted else dated[-1][0]
+            if earlier := [sequence for day, sequence in dated if day <= end - timedelta(days)]:
+                return earlier[-1]
         return visits[0].sequence if len(visits) == MAX_DIGEST_VISITS else 0
 
     def json_of(self, kinds: Iterable[type[Row]]) -> Iterator[bytes]:
         return self._json(self.cover.model_dump(), kinds)
 
     def _json(self, fields: dict[str, Any], kinds: Iterable[type[Row]]) -> Iterator[bytes]:
-        """In pieces, and with a line for each row, so that neither writer nor reader holds it whole."""
+        """Yields it in pieces, with a line for each row, so that neither writer nor reader holds it whole."""
         yield to_json(fields | {"tables": {}}).removesuffix(b"}}")
         for place, kind in enumerate(kinds):
             yield b'%b\n"%b":[' % (b"," if place else b"", kind.table.encode())
@@ -131,32 +140,82 @@ class Contents:
 
 
 def gather(folder: Path, clock: Clock | None = None, patient: str | None = None) -> Contents:
-    """One consistent view of a data folder, even while the coach is writing to it."""
+    """Reads one consistent view of a data folder, even while the coach is writing to it."""
+    clock = clock or Clock(None)
     with read_records(folder) as database:
-        tables = {kind: Table.of(kind, database.each(kind)) for kind in KINDS}
-    plan, clock = PlanStore(folder).current(), clock or Clock(None)
+        plan = PlanStore(folder).current()
+        return read_contents(database, patient or plan.patient, plan, clock.now(), clock.trusted)
+
+
+def read_contents(
+    database: Database, patient: str | None, plan: Plan, time: datetime, clock_trusted: bool
+) -> Contents:
+    """Reads every row with its date and verdicts, for an export made at that time."""
+    dates = Dates(database, today=time.date() if clock_trusted else None)
+    tables = _read_tables(database, dates)
     cover = ExportSummary(
-        patient=patient or plan.patient,
+        patient=patient,
         plan=plan,
-        time=clock.now(),
-        clock_trusted=clock.trusted,
+        time=time,
+        clock_trusted=clock_trusted,
         sequence=max((rows[-1].sequence for rows in tables.values() if rows), default=0),
         schema=schema.VERSION,
+        content_version=CONTENT_VERSION,
         software_version=__version__,
         counts={kind.table: len(rows) for kind, rows in tables.items()},
     )
-    return Contents(cover, tables)
+    return Contents(cover, tables, dates)
+
+
+def _read_tables(database: Database, dates: Dates) -> dict[type[Row], Table]:
+    tables = {kind: Table(kind, []) for kind in KINDS}
+
+    def add(row: Row, fields: Document) -> None:
+        tables[type(row)].texts.append(b"%b,%b" % (to_json(row)[:-1], to_json(fields)[1:]))
+
+    summaries: dict[str, SessionSummary] = {}
+    for session_id, group in groupby(database.each(RepetitionRow), lambda row: row.session_id):
+        repetitions = list(group)
+        for row in repetitions:
+            add(row, derived_fields(row, dates))
+        if session_id in summaries:  # its repetitions are not all together
+            repetitions = database.rows(RepetitionRow, session_id=session_id)
+        summaries[session_id] = summarise(repetitions)
+    for session in database.each(SessionRow):
+        add(session, derived_fields(session, dates) | {"summary": summaries.get(session.id) or summarise([])})
+    for kind in tables.keys() - {RepetitionRow, SessionRow}:
+        for other in database.each(kind):
+            add(other, derived_fields(other, dates))
+    return tables
 
 
 def parse_contents(cover: ExportSummary, *parts: Iterable[bytes]) -> Contents:
-    """From the lines of each part. A table that is newer than the export is empty."""
-    tables = {kind.table: Table(kind, []) for kind in KINDS}
-    for lines in parts:
-        for line in islice(lines, 1, None):
-            if line.startswith(b'"'):
-                table = tables[line.split(b'"')[1].decode()]
-            elif line.startswith(b"{"):
-                table.texts.append(to_json(table.kind.model_validate_json(line.rstrip(b",\n"))))
-    if any(len(tables[name]) != count for name, count in cover.counts.items()):
+    """Reads an export from the lines of its parts, and migrates it as a database of its version would be.
+
+    Raises `ValueError` or `KeyError` if its rows are not whole.
+    """
+    counts: Counter[str] = Counter()
+    tables = (table for lines in parts for table in _parse_tables(iter(lines), counts))
+    try:
+        with load_rows(cover.schema_version, tables) as database:
+            contents = read_contents(database, cover.patient, cover.plan, cover.time, cover.clock_trusted)
+            garbled = any(len(rows) != database.count(kind) for kind, rows in contents.tables.items())
+    except (sqlite3.Error, OverflowError) as error:
+        raise ValueError("its rows do not fit their tables") from error
+    if garbled or counts != Counter(cover.counts):
         raise ValueError("its rows are not those that its cover counts")
-    return Contents(cover, {table.kind: table for table in tables.values()})
+    as_written = {"sequence": cover.sequence, "software_version": cover.software_version}
+    return replace(contents, cover=contents.cover.model_copy(update=as_written))
+
+
+def _parse_tables(lines: Iterator[bytes], counts: Counter[str]) -> Iterator[tuple[str, Iterator[Document]]]:
+    """Yields each table's name and its rows, and counts the rows as they are taken."""
+
+    def rows(table: str) -> Iterator[Document]:
+        for line in takewhile(lambda line: line.startswith(b"{"), lines):
+            counts[table] += 1
+            yield from_json(line.rstrip(b",\n"))
+
+    for opening in islice(lines, 1, None):
+        table = opening.partition(b'":')[0].removeprefix(b'"').decode()
+        yield table, rows(table)

@@ -1,14 +1,16 @@
-"""An opened export as files for a spreadsheet or a script."""
+"""Writes an opened export as files for a spreadsheet or a script."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import reduce
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from pydantic_core import from_json
 
-from edge_coach.clinic.contents import Contents, Table
-from edge_coach.records.rows import KINDS, TraceRow
+from edge_coach.clinic.contents import Contents
+from edge_coach.clinic.csv_columns import CSV_TABLES, SESSION_COLUMNS, Columns
+from edge_coach.records.rows import KINDS, SessionRow
 from edge_coach.spreadsheet import write_sheet
 
 JSON_FILE = "results.json"
@@ -17,23 +19,31 @@ JSON_FILE = "results.json"
 def write_tables(contents: Contents, folder: Path) -> None:
     with (folder / JSON_FILE).open("wb") as file:
         file.writelines(contents.json_of(KINDS))
+    sessions = {row.id: row.model_dump(include=set(SESSION_COLUMNS)) for row in contents.tables[SessionRow]}
     for kind, table in contents.tables.items():
-        if kind is not TraceRow:
-            _write_csv(folder / f"{kind.table}.csv", contents.cover.patient, table)
+        if columns := CSV_TABLES.get(kind.table):
+            _write_csv(folder / f"{kind.table}.csv", columns, table.texts, contents.cover.patient, sessions)
 
 
-def _write_csv(path: Path, patient: str | None, table: Table) -> None:
-    """The rows are gone through twice, since the header needs them all and years of them are large."""
+def _write_csv(
+    path: Path, columns: Columns, texts: list[bytes], patient: str | None, sessions: Mapping[str, Any]
+) -> None:
+    """Goes through the rows twice, since the header needs them all and years of them are large."""
 
     def lines() -> Iterator[dict[str, Any]]:
-        return (_flat({"patient": patient} | from_json(text)) for text in table.texts)
+        for row in map(from_json, texts):
+            row |= {"patient": patient, "session": sessions.get(row.get("session_id"))}
+            yield _flat({name: reduce(_part, keys, row) for name, keys in columns.items()})
 
-    columns = list(dict.fromkeys(chain.from_iterable(lines()))) or ["patient", *table.kind.model_fields]
-    write_sheet(path, columns, lines())
+    write_sheet(path, list(dict.fromkeys(chain.from_iterable(lines())) or columns), lines())
+
+
+def _part(group: Any, key: str) -> Any:
+    return group.get(key) if group else None
 
 
 def _flat(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    """A group of values gets a column for each, such as `peaks_forward_deg`."""
+    """Gives each value of a group a column, such as `peaks_forward_deg`."""
     flat: dict[str, Any] = {}
     for name, value in values.items():
         if isinstance(value, dict):

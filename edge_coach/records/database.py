@@ -3,10 +3,10 @@
 import json
 import logging
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pydantic import ValidationError
 
@@ -86,9 +86,10 @@ class Database:
         return next(self._select(kind, equal, "ORDER BY sequence DESC LIMIT 1"), None)
 
     def columns(self, kind: type[Row]) -> list[str]:
-        return [
-            name for name, *_ in self.connection.execute(f"SELECT * FROM {kind.table} LIMIT 0").description
-        ]
+        return _column_names(self.connection, kind.table)
+
+    def count(self, kind: type[Row]) -> int:
+        return int(self.connection.execute(f"SELECT count(*) FROM {kind.table}").fetchone()[0])
 
     def close(self) -> None:
         self.connection.close()
@@ -109,7 +110,7 @@ class Database:
         values = json.loads(row.model_dump_json(exclude={"sequence"}))
         names = ", ".join(values)
         marks = ", ".join("?" * len(values))
-        columns = [json.dumps(each) if isinstance(each, list | dict) else each for each in values.values()]
+        columns = list(map(_as_column, values.values()))
         update = f"UPDATE {row.table} SET ({names}) = ({marks}) WHERE id = ?"
         if self.connection.execute(update, [*columns, row.id]).rowcount:
             return 0
@@ -118,10 +119,35 @@ class Database:
         return sequence
 
     def _trim(self, kind: type[Row]) -> None:
-        count = self.connection.execute(f"SELECT count(*) FROM {kind.table}").fetchone()[0]
         oldest = f"SELECT sequence FROM {kind.table} ORDER BY sequence LIMIT ?"
-        excess = max(count - MAX_ROWS_KEPT[kind], 0)
+        excess = max(self.count(kind) - MAX_ROWS_KEPT[kind], 0)
         self.connection.execute(f"DELETE FROM {kind.table} WHERE sequence IN ({oldest})", [excess])
+
+
+def _as_column(value: Any) -> Any:
+    return json.dumps(value) if isinstance(value, list | dict) else value
+
+
+def _column_names(connection: sqlite3.Connection, table: str) -> list[str]:
+    return [name for (name,) in connection.execute("SELECT name FROM pragma_table_info(?)", [table])]
+
+
+@contextmanager
+def load_rows(version: int, tables: Iterable[tuple[str, Iterable[Mapping[str, Any]]]]) -> Iterator[Database]:
+    """Puts rows that were written at a schema version into a database in memory, and migrates it."""
+    with closing(sqlite3.connect(":memory:")) as connection:
+        schema.migrate(connection, version)
+        with connection:
+            for table, rows in tables:
+                names = _column_names(connection, table)
+                if not names:
+                    raise ValueError(f"version {version} has no table {table}")
+                insert = f"INSERT INTO {table} VALUES ({', '.join('?' * len(names))})"
+                connection.executemany(
+                    insert, ([_as_column(row.get(name)) for name in names] for row in rows)
+                )
+        schema.migrate(connection)
+        yield Database(connection)
 
 
 def read_text_leniently(connection: sqlite3.Connection) -> None:

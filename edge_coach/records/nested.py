@@ -1,11 +1,13 @@
-"""The results as one plain document, each row inside the one it belongs to."""
+"""The results as one plain document, each row inside the one it belongs to, with its date and verdicts."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
 from edge_coach.records import schema
 from edge_coach.records.database import Database
+from edge_coach.records.dates import Dates
 from edge_coach.records.rows import (
     CHECK_UPS,
     AnswerRow,
@@ -16,9 +18,18 @@ from edge_coach.records.rows import (
     SessionRow,
     VisitRow,
 )
+from edge_coach.records.verdicts import summarise, verdicts_of
 
 Document = dict[str, Any]
-OWNERS = "SELECT session_id FROM repetitions GROUP BY session_id ORDER BY min(sequence)"
+SESSION_IDS = "SELECT session_id FROM repetitions GROUP BY session_id ORDER BY min(sequence)"
+
+
+def derived_fields(row: Row, dates: Dates) -> Document:
+    """What every document adds to a stored row: its `date`, and a repetition's `verdicts`."""
+    fields: Document = {"date": dates.of(row).document()}
+    if isinstance(row, RepetitionRow):
+        fields["verdicts"] = verdicts_of(row)
+    return fields
 
 
 def nested_results(database: Database) -> Document:
@@ -26,41 +37,54 @@ def nested_results(database: Database) -> Document:
 
 
 def each_session(database: Database) -> Iterator[Document]:
-    """One at a time: years of them are large."""
-    corrections = _grouped(database, CorrectionRow, "session_id")
-    for session in _plain(database, SessionRow):
-        repetitions = list(_plain(database, RepetitionRow, session_id=session["id"]))
-        yield session | {"repetitions": repetitions, "corrections": corrections.pop(session["id"], [])}
+    """Yields the sessions one at a time, since years of them are large."""
+    dates = Dates(database)
+    corrections = _grouped(database, dates, CorrectionRow, "session_id")
+    for session in database.each(SessionRow):
+        repetitions = database.rows(RepetitionRow, session_id=session.id)
+        yield _document(session, dates) | {
+            "summary": asdict(summarise(repetitions)),
+            "repetitions": [_document(each, dates) for each in repetitions],
+            "corrections": corrections.pop(session.id, []),
+        }
 
 
 def beside_sessions(database: Database) -> Document:
-    answers = _grouped(database, AnswerRow, "visit_id")
+    """All of the document but its sessions."""
+    dates = Dates(database)
+    answers = _grouped(database, dates, AnswerRow, "visit_id")
+    visits = _documents(database, dates, VisitRow)
     return {
         "version": schema.VERSION,
-        "visits": [visit | {"answers": answers[visit["id"]]} for visit in _plain(database, VisitRow)],
+        "visits": [visit | {"answers": answers[visit["id"]]} for visit in visits],
         "check_ups": check_ups(database),
-        "plans": list(_plain(database, PlanRow)),
-        "stray_repetitions": _strays(database),
+        "plans": _documents(database, dates, PlanRow),
+        "stray_repetitions": _strays(database, dates),
     }
 
 
 def check_ups(database: Database) -> dict[str, list[Document]]:
-    return {name: list(_plain(database, kind)) for name, kind in CHECK_UPS.items()}
+    dates = Dates(database)
+    return {name: _documents(database, dates, kind) for name, kind in CHECK_UPS.items()}
 
 
-def _strays(database: Database) -> list[Document]:
+def _strays(database: Database, dates: Dates) -> list[Document]:
     """The repetitions whose session a salvage lost."""
     known = {session.id for session in database.each(SessionRow)}
-    lost = [owner for (owner,) in database.connection.execute(OWNERS) if owner not in known]
-    return [each for owner in lost for each in _plain(database, RepetitionRow, session_id=owner)]
+    lost = [owner for (owner,) in database.connection.execute(SESSION_IDS) if owner not in known]
+    return [each for owner in lost for each in _documents(database, dates, RepetitionRow, session_id=owner)]
 
 
-def _plain(database: Database, kind: type[Row], **equal: object) -> Iterator[Document]:
-    return (row.model_dump(mode="json") for row in database.each(kind, **equal))
+def _document(row: Row, dates: Dates) -> Document:
+    return row.model_dump(mode="json") | derived_fields(row, dates)
 
 
-def _grouped(database: Database, kind: type[Row], owner: str) -> defaultdict[str, list[Document]]:
+def _documents(database: Database, dates: Dates, kind: type[Row], **equal: object) -> list[Document]:
+    return [_document(row, dates) for row in database.each(kind, **equal)]
+
+
+def _grouped(database: Database, dates: Dates, kind: type[Row], owner: str) -> dict[str, list[Document]]:
     groups = defaultdict(list)
-    for row in _plain(database, kind):
+    for row in _documents(database, dates, kind):
         groups[row[owner]].append(row)
     return groups

@@ -8,22 +8,25 @@ from edge_coach.coaching.events import Reason
 from edge_coach.coaching.history import History, Resume
 from edge_coach.plan.model import Plan
 from edge_coach.records.database import Database
+from edge_coach.records.dates import Dates
 from edge_coach.records.rows import CHECK_UPS, PlanRow, RepetitionRow, Row, SessionRow, Stamp, VisitRow
+from edge_coach.records.verdicts import verdict
 
 RESUME_WITHIN_S = 600  # any later, the patient should be asked how they are
 
-# Only a judged repetition has a score. Without a trusted date, one switching-on stands for one day.
-CLEAN_SHARES = """
-    SELECT exercise, avg(compensations = '[]'),
-           CASE WHEN r.clock_trusted THEN substr(r.time, 1, 10) ELSE r.boot_id END AS day
+# `verdict` and `repaired_day` are the functions that `_add_sql_functions` gives SQLite.
+DAY = "CASE WHEN r.clock_trusted THEN substr(r.time, 1, 10) ELSE repaired_day(r.boot_id, r.uptime_s) END"
+# Without a date, one boot stands for one day.
+CLEAN_SHARES = f"""
+    SELECT exercise, avg(NOT verdict(compensations != '[]', score)) AS share,
+           coalesce({DAY}, r.boot_id) AS day
     FROM repetitions r JOIN sessions s ON s.id = r.session_id
-    WHERE score IS NOT NULL AND day NOT IN (:today, :boot_id)
-    GROUP BY exercise, day ORDER BY min(r.sequence)"""
-ACTIVE_DAYS = "SELECT DISTINCT substr(time, 1, 10) FROM repetitions WHERE clock_trusted"
-FINISHED_TODAY = """
-    SELECT exercise_index FROM sessions
-    WHERE plan_id = :plan_id AND ended AND stop_reason IS NULL
-      AND clock_trusted AND substr(time, 1, 10) = :today"""
+    WHERE day NOT IN (:today, :boot_id)
+    GROUP BY exercise, day HAVING share IS NOT NULL ORDER BY min(r.sequence)"""
+ACTIVE_DAYS = f"SELECT DISTINCT {DAY} FROM repetitions r"
+FINISHED_TODAY = f"""
+    SELECT exercise_index FROM sessions r
+    WHERE plan_id = :plan_id AND ended AND stop_reason IS NULL AND {DAY} = :today"""
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,11 @@ class Past:
 
 
 def recall(database: Database, plan: Plan, now: Stamp, *, may_resume: bool = True) -> Past:
+    dates = Dates(database, now=now)
+    _add_sql_functions(database, dates)
     stored = database.latest(PlanRow)
-    plan_id = stored.id if stored and stored.content == plan.model_dump(mode="json") else None
-    session = _resumable(database, plan_id, now) if may_resume else None
+    plan_id = stored.id if stored and stored.holds(plan) else None
+    session = _resumable(database, dates, plan_id, now) if may_resume else None
     visit = database.latest(VisitRow, id=session.visit_id) if session else None
     left_open = [*database.rows(VisitRow, ended=False), *database.rows(SessionRow, ended=False)]
     interrupted = [
@@ -52,21 +57,32 @@ def recall(database: Database, plan: Plan, now: Stamp, *, may_resume: bool = Tru
         active_weekdays=_active_weekdays(database, today) if today else frozenset(),
         finished_today=_finished(database, plan_id, today) if today else frozenset(),
         clean_shares=_clean_shares(database, today, now.boot_id),
-        days_since_check_up=_days_since_check_up(database, now),
+        days_since_check_up=_days_since_check_up(database, dates, now),
         resume=_resume(database, session) if session else None,
     )
     return Past(history, stored, visit, session, tuple(interrupted))
 
 
-def _resumable(database: Database, plan_id: str | None, now: Stamp) -> SessionRow | None:
+def _add_sql_functions(database: Database, dates: Dates) -> None:
+    """Lets the queries use the shared rules: reading years of rows into Python would delay the visit."""
+
+    def repaired_day(boot_id: str, uptime_s: float) -> str | None:
+        time = dates.repaired_time(boot_id, uptime_s)
+        return time.date().isoformat() if time else None
+
+    database.connection.create_function("verdict", 2, verdict)
+    database.connection.create_function("repaired_day", 2, repaired_day)
+
+
+def _resumable(database: Database, dates: Dates, plan_id: str | None, now: Stamp) -> SessionRow | None:
     session = database.latest(SessionRow)
     if session is None or session.ended or session.plan_id != plan_id:
         return None
     last = database.latest(RepetitionRow, session_id=session.id) or session
     if last.boot_id == now.boot_id:
         age_s = now.uptime_s - last.uptime_s
-    elif last.clock_trusted and now.clock_trusted:
-        age_s = (now.time - last.time).total_seconds()
+    elif now.clock_trusted and (time := dates.of(last).time):
+        age_s = (now.time - time).total_seconds()
     else:
         return None
     return session if 0 <= age_s <= RESUME_WITHIN_S else None
@@ -90,13 +106,14 @@ def _finished(database: Database, plan_id: str | None, today: date) -> frozenset
     return frozenset(index for (index,) in found)
 
 
-def _days_since_check_up(database: Database, now: Stamp) -> dict[str, int]:
-    """One whose age cannot be told is left out, and so is offered again."""
+def _days_since_check_up(database: Database, dates: Dates, now: Stamp) -> dict[str, int]:
+    """The age of each check-up. One whose age is unknown is left out, and so is offered again."""
     days = {}
     for name, kind in CHECK_UPS.items():
         last = database.latest(kind, stop_reason=None)
-        if last and last.clock_trusted and now.clock_trusted and last.time <= now.time:
-            days[name] = (now.time.date() - last.time.date()).days
+        time = dates.of(last).time if last else None
+        if time and now.clock_trusted and time <= now.time:
+            days[name] = (now.time.date() - time.date()).days
         elif last and last.boot_id == now.boot_id:
             days[name] = timedelta(seconds=now.uptime_s - last.uptime_s).days
     return days

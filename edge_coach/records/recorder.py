@@ -102,9 +102,8 @@ class RowBuilder:
         return []
 
     def _begin_visit(self, event: events.VisitBegun) -> None:
-        content = event.plan.model_dump(mode="json")
-        if self._plan is None or self._plan.content != content:
-            self._plan = self._stamp().new(PlanRow, content=content)
+        if self._plan is None or not self._plan.holds(event.plan):
+            self._plan = self._stamp().new(PlanRow, content=event.plan.model_dump(mode="json"))
         if not (event.resumed and self._visit):
             self._visit = self._stamp().new(VisitRow, plan_id=self._plan.id, side=event.side)
             self._session = None

@@ -5,11 +5,12 @@ from datetime import datetime
 from typing import Annotated, Any, ClassVar, TypeVar
 from uuid import uuid4
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic_core import from_json
 
 from edge_coach.coaching.events import Answer, Reason, Topic
 from edge_coach.plan.check_ups import Condition
+from edge_coach.plan.model import Plan
 from edge_coach.terms import Classifier, Pattern, PoseModel, Side, View
 
 JSON = BeforeValidator(lambda stored: from_json(stored) if isinstance(stored, str) else stored)
@@ -47,6 +48,13 @@ class PlanRow(Row):
     table = "plans"
 
     content: Annotated[dict[str, Any], JSON]  # a `Plan`, with every default filled in
+
+    def holds(self, plan: Plan) -> bool:
+        """Whether it is that plan, once any setting added since it was stored has its default."""
+        try:
+            return Plan.model_validate(self.content) == plan
+        except ValidationError:
+            return False
 
 
 class Span(Row):

@@ -1,4 +1,8 @@
-"""The tables. `PRAGMA user_version` counts the migrations applied; a change is a new entry at the end."""
+"""The tables. `PRAGMA user_version` counts the migrations applied; a change is a new entry at the end.
+
+Old databases and old exports both go through these. The page cannot, so it reads a column that an old export
+lacks as unknown, and a table as empty. A migration that does more also needs a step in its `upgrade.js`.
+"""
 
 import sqlite3
 
@@ -39,11 +43,12 @@ def version_of(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
-def migrate(connection: sqlite3.Connection) -> None:
-    """All or nothing, whenever the power goes."""
+def migrate(connection: sqlite3.Connection, version: int | None = None) -> None:
+    """Brings the tables up to a version, by default the newest, in one transaction."""
+    version = VERSION if version is None else version
     with connection:
         connection.execute("BEGIN IMMEDIATE")
-        for statements in MIGRATIONS[version_of(connection) :]:
+        for statements in MIGRATIONS[version_of(connection) : version]:
             for statement in statements:
                 connection.execute(statement)
-        connection.execute(f"PRAGMA user_version = {VERSION}")
+        connection.execute(f"PRAGMA user_version = {version:d}")

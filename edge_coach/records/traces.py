@@ -9,6 +9,7 @@ import numpy as np
 
 from edge_coach.assessment.results import Assessment
 from edge_coach.body import Floats, Joint
+from edge_coach.errors import unknown_format
 from edge_coach.terms import Pattern
 
 FORMAT = 1
@@ -38,7 +39,10 @@ def pack(frames: Sequence[Assessment]) -> str:
 
 
 def unpack(packed: str) -> Trace:
-    changes = np.frombuffer(zlib.decompress(b64decode(packed)[1:]), "<i2").reshape(COLUMNS, -1)
+    stored = b64decode(packed)
+    if stored[:1] != bytes([FORMAT]):
+        raise unknown_format("A repetition's trace")
+    changes = np.frombuffer(zlib.decompress(stored[1:]), "<i2").reshape(COLUMNS, -1)
     whole = changes.cumsum(axis=1, dtype=np.int16).T
     times, labels, points = np.hsplit(np.where(whole == UNKNOWN, np.nan, whole), [1, 1 + len(Pattern)])
     return Trace(times[:, 0] * TIME_UNIT_S, labels, points.reshape(-1, len(Joint), 2))

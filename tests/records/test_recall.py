@@ -4,7 +4,7 @@ from edge_coach.coaching.events import Reason, TargetPlaced
 from edge_coach.coaching.history import Resume
 from edge_coach.records.rows import RepetitionRow, SessionRow, VisitRow
 from edge_coach.terms import Pattern, Side
-from tests.records.story import ON_CPU, PLAN
+from tests.records.story import ON_CPU, PLAN, WEDNESDAY
 
 DAY_S = 86_400
 
@@ -79,3 +79,22 @@ def test_an_untrusted_date_marks_no_day_but_still_counts_towards_fading(story):
         set(),
         {"cup": [1]},
     )
+
+
+def test_a_visit_before_the_clock_was_set_counts_for_its_repaired_day(story):
+    story.wait(0, time=WEDNESDAY.replace(year=1970), clock_trusted=False)
+    story.begin()
+    story.repeat()
+    story.end()
+    story.wait(60, time=WEDNESDAY, clock_trusted=True)
+    history = story.recall()
+    assert (history.active_weekdays, history.finished_today) == ({2}, {0})
+
+
+def test_a_fault_that_was_seen_counts_even_without_a_score(story):
+    story.begin()
+    story.repeat(1)
+    story.repeat(2, score=None, compensations=(Pattern.OTHER,))
+    story.end()
+    story.wait(DAY_S, boot_id="second")
+    assert story.recall().clean_shares == {"cup": [0.5]}

@@ -1,8 +1,7 @@
-"""What visits, answers, exercise sessions and repetitions say."""
+"""Describes visits, answers, exercise sessions and repetitions as FHIR readings."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from statistics import fmean, median
+from collections.abc import Iterator, Mapping
 
 from edge_coach.clinic.sync.reading import Json, Reading, choice, count, flag, percent, quantity, text
 from edge_coach.records.database import Database
@@ -15,6 +14,7 @@ from edge_coach.records.rows import (
     Span,
     VisitRow,
 )
+from edge_coach.records.verdicts import SessionSummary, compensation_names, shows, summarise
 from edge_coach.terms import Pattern
 
 SCORE = "{score}"
@@ -37,10 +37,11 @@ def describe_answer(answer: AnswerRow, _: Database) -> Reading:
 def describe_session(session: SessionRow, database: Database) -> Reading:
     repetitions = database.rows(RepetitionRow, session_id=session.id)
     corrections = database.rows(CorrectionRow, session_id=session.id)
+    summary = summarise(repetitions)
     components = (
-        *_dose(session, repetitions),
-        *_compensation(repetitions),
-        *_movement(repetitions),
+        *_dose(session, summary),
+        *_compensation(summary),
+        *_movement(summary),
         count("corrections_spoken", len(corrections)),
         *(quantity(f"correction_of_{each.pattern}", each.time_s, "s") for each in corrections),
         *_method(session),
@@ -62,7 +63,8 @@ def describe_repetition(repetition: RepetitionRow, _: Database) -> Reading:
         quantity("smoothness", repetition.smoothness, "1"),
         quantity("score", repetition.score, SCORE),
         percent("time_judged", repetition.judged_share),
-        *(choice("compensation", pattern) for pattern in _verdicts(repetition)),
+        *(choice("compensation", name) for name in compensation_names(repetition) or [None]),
+        *(flag(pattern, shows(repetition, pattern)) for pattern in Pattern),
         *_postures("peak", repetition.peaks),
         choice("pose_model", repetition.model),
     )
@@ -77,42 +79,34 @@ def _ending(span: Span) -> str:
     return span.stop_reason or "completed"
 
 
-def _dose(session: SessionRow, repetitions: list[RepetitionRow]) -> Iterator[Json]:
+def _dose(session: SessionRow, summary: SessionSummary) -> Iterator[Json]:
     yield choice("ending", _ending(session))
     yield quantity("duration", session.duration_s, "s")
     yield count("repetitions_asked", session.sets * session.repetitions_per_set)
-    yield count("repetitions_done", len(repetitions))
-    yield count("repetitions_reaching_target", sum(each.reached for each in repetitions))
+    yield count("repetitions_done", summary.done)
+    yield count("repetitions_reaching_target", summary.reached)
     yield flag("shortened", session.shorter)
     yield flag("gentle_for_pain", session.gentle)
 
 
-def _verdicts(repetition: RepetitionRow) -> tuple[str | None, ...]:
-    """Only a judged repetition has a score, and only that can be called free of compensation."""
-    return repetition.compensations or (None if repetition.score is None else "none",)
+def _compensation(summary: SessionSummary) -> Iterator[Json]:
+    yield count("repetitions_judged", summary.compensated.judged)
+    yield count("repetitions_compensated", summary.compensated.flagged)
+    for pattern, tally in summary.patterns.items():
+        yield count(f"repetitions_judged_for_{pattern}", tally.judged)
+        yield count(f"repetitions_with_{pattern}", tally.flagged)
 
 
-def _compensation(repetitions: list[RepetitionRow]) -> Iterator[Json]:
-    judged = [each.compensations for each in repetitions if any(_verdicts(each))]
-    yield count("repetitions_judged", len(judged))
-    yield count("repetitions_compensated", sum(map(bool, judged)) if judged else None)
-    for pattern in Pattern:
-        yield count(
-            f"repetitions_with_{pattern}", sum(pattern in each for each in judged) if judged else None
-        )
-
-
-def _movement(repetitions: list[RepetitionRow]) -> Iterator[Json]:
-    shares = [each.judged_share for each in repetitions if each.judged_share is not None]
-    yield percent("mean_time_judged", fmean(shares) if shares else None)
-    yield percent("median_reach", _median(each.reach for each in repetitions))
-    yield quantity("median_range", _median(each.range_deg for each in repetitions), "deg")
-    yield quantity("median_smoothness", _median(each.smoothness for each in repetitions), "1")
-    yield quantity("median_score", _median(each.score for each in repetitions), SCORE)
+def _movement(summary: SessionSummary) -> Iterator[Json]:
+    yield percent("mean_time_judged", summary.judged_share)
+    yield percent("median_reach", summary.reach)
+    yield quantity("median_range", summary.range_deg, "deg")
+    yield quantity("median_smoothness", summary.smoothness, "1")
+    yield quantity("mean_score", summary.score, SCORE)
 
 
 def _method(session: SessionRow) -> Iterator[Json]:
-    """Figures compare only between sessions that agree in these."""
+    """How it was measured. Figures compare only between sessions that agree in these."""
     yield percent("target_reach", session.target_reach)
     yield from _postures("threshold", session.thresholds)
     yield count("faults_per_correction", session.correct_every)
@@ -126,8 +120,3 @@ def _postures(prefix: str, values: Mapping[str, float | None]) -> Iterator[Json]
     for name, value in values.items():
         direction, _, unit = name.rpartition("_")
         yield quantity(f"{prefix}_{direction}", value, unit)
-
-
-def _median(values: Iterable[float | None]) -> float | None:
-    known = [value for value in values if value is not None]
-    return median(known) if known else None

@@ -8,6 +8,7 @@ from uuid import NAMESPACE_URL, uuid5
 
 from edge_coach.clinic.sync.context import Context
 from edge_coach.clinic.sync.reading import Json, Reading, concept
+from edge_coach.records.dates import DateStatus
 from edge_coach.records.rows import Row
 
 RESULT_IDS = "urn:edge-coach:result"
@@ -69,12 +70,12 @@ def _observation(reading: Reading) -> Json:
 
 
 def _timing(row: Row, context: Context) -> Json:
-    """A date that may be wrong by years must not land on a clinic's timeline."""
-    time = context.time(row)
-    effective = {"effectiveDateTime": time.isoformat(timespec="seconds")} if time else {}
-    if row.clock_trusted:
+    """Its time, left out if unknown: a date that is wrong by years must not land on a clinic's timeline."""
+    date = context.dates.of(row)
+    effective = _given({"effectiveDateTime": date.document()["time"]})
+    if date.status is DateStatus.EXACT:
         return effective
-    tag = "time_corrected" if time else "time_unknown"
+    tag = "time_corrected" if date.status is DateStatus.REPAIRED else "time_unknown"
     note = f"The device's clock was not set, and read {row.time:%Y-%m-%d %H:%M}. Its record {row.sequence}."
     return effective | {"meta": {"tag": concept(tag, TAGS)["coding"]}, "note": [{"text": note}]}
 

@@ -11,7 +11,7 @@ from typing import Literal
 
 from pydantic_core import from_json
 
-from edge_coach.clinic.contents import Contents, ExportSummary, parse_contents
+from edge_coach.clinic.contents import CONTENT_VERSION, Contents, ExportSummary, parse_contents
 from edge_coach.clinic.report.page import render_page
 from edge_coach.clinic.report.product import MAX_EXPORT_BYTES, MAX_HEAD_BYTES
 from edge_coach.clinic.usb.enrolment import Enrolment
@@ -75,7 +75,8 @@ class ExportFile:
     def cover(self, keys: Keys) -> ExportSummary:
         with _refusing_damage(self.path):
             digest = b"".join(self._unsealed("digest", self.head.digest, keys))
-            if from_json(digest)["schema"] > schema.VERSION:
+            labels = from_json(digest)
+            if labels["schema"] > schema.VERSION or labels.get("content_version", 1) > CONTENT_VERSION:
                 raise _newer(self.path)
             return ExportSummary.model_validate_json(digest)
 

@@ -3,9 +3,10 @@
 from datetime import datetime, timedelta
 from itertools import count
 
-from edge_coach.clinic.contents import Contents, ExportSummary, Table
+from edge_coach.clinic.contents import read_contents
 from edge_coach.plan.model import Plan
-from edge_coach.records import rows
+from edge_coach.records import rows, schema
+from edge_coach.records.database import load_rows
 
 MONDAY = datetime.fromisoformat("2026-03-02T23:30+10:00")
 WRONG_DATE = MONDAY - timedelta(400)
@@ -92,16 +93,11 @@ class Diary:
         return self.tables[kind][-1]
 
     def exported(self, day):
-        cover = ExportSummary(
-            patient=self.plan.patient,
-            plan=self.plan,
-            **_clock(day),
-            sequence=next(self.numbers),
-            schema=1,
-            software_version="1",
-            counts={kind.table: len(each) for kind, each in self.tables.items()},
-        )
-        return Contents(cover, {kind: Table.of(kind, each) for kind, each in self.tables.items()})
+        tables = {
+            kind.table: [row.model_dump(mode="json") for row in each] for kind, each in self.tables.items()
+        }
+        with load_rows(schema.VERSION, tables.items()) as database:
+            return read_contents(database, self.plan.patient, self.plan, **_clock(day))
 
 
 def _clock(day):

@@ -97,7 +97,11 @@ def test_a_session_holds_its_dose_compensation_and_repetitions(home, server):
         "repetitions_reaching_target": (2, "{count}"),
         "repetitions_judged": (2, "{count}"),
         "repetitions_with_trunk_forward": (1, "{count}"),
-        "repetitions_with_other": (0, "{count}"),
+        "repetitions_judged_for_trunk_forward": (2, "{count}"),
+        "repetitions_with_other": None,
+        "repetitions_judged_for_other": (0, "{count}"),
+        "repetitions_with_shoulder_elevation": (0, "{count}"),
+        "repetitions_judged_for_shoulder_elevation": (1, "{count}"),
         "median_range": (90, "deg"),
         "median_smoothness": None,
         "threshold_forward": (10, "deg"),
@@ -106,6 +110,8 @@ def test_a_session_holds_its_dose_compensation_and_repetitions(home, server):
     assert session["hasMember"] == [{"reference": f"#{each['id']}"} for each in session["contained"]]
     repetitions = [components(each) for each in session["contained"]]
     assert [each["compensation"] for each in repetitions] == ["none", "trunk_forward", None]
+    assert [each["trunk_forward"] for each in repetitions] == [False, True, None]
+    assert [each["trunk_rotation"] for each in repetitions] == [None] * 3
     assert repetitions[1]["peak_elevation"] == (1.25, "cm")
 
 
@@ -131,7 +137,7 @@ def test_a_session_that_nobody_saw_is_not_free_of_compensation(home, server):
     home.end()
     figures = components(*sent(home, server))
     assert figures["repetitions_judged"] == (0, "{count}")
-    assert figures["repetitions_compensated"] is figures["median_score"] is None
+    assert figures["repetitions_compensated"] is figures["mean_score"] is None
 
 
 def test_pain_is_sent_without_waiting_for_the_visit_to_end(home, server):

@@ -30,9 +30,9 @@ def test_an_export_opens_as_the_format_describes(data, stick):
     exported = export(data, stick)
     results = CLINIC.open(exported)
     tables = results["tables"] | CLINIC.open(exported, "traces")["tables"]
-    assert tables == {
-        kind.table: [row.model_dump(mode="json") for row in gather(data).tables[kind]] for kind in KINDS
-    }
+    for kind in KINDS:
+        stored = [{name: row[name] for name in kind.model_fields} for row in tables[kind.table]]
+        assert stored == [row.model_dump(mode="json") for row in gather(data).tables[kind]]
     assert (results["patient"], results["plan"]["revision"], results["counts"]["visits"]) == ("P-017", 3, 3)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import Annotated, cast
 
@@ -79,16 +80,18 @@ def _read_take(path: Path) -> Entry:
 
 def _check_ups(exports: Sequence[Path], passphrase: Callable[[], str]) -> Iterator[Entry]:
     """Reads each patient's check-ups in order, and once only, however many exports hold them."""
-    found: dict[str, tuple[str, FaceRow]] = {}
+    found: dict[str, tuple[str, FaceRow, date | None]] = {}
     for path in exports:
         export_file = read_export_file(path)
         contents = export_file.contents(export_file.keys_from(passphrase()))
         patient = contents.cover.patient or path.stem
-        found |= {row.id: (patient, cast(FaceRow, row)) for row in contents.tables[FaceRow]}
+        found |= {
+            row.id: (patient, cast(FaceRow, row), contents.dates.of(row).day)
+            for row in contents.tables[FaceRow]
+        }
     names: set[str] = set()
-    for patient, row in sorted(found.values(), key=lambda each: (each[0], each[1].sequence)):
+    for patient, row, day in sorted(found.values(), key=lambda each: (each[0], each[1].sequence)):
         if row.takes:
-            day = row.time.date() if row.clock_trusted else None
             name = f"{patient} {day or 'undated'}"
             names.add(name := f"{name} #{row.sequence}" if name in names else name)
             takes = (StoredTake.model_validate(take | {"exercise": each}) for each, take in row.takes.items())

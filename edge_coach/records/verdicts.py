@@ -1,0 +1,105 @@
+"""Decides what a repetition showed, and sums up a session. Every table, page and message uses these answers.
+
+A verdict is True (present), False (absent) or None (unknown).
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean, median
+
+from edge_coach.assessment.results import Repetition
+from edge_coach.records.rows import RepetitionRow
+from edge_coach.terms import Pattern
+
+AnyRepetition = Repetition | RepetitionRow
+
+# The peaks that must have been measured before a pattern can be called absent.
+QUANTITIES = {
+    Pattern.TRUNK_FORWARD: ("forward_deg",),
+    Pattern.TRUNK_ROTATION: ("rotation_deg",),
+    Pattern.SHOULDER_ELEVATION: ("elevation_cm",),
+    Pattern.OTHER: ("tilt_deg", "backward_deg"),
+}
+
+
+def is_judged(repetition: AnyRepetition) -> bool:
+    """Whether posture was judged for enough of it. Only then does it have a score."""
+    return repetition.score is not None
+
+
+def verdict(seen: bool, score: float | None) -> bool | None:
+    """What was seen is present. What was not is absent only from a judged repetition."""
+    if seen:
+        return True
+    return None if score is None else False
+
+
+def is_compensated(repetition: AnyRepetition) -> bool | None:
+    """The verdict on compensation of any pattern."""
+    return verdict(bool(repetition.compensations), repetition.score)
+
+
+def shows(repetition: AnyRepetition, pattern: Pattern) -> bool | None:
+    """The verdict on one pattern. A view may show a lean but not a turn."""
+    found = verdict(pattern in repetition.compensations, repetition.score)
+    if found is False and None in map(repetition.peaks.get, QUANTITIES[pattern]):
+        return None
+    return found
+
+
+def verdicts_of(repetition: AnyRepetition) -> dict[str, bool | None]:
+    """All of them by name: `judged`, `compensated` and each pattern."""
+    verdicts = {"judged": is_judged(repetition), "compensated": is_compensated(repetition)}
+    for pattern in QUANTITIES:
+        verdicts[pattern] = shows(repetition, pattern)
+    return verdicts
+
+
+def compensation_names(repetition: AnyRepetition) -> tuple[str, ...]:
+    """The patterns seen, or `none`. Empty if that is unknown."""
+    return ("none",) if is_compensated(repetition) is False else repetition.compensations
+
+
+@dataclass(frozen=True)
+class Tally:
+    judged: int  # repetitions with a verdict
+    flagged: int | None  # those in which it was present; None if none has a verdict
+
+
+@dataclass(frozen=True)
+class SessionSummary:
+    """A session's figures, each from the repetitions in which it is known."""
+
+    done: int
+    reached: int
+    compensated: Tally
+    patterns: dict[Pattern, Tally]
+    score: float | None  # the mean: most scores are 100, so a median would hide the rest
+    judged_share: float | None  # the mean
+    reach: float | None  # this and the rest are medians
+    range_deg: float | None
+    smoothness: float | None
+
+
+def summarise(repetitions: Sequence[AnyRepetition]) -> SessionSummary:
+    return SessionSummary(
+        done=len(repetitions),
+        reached=sum(each.reached for each in repetitions),
+        compensated=_tally(map(is_compensated, repetitions)),
+        patterns={pattern: _tally(shows(each, pattern) for each in repetitions) for pattern in QUANTITIES},
+        score=_average(fmean, (each.score for each in repetitions)),
+        judged_share=_average(fmean, (each.judged_share for each in repetitions)),
+        reach=_average(median, (each.reach for each in repetitions)),
+        range_deg=_average(median, (each.range_deg for each in repetitions)),
+        smoothness=_average(median, (each.smoothness for each in repetitions)),
+    )
+
+
+def _tally(verdicts: Iterable[bool | None]) -> Tally:
+    known = [each for each in verdicts if each is not None]
+    return Tally(len(known), sum(known) if known else None)
+
+
+def _average(average: Callable[[list[float]], float], values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return average(known) if known else None

@@ -1,0 +1,43 @@
+from dataclasses import fields, replace
+
+import pytest
+
+from edge_coach.assessment.posture import Thresholds
+from edge_coach.records.verdicts import QUANTITIES, Tally, compensation_names, summarise, verdicts_of
+from edge_coach.terms import Pattern
+from tests.records.story import CLEAN
+
+PEAKS = {field.name: 1.0 for field in fields(Thresholds)}
+MEASURED = replace(CLEAN, peaks=PEAKS)
+LEAN = (Pattern.TRUNK_FORWARD,)
+
+
+def test_every_pattern_and_every_threshold_is_in_the_rule():
+    assert list(QUANTITIES) == list(Pattern)
+    assert {name for names in QUANTITIES.values() for name in names} == set(PEAKS)
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected", "names"),
+    [
+        ({}, [True, False, False, False, False, False], ("none",)),
+        ({"compensations": LEAN}, [True, True, True, False, False, False], LEAN),
+        ({"peaks": PEAKS | {"rotation_deg": None}}, [True, False, False, None, False, False], ("none",)),
+        ({"peaks": PEAKS | {"backward_deg": None}}, [True, False, False, False, False, None], ("none",)),
+        ({"score": None}, [False, None, None, None, None, None], ()),
+        ({"score": None, "compensations": LEAN}, [False, True, True, None, None, None], LEAN),
+        ({"score": 0}, [True, False, False, False, False, False], ("none",)),
+    ],
+)
+def test_a_pattern_is_absent_only_if_it_was_judged_and_measured(changes, expected, names):
+    repetition = replace(MEASURED, **changes)
+    assert verdicts_of(repetition) == dict(zip(["judged", "compensated", *Pattern], expected, strict=True))
+    assert compensation_names(repetition) == names
+
+
+def test_a_sessions_score_is_the_mean_and_its_range_the_median_of_what_is_known():
+    figures = [(100, 10), (100, 20), (40, 90), (None, None)]
+    summary = summarise([replace(CLEAN, score=score, range_deg=deg) for score, deg in figures])
+    assert (summary.done, summary.score, summary.range_deg, summary.smoothness) == (4, 80, 20, None)
+    assert summary.compensated == summary.patterns[Pattern.TRUNK_FORWARD] == Tally(judged=3, flagged=0)
+    assert summary.patterns[Pattern.TRUNK_ROTATION] == Tally(judged=0, flagged=None)
