@@ -12,7 +12,7 @@ from edge_coach.analysis.outputs import HEADER, Summary, frame_line
 from edge_coach.analysis.source import Source
 from edge_coach.assessment.assessor import Assessor
 from edge_coach.atomic import atomic_folder
-from edge_coach.coaching.corrections import Corrector
+from edge_coach.coaching.sets.corrections import Corrector
 from edge_coach.devices.video import Video
 from edge_coach.errors import CoachError
 

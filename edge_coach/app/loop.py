@@ -1,6 +1,5 @@
 """The loop: a frame and the presses in; a screen, speech and records out."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,10 +8,10 @@ from edge_coach.app.health import HealthLog
 from edge_coach.app.system_monitor import SystemMonitor
 from edge_coach.app.tracker_loader import TrackerLoader
 from edge_coach.body import Frame
+from edge_coach.coaching.activities.activity import Activities
 from edge_coach.coaching.messages import MessageQueue
 from edge_coach.coaching.scenes import Step
 from edge_coach.coaching.signals import Light, Notice
-from edge_coach.coaching.stages.check_ups import CheckUp
 from edge_coach.coaching.visit import Visit
 from edge_coach.devices.light_meter import LightMeter
 from edge_coach.devices.mailbox import Mailbox
@@ -34,7 +33,7 @@ class Parts:
     health: HealthLog
     mailbox: Mailbox
     expects_coral: bool
-    check_ups: Mapping[str, CheckUp]
+    activities: Activities
     needs_patient: bool  # a laptop makes do with the default plan
 
 
@@ -75,14 +74,14 @@ class Loop:
         self.plan = plan = parts.plans.current()
         history = parts.recorder.begin_visit(plan, may_resume=not self.non_interactive)
         self.phrasebook = load_phrasebook(plan.language, plan.pace)
-        vacant = parts.needs_patient and not parts.plans.path.exists()
+        no_patient = parts.needs_patient and not parts.plans.path.exists()
         self.visit = Visit(
             plan,
             history,
             self.phrasebook,
-            parts.check_ups,
+            parts.activities,
             non_interactive=self.non_interactive,
-            vacant=vacant,
+            no_patient=no_patient,
         )
         self._messages.speak_from(self.phrasebook)
         self._painter = Painter(self.phrasebook, plan.visual_side, keys=parts.hardware.keys_only)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from edge_coach.app.loop import Loop
 from edge_coach.coaching.scenes import Mirror, Step
-from edge_coach.coaching.states import State
+from edge_coach.coaching.sets.states import State
 from edge_coach.devices.video_camera import VideoCamera
 
 DEMO_CLIP = Path(__file__).with_name("demo_patient.mp4")

@@ -14,7 +14,8 @@ from edge_coach.app.tracker_loader import TrackerLoader, load_tracker
 from edge_coach.atomic import uninterrupted
 from edge_coach.balance.boards import open_board
 from edge_coach.balance.check_up import check_balance
-from edge_coach.coaching.stages.check_ups import CheckUp
+from edge_coach.coaching.activities.activity import Activities
+from edge_coach.coaching.activities.check_up import CheckUp
 from edge_coach.devices.board import Board
 from edge_coach.devices.mailbox import Mailbox, runtime_folder
 from edge_coach.devices.profile import Profile
@@ -81,9 +82,9 @@ def _open_recorder(folder: Path, monitor: SystemMonitor) -> Iterator[Recorder]:
         yield recorder
 
 
-def _check_ups(profile: Profile) -> dict[str, CheckUp]:
+def _check_ups(profile: Profile) -> Activities:
     """By their names in the plan. Each opens its own devices, and only while it runs."""
     return {
-        "balance": partial(check_balance, partial(open_board, profile.balance_board)),
-        "face": partial(check_face, partial(FaceFinder, fetch=False)),
+        "balance": partial(CheckUp, partial(check_balance, partial(open_board, profile.balance_board))),
+        "face": partial(CheckUp, partial(check_face, partial(FaceFinder, fetch=False))),
     }

@@ -11,14 +11,14 @@ from edge_coach.balance.evdev import Sample
 from edge_coach.balance.live_view import draw_sway, empty_board
 from edge_coach.balance.recording import CHANGES_S, DURATION_S
 from edge_coach.balance.stored import pack, results_of
+from edge_coach.coaching.activities.check_up import EndedEarlyError, Findings
 from edge_coach.coaching.dialogue import Dialogue, Stage
 from edge_coach.coaching.events import Reason
 from edge_coach.coaching.scenes import Countdown, LiveView, Scene
 from edge_coach.coaching.signals import Button
-from edge_coach.coaching.stages.check_ups import EndedEarlyError, Findings
 from edge_coach.plan.check_ups import Condition
 
-PATIENCE_S = 180.0  # for each step of getting ready
+MAX_WAIT_S = 180.0  # for each step of getting ready
 TARE_S = 2.0
 SETTLE_S = 3.0  # between the first instruction and the start
 STEPPED_OFF_SHARE = 0.5  # of the weight at the start
@@ -33,7 +33,7 @@ def check_balance(
     prescribed = dialogue.plan.balance
     findings.update(condition=prescribed.condition, sway_shown=prescribed.show_sway)
     if reason := (yield from _make_safe(dialogue)):
-        yield from dialogue.tell(Scene("balance_never_alone", go="ok", stop=None), NOTE_S)
+        yield from dialogue.inform(Scene("balance_never_alone", go="ok", stop=None), NOTE_S)
         return reason
     with closing(open_board()) as board:
         attempt = Attempt(dialogue, Scales(board), findings)
@@ -47,7 +47,7 @@ def check_balance(
         lost = ["balance_board_lost"] if reason is Reason.BOARD_LOST else []
         yield from dialogue.ask(Scene(title, detail="balance_step_off", go="ok", stop=None), *lost)
     elif reason is Reason.BOARD_LOST:
-        yield from dialogue.tell(Scene("balance_no_board", go="ok", stop=None), NOTE_S)
+        yield from dialogue.inform(Scene("balance_no_board", go="ok", stop=None), NOTE_S)
     return reason
 
 
@@ -59,7 +59,7 @@ def _make_safe(dialogue: Dialogue) -> Stage[Reason | None]:
 
 
 def cues(condition: Condition) -> dict[float, str]:
-    """What is said, by the time into the recording."""
+    """Gives what is said, by the time into the recording."""
     begin_s, end_s = CHANGES_S
     return {
         begin_s: f"balance_{condition}",
@@ -70,7 +70,9 @@ def cues(condition: Condition) -> dict[float, str]:
 
 class Attempt:
     def __init__(self, dialogue: Dialogue, scales: Scales, findings: Findings) -> None:
-        self._dialogue, self._scales, self._findings = dialogue, scales, findings
+        self._dialogue = dialogue
+        self._scales = scales
+        self._findings = findings
         self._taken: list[Sample] = []
         self._give_up_s = 0.0
         self.invited = False  # onto the board
@@ -118,7 +120,7 @@ class Attempt:
                 self._begin("balance_step_on")
 
     def _await_helper(self) -> Stage[bool]:
-        """Only a press that was asked for, with the patient on the board, starts the recording."""
+        """Waits for the helper's press. It counts only once asked for, with the patient on the board."""
         self._begin("balance_how", "balance_listen", "balance_start")
         while self._scales.stood_on:
             asked = self._dialogue.voice.latest == "balance_start"
@@ -130,7 +132,7 @@ class Attempt:
         return False
 
     def _record(self) -> Stage[None]:
-        """The board's own clock times it. A press of go says the present instruction again."""
+        """Records the sway, on the board's own clock. A press of go says the instruction again."""
         scales, prescribed = self._scales, self._dialogue.plan.balance
         instruction, coming = "balance_stand_still", cues(prescribed.condition)
         self._begin(instruction)
@@ -165,16 +167,16 @@ class Attempt:
         return self._dialogue.now.time_s
 
     def _begin(self, *phrases: str) -> None:
-        """Says them at once, and starts the wait afresh."""
+        """Says the phrases at once, and starts the wait afresh."""
         self._dialogue.voice.hush()
         self._dialogue.voice.say(*phrases)
-        self._give_up_s = self._now_s + PATIENCE_S
+        self._give_up_s = self._now_s + MAX_WAIT_S
 
     def _view(self, countdown: Countdown | None = None) -> LiveView:
         return LiveView(draw_sway(self._scales.centres_cm(list(self._scales.recent))), countdown)
 
     def _show(self, scene: Scene) -> Stage[bool]:
-        """One step. It gives True if go was pressed."""
+        """Shows a scene for one step, and gives True if go was pressed."""
         had_board = self._scales.connected
         yield scene
         self._scales.update(self._now_s)

@@ -1,6 +1,6 @@
-"""What every stage of a visit shares: the present moment, the voice, and the record being made."""
+"""What every stage of a visit shares: the latest inputs, the voice, the count and the events to store."""
 
-from collections.abc import Generator, Set
+from collections.abc import Callable, Collection, Generator, Set
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -10,8 +10,7 @@ from edge_coach.coaching.events import (
     Answered,
     Event,
     Reason,
-    SessionBegun,
-    SessionEnded,
+    RepetitionMade,
     StopExplained,
     VisitBegun,
     VisitEnded,
@@ -20,7 +19,6 @@ from edge_coach.coaching.history import History
 from edge_coach.coaching.scenes import Scene, Week
 from edge_coach.coaching.signals import Button, Notice
 from edge_coach.coaching.slouch import SlouchWatch
-from edge_coach.coaching.tally import Tally
 from edge_coach.coaching.voice import Voice
 from edge_coach.plan.model import Plan
 from edge_coach.speech.phrases import Phrasebook
@@ -46,6 +44,34 @@ class Ending:
     call_therapist: bool = False
 
 
+class Tally:
+    """The count that the patient sees and hears, which never runs ahead of the records."""
+
+    def __init__(self) -> None:
+        self.total = 0  # of the visit
+        self.count = 0  # of the set
+        self._unsaved: list[RepetitionMade] = []
+        self._from_earlier_sets: set[RepetitionMade] = set()
+
+    def begin_set(self) -> None:
+        self.count = 0
+        self._from_earlier_sets = set(self._unsaved)
+
+    def expect(self, made: RepetitionMade) -> None:
+        self._unsaved.append(made)
+
+    def confirm(self, saved: Collection[RepetitionMade]) -> None:
+        for made in (made for made in self._unsaved if made in saved):
+            self.total += 1
+            if made not in self._from_earlier_sets:
+                self.count = max(self.count, made.number)
+        self._unsaved = [made for made in self._unsaved if made not in saved]
+
+    def confirm_all(self) -> None:
+        """Counts the unsaved too, for when the patient knows that nothing is being saved."""
+        self.confirm(self._unsaved)
+
+
 @dataclass
 class Dialogue:
     plan: Plan
@@ -58,23 +84,27 @@ class Dialogue:
     press: Button | None = None
     events: list[Event] = field(default_factory=list)
     slouch: SlouchWatch = field(default_factory=SlouchWatch)
-    watching: bool = False  # the camera is on
-    checking_up: bool = False
-    trying: bool = False
+    camera_on: bool = False
+    asking: bool = False  # a question waits for its answer
+    trying: bool = False  # somebody is only trying the coach, so nothing is stored
     shorter: bool = False
     gentle: bool = False
     begun: bool = False  # the patient is past the welcome
     feels_well: bool = True  # by every answer so far
     exercises_done: bool = False
     _in_visit: bool = False
-    _in_session: bool = False
+    _on_activity_end: Callable[[Reason | None], None] | None = None
 
     @property
     def stopped(self) -> bool:
         return self.press is Button.STOP
 
+    @property
+    def in_activity(self) -> bool:
+        return self._on_activity_end is not None
+
     def take_press(self) -> Button | None:
-        """A press answers one screen only."""
+        """Gives the press and clears it, so that it answers one screen only."""
         press, self.press = self.press, None
         return press
 
@@ -82,18 +112,21 @@ class Dialogue:
         self.voice.say(*filter(None, (scene.title, scene.detail)))
 
     def ask(self, scene: Scene, *also_said: str) -> Stage[bool]:
-        """Waits for as long as it takes, and gives True for the go button."""
-        self.press, repeats = None, -1  # a press made before the question is no answer to it
+        """Asks a question, waits for as long as it takes, and gives True for the go button."""
+        self.press = None  # a press made before the question is no answer to it
+        self.asking = True
+        repeats = -1
         while (press := self.take_press()) is None:
             if repeats < 0 or (repeats < MAX_REPEATS and self.voice.quiet_s > ASK_AGAIN_S):
                 self.present(scene)
                 self.voice.say(*also_said)
                 repeats += 1
             yield scene
+        self.asking = False
         return press is Button.GO
 
-    def tell(self, scene: Scene, linger_s: float) -> Stage[Button | None]:
-        """Moves on at a press, or by itself some time after speaking."""
+    def inform(self, scene: Scene, linger_s: float) -> Stage[Button | None]:
+        """Shows and speaks a scene, and moves on at a press or some time after speaking."""
         self.present(scene)
         while (press := self.take_press()) is None and self.voice.quiet_s < linger_s:
             yield scene
@@ -103,17 +136,28 @@ class Dialogue:
         self.begun |= isinstance(event, VisitBegun)
         if isinstance(event, VisitBegun | VisitEnded):
             self._in_visit = isinstance(event, VisitBegun)
-        if isinstance(event, SessionBegun | SessionEnded):
-            self._in_session = isinstance(event, SessionBegun)
         if isinstance(event, StopExplained) or (isinstance(event, Answered) and event.answer != Answer.FINE):
             self.feels_well = False
         if not self.trying:
             self.events.append(event)
 
+    def take_events(self) -> tuple[Event, ...]:
+        events = tuple(self.events)
+        self.events.clear()
+        return events
+
+    def begin_activity(self, on_end: Callable[[Reason | None], None]) -> None:
+        self._on_activity_end = on_end
+
+    def end_activity(self, reason: Reason | None) -> None:
+        if self._on_activity_end:
+            self._on_activity_end(reason)
+        self._on_activity_end = None
+
     def close_records(self, reason: Reason | None) -> None:
-        self.watching = False
-        if self._in_session:
-            self.record(SessionEnded(reason))
+        """Ends the activity and the visit, if they are under way."""
+        self.camera_on = False
+        self.end_activity(reason)
         if self._in_visit:
             self.record(VisitEnded(reason))
 

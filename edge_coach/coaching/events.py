@@ -82,7 +82,7 @@ class TargetPlaced:
 
 @dataclass(frozen=True, eq=False)
 class RepetitionMade:
-    """Hand it back to the visit once it is saved: only then is it counted aloud."""
+    """A repetition to store. Hand it back to the visit once it is saved: only then is it counted aloud."""
 
     set_number: int  # from 1
     number: int  # from 1, within its set

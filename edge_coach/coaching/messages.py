@@ -25,6 +25,8 @@ PASSING = frozenset(
 
 
 class NoticeAnnouncer:
+    """Chooses which notice to show, and when to speak it without nagging."""
+
     def __init__(self, voice: Voice) -> None:
         self._voice = voice
         self._spoken_at_s = dict.fromkeys(Notice, -inf)
@@ -50,7 +52,7 @@ class NoticeAnnouncer:
 
 
 class News(StrEnum):
-    """Each is a phrase."""
+    """What another command can tell the patient. Each is a phrase."""
 
     STICK_COPYING = "stick_copying"
     STICK_LEAVE_IN = "stick_leave_in"
@@ -87,7 +89,7 @@ class News(StrEnum):
     UPDATE_NOTHING_LOST = "update_nothing_lost"
 
 
-SETBACKS = frozenset(  # shown in the colour of a notice
+BAD_NEWS = frozenset(  # shown in the colour of a notice
     {News.STICK_FULL, News.STICK_READ_ONLY, News.STICK_FAILED, News.STICK_PULLED, News.STICK_NO_PATIENT}
     | {News.SETUP_REFUSED, News.FILE_LEFT, News.PLAN_KEPT, News.RECEIPT_REFUSED, News.SETTINGS_KEPT}
     | {News.UPDATE_REFUSED, News.UPDATE_UNDONE}
@@ -118,16 +120,17 @@ class MessageQueue:
         return bool(self._queue)
 
     def speak_from(self, phrasebook: Phrasebook) -> None:
-        """Before each visit, since a new plan may change the pace or the language."""
-        self._voice, self._sayable = Voice(phrasebook.durations_s), phrasebook.durations_s
+        """Sets the phrasebook. A new plan may change the pace or the language."""
+        self._voice = Voice(phrasebook.durations_s)
+        self._sayable = phrasebook.durations_s
 
     def receive(self, mail: Mail) -> None:
         self._queue = [entry for entry in self._queue if entry[0] not in mail]
         self._queue += [(topic, message) for topic, messages in mail.items() for message in messages]
 
     def step(self, time_s: float, *, pressed: bool) -> Step:
-        """Only while a message is waiting. The step is `over` when the last one is."""
-        self._voice.keep_time(time_s)
+        """Shows and speaks the first waiting message. The step is `over` when the last one is."""
+        self._voice.set_time(time_s)
         message, fresh = self._queue[0][1], self._queue[0] is not self._shown
         done = not fresh and (pressed or self._voice.quiet_s > message.stay_s)
         if fresh or done:
@@ -144,13 +147,13 @@ class MessageQueue:
         return Step(scene, speak, fresh or done, (), camera_wanted=False, light=light, over=not self._queue)
 
     def as_banner(self, step: Step) -> Step:
-        """During an exercise the news waits its turn, in sight. A fault of the device comes first."""
+        """Shows a waiting message as a banner on the visit's step, unless a fault is there already."""
         if not self._queue or step.scene.notice:
             return step
         return replace(step, scene=replace(step.scene, notice=self._queue[-1][1].phrase))
 
     def _spoken(self, message: Message) -> list[str]:
-        """A number that the coach cannot count to is said digit by digit."""
+        """Lists a message's phrases. A number that the coach cannot count to is said digit by digit."""
         number = message.note if message.note.isascii() and message.note.isdigit() else ""
         numerals = [number] if number in self._sayable else list(number)
         return [message.phrase, *filter(None, [message.detail]), *numerals]

@@ -4,17 +4,17 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from edge_coach.assessment.rest import Rest
-from edge_coach.assessment.results import Movement
+from edge_coach.assessment.results import Point
 from edge_coach.body import Image, Pose
 from edge_coach.coaching.events import Event
+from edge_coach.coaching.sets.states import State
 from edge_coach.coaching.signals import Light
-from edge_coach.coaching.states import State
 from edge_coach.terms import Pattern, Side
 
 
 @dataclass(frozen=True)
 class Week:
-    """Only what was done is marked. No day is ever shown as missed."""
+    """The week's days with exercise. No day is ever shown as missed."""
 
     today: int
     active: frozenset[int]
@@ -72,15 +72,22 @@ class Score:
     sets: int
 
 
+@dataclass(frozen=True)
+class Target:
+    place_px: Point
+    reached: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Mirror:
+    """The camera's picture, with the marks that go on it."""
+
     state: State
     side: Side
     score: Score
     pose: Pose | None
     rest: Rest | None  # once the exercise has begun
-    movement: Movement
-    has_target: bool
+    targets: tuple[Target, ...]
     fault: Pattern | None
     misplaced: bool = False
 
@@ -93,7 +100,7 @@ class Countdown:
 
 @dataclass(frozen=True, eq=False)
 class LiveView:
-    """A picture that a check-up draws for itself. It is shown afresh whenever it is another array."""
+    """A picture that an activity draws for itself. It is shown afresh whenever it is another array."""
 
     image: Image
     countdown: Countdown | None = None
@@ -114,6 +121,12 @@ MovingPicture = Demonstration | Mirror | LiveView
 Body = Backdrop | Greeting | Agenda | Options | Telephone | Note | MovingPicture | Countdown | Achievement
 
 
+class Urgency(Enum):
+    NONE = auto()
+    SERIOUS = auto()  # about pain or a warning sign
+    EMERGENCY = auto()  # nothing may cover it, speak over it or time it out
+
+
 @dataclass(frozen=True)
 class Scene:
     title: str
@@ -123,10 +136,13 @@ class Scene:
     stop: str | None = "no"
     notice: str | None = None  # a phrase for the banner
     trying: bool = False
+    urgency: Urgency = Urgency.NONE
 
 
 @dataclass(frozen=True)
 class Step:
+    """What the loop is to show, say and store now."""
+
     scene: Scene
     speak: str | None  # a phrase to start now
     hush: bool  # first cut off the one that is playing

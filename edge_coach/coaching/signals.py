@@ -16,7 +16,7 @@ class Light(StrEnum):
 
 
 class Notice(StrEnum):
-    """Something to tell the patient for as long as it lasts, the most pressing first. Each is a phrase."""
+    """A fault to tell the patient of for as long as it lasts, the most pressing first. Each is a phrase."""
 
     BUTTONS_DEAD = "buttons_dead"
     MODEL_MISSING = "model_missing"

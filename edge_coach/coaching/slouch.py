@@ -1,4 +1,4 @@
-"""Each set measures a new rest posture. This keeps a slouch from passing for one."""
+"""Tells a slouch from a new rest posture, since each set measures its own."""
 
 from edge_coach.assessment.estimation.estimator import Estimator
 from edge_coach.assessment.rest import Rest, mean_of_seen
@@ -36,7 +36,7 @@ def _has_sunk(first: Rest, rest: Rest) -> bool:
 
 
 def _leans(first: Rest, rest: Rest, setup: Setup) -> bool:
-    """By the therapist's own limits. Leaning further back is sitting up, unless the shoulders sink too."""
+    """Whether it leans past the therapist's limits. Leaning further back is sitting up."""
     estimate = Estimator(setup, first).estimate(0.0, rest.pose)
     if estimate.seat_moved > MOVED_PROBABILITY:
         return False

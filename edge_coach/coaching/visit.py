@@ -1,53 +1,58 @@
 """One visit, from welcome to sleep. The loop calls `step` and does what it says."""
 
-from collections.abc import Collection, Mapping, Sequence, Set
+from collections.abc import Collection, Sequence, Set
 from dataclasses import replace
 
 from edge_coach.body import Frame, Pose
-from edge_coach.coaching.dialogue import Dialogue, Ending, Inputs, Stage
+from edge_coach.coaching.activities.activity import Activities
+from edge_coach.coaching.dialogue import Dialogue, Ending, Inputs, Stage, Tally
 from edge_coach.coaching.events import CorrectionSpoken, Reason, RepetitionMade, VisitBegun
 from edge_coach.coaching.history import History, Resume
 from edge_coach.coaching.messages import NoticeAnnouncer
-from edge_coach.coaching.scenes import MovingPicture, Scene, Step
+from edge_coach.coaching.scenes import MovingPicture, Scene, Step, Urgency
+from edge_coach.coaching.sets.exercise_set import ReachSession
 from edge_coach.coaching.signals import BLIND, NOT_SAVING, Button, Light, Notice
 from edge_coach.coaching.stages.check_in import check_in
-from edge_coach.coaching.stages.check_ups import CheckUp, offer_check_ups
 from edge_coach.coaching.stages.farewell import ASLEEP, farewell, sleep
 from edge_coach.coaching.stages.menu import choose_exercise
-from edge_coach.coaching.stages.session import work_through
+from edge_coach.coaching.stages.programme import run_check_ups, run_exercises
 from edge_coach.coaching.stages.welcome import welcome
-from edge_coach.coaching.tally import Tally
 from edge_coach.coaching.voice import Voice
+from edge_coach.exercises import SETS
 from edge_coach.plan.model import Plan
 from edge_coach.speech.phrases import Phrasebook
 from edge_coach.terms import Pattern, Side
 
-GONE_S = 180.0  # with nobody seen and nothing pressed
-FORGOTTEN_S = 7_200.0  # with nothing pressed or done; by then the check-in is out of date
+MAX_ABSENT_S = 180.0  # with nobody seen and nothing pressed
+MAX_INACTIVE_S = 7_200.0  # with nothing pressed or done; by then the check-in is out of date
 CAPTION_LINGERS_S = 1.0
+BUILT_IN: Activities = {SETS: ReachSession}  # those that need no device of their own
 
 
 class Visit:
+    """Runs the stages of one visit, a step at a time.
+
+    A `non_interactive` one starts at the first exercise and counts all it sees, as a recording needs.
+    With `no_patient` enrolled, the coach can only be tried.
+    """
+
     def __init__(
         self,
         plan: Plan,
         history: History,
         phrasebook: Phrasebook,
-        check_ups: Mapping[str, CheckUp] | None = None,
+        activities: Activities | None = None,
         *,
         non_interactive: bool = False,
-        vacant: bool = False,
+        no_patient: bool = False,
     ):
-        """Unprompted, it starts at the first exercise and counts all it sees, as a recording needs.
-
-        A vacant device, one with no patient, can only be tried.
-        """
         self._voice = Voice(phrasebook.durations_s)
         self._announcer = NoticeAnnouncer(self._voice)
         self._dialogue = Dialogue(plan, history, phrasebook, self._voice, Tally(), non_interactive)
-        self._check_ups = check_ups or {}
-        self._script = self._whole_visit(vacant=vacant)
-        self._attended_s = self._stirred_s = 0.0
+        self._activities = {**BUILT_IN, **(activities or {})}
+        self._script = self._whole_visit(no_patient=no_patient)
+        self._present_s = 0.0
+        self._active_s = 0.0
         self._scene: Scene | None = None
 
     @property
@@ -56,18 +61,18 @@ class Visit:
 
     @property
     def idle(self) -> bool:
-        """Not yet begun, or asleep, so nothing is lost by starting afresh."""
+        """Whether it has not begun or is asleep, so that nothing is lost by starting afresh."""
         return not self._dialogue.begun or self._scene is ASLEEP
 
     @property
     def interruptible(self) -> bool:
-        """No exercise, check-up, sentence of the visit or advice to call for help may be covered."""
-        busy = self._dialogue.watching or self._dialogue.checking_up or (self.speaking and not self.idle)
+        """Whether a message may cover the screen: not in an activity, a sentence or an emergency."""
+        busy = self._dialogue.camera_on or self._dialogue.in_activity or (self.speaking and not self.idle)
         return not (busy or self._emergency)
 
     @property
     def _emergency(self) -> bool:
-        return self._scene is not None and self._scene.title == "call_emergency"
+        return self._scene is not None and self._scene.urgency is Urgency.EMERGENCY
 
     def step(
         self,
@@ -78,9 +83,9 @@ class Visit:
         notices: Set[Notice] = frozenset(),
         saved: Collection[RepetitionMade] = (),
     ) -> Step:
-        """Give each frame once, with the patient seen in it, and step a few times a second without one."""
+        """Advances the visit. Call it once for each frame, and a few times a second without one."""
         dialogue = self._dialogue
-        self._take_in(Inputs(time_s, frame, pose, notices), presses, saved)
+        self._read_inputs(Inputs(time_s, frame, pose, notices), presses, saved)
         self._scene = scene = next(self._script, None)
         asleep = scene is None or scene is ASLEEP
         undisturbed = asleep or self._emergency
@@ -88,12 +93,11 @@ class Visit:
         speak, hush = self._voice.take_turn()
         if speak in set(Pattern):
             dialogue.record(CorrectionSpoken(time_s, Pattern(speak)))
-        events, dialogue.events = tuple(dialogue.events), []
-        shown = self._dressed(scene or ASLEEP, notice)
+        shown = self._with_caption_and_notice(scene or ASLEEP, notice)
         if asleep and Notice.BUTTONS_DEAD in notices:  # no press will wake it
             shown = replace(shown, title=Notice.BUTTONS_DEAD)
-        light = Light.ASLEEP if asleep else _light(shown, notice)
-        return Step(shown, speak, hush, events, dialogue.watching, light, over=scene is None)
+        light = Light.ASLEEP if asleep else self._light(notice)
+        return Step(shown, speak, hush, dialogue.take_events(), dialogue.camera_on, light, over=scene is None)
 
     def wind_up(self) -> None:
         """Goes to the summary, as when a recording ends."""
@@ -101,75 +105,75 @@ class Visit:
         self._voice.drop_waiting(interjections=True)
         self._script = farewell(self._dialogue, Ending(self._unless_done(Reason.INTERRUPTED)))
 
-    def _take_in(self, now: Inputs, presses: Sequence[Button], saved: Collection[RepetitionMade]) -> None:
+    def _read_inputs(self, now: Inputs, presses: Sequence[Button], saved: Collection[RepetitionMade]) -> None:
         dialogue = self._dialogue
         dialogue.now = now
         dialogue.press = Button.STOP if Button.STOP in presses else next(iter(presses), None)
-        self._voice.keep_time(now.time_s)
+        self._voice.set_time(now.time_s)
         if presses:
             self._voice.hush()
         if dialogue.trying or now.notices & NOT_SAVING:
             dialogue.tally.confirm_all()
         dialogue.tally.confirm(saved)
-        if self._deserted(now, pressed=bool(presses), moved=bool(saved)):
+        if self._is_abandoned(now, pressed=bool(presses), moved=bool(saved)):
             self._script.close()
             dialogue.close_records(
                 self._unless_done(Reason.CAMERA_FAULT if now.notices & BLIND else Reason.LEFT)
             )
             self._script = sleep(dialogue)
 
-    def _deserted(self, now: Inputs, *, pressed: bool, moved: bool) -> bool:
-        if pressed or now.pose or not self._dialogue.watching:
-            self._attended_s = now.time_s
+    def _is_abandoned(self, now: Inputs, *, pressed: bool, moved: bool) -> bool:
+        if pressed or now.pose or not self._dialogue.camera_on:
+            self._present_s = now.time_s
         if pressed or moved or self._emergency or self._scene is None or self._scene is ASLEEP:
-            self._stirred_s = now.time_s
-        return now.time_s - self._attended_s > GONE_S or now.time_s - self._stirred_s > FORGOTTEN_S
+            self._active_s = now.time_s
+        return now.time_s - self._present_s > MAX_ABSENT_S or now.time_s - self._active_s > MAX_INACTIVE_S
 
     def _unless_done(self, reason: Reason) -> Reason | None:
         return None if self._dialogue.exercises_done else reason
 
-    def _dressed(self, scene: Scene, notice: Notice | None) -> Scene:
-        """Moving pictures are captioned with whatever is said, but for counts and notices."""
+    def _light(self, notice: Notice | None) -> Light:
+        if notice:
+            return Light.FAULT
+        return Light.ACTIVE if self._dialogue.in_activity and not self._dialogue.asking else Light.WAITING
+
+    def _with_caption_and_notice(self, scene: Scene, notice: Notice | None) -> Scene:
+        """Adds the banner, and captions a moving picture with whatever is said but counts and notices."""
         said = self._voice.latest if self._voice.quiet_s < CAPTION_LINGERS_S else None
         if isinstance(scene.body, MovingPicture) and said and not (said.isdigit() or said in set(Notice)):
             scene = replace(scene, title=said)
         return replace(scene, notice=None if notice == scene.title else notice, trying=self._dialogue.trying)
 
-    def _whole_visit(self, *, vacant: bool) -> Stage[None]:
+    def _whole_visit(self, *, no_patient: bool) -> Stage[None]:
         dialogue = self._dialogue
         resume = dialogue.history.resume
         if dialogue.non_interactive:
             side = dialogue.plan.side or Side.RIGHT
             dialogue.record(VisitBegun(dialogue.plan, side))
-            yield from farewell(dialogue, (yield from work_through(dialogue, 0, side)))
-        elif not vacant and resume and resume.exercise_index < len(dialogue.plan.exercises):
-            yield from farewell(dialogue, (yield from _resume(dialogue, resume)))
-        elif chosen := (yield from welcome(dialogue, vacant=vacant)):
-            yield from farewell(dialogue, (yield from _attend(dialogue, chosen, self._check_ups)))
+            yield from farewell(dialogue, (yield from run_exercises(dialogue, self._activities, side, 0)))
+        elif not no_patient and resume and resume.exercise_index < len(dialogue.plan.exercises):
+            yield from farewell(dialogue, (yield from self._resume(resume)))
+        elif chosen := (yield from welcome(dialogue, no_patient=no_patient)):
+            yield from farewell(dialogue, (yield from self._from_check_in(chosen)))
         else:
             yield from sleep(dialogue)
 
+    def _from_check_in(self, side: Side) -> Stage[Ending]:
+        dialogue = self._dialogue
+        dialogue.record(VisitBegun(dialogue.plan, side))
+        if not dialogue.trying and (ending := (yield from check_in(dialogue))):
+            return ending
+        if not dialogue.trying and (ending := (yield from run_check_ups(dialogue, self._activities, side))):
+            return ending
+        if (first := (yield from choose_exercise(dialogue))) is None:
+            return Ending(Reason.STOPPED)
+        return (yield from run_exercises(dialogue, self._activities, side, first))
 
-def _attend(dialogue: Dialogue, side: Side, check_ups: Mapping[str, CheckUp]) -> Stage[Ending]:
-    dialogue.record(VisitBegun(dialogue.plan, side))
-    if not dialogue.trying and (ending := (yield from check_in(dialogue))):
-        return ending
-    if not dialogue.trying and (ending := (yield from offer_check_ups(dialogue, check_ups))):
-        return ending
-    if (first := (yield from choose_exercise(dialogue))) is None:
-        return Ending(Reason.STOPPED)
-    return (yield from work_through(dialogue, first, side))
-
-
-def _resume(dialogue: Dialogue, resume: Resume) -> Stage[Ending]:
-    dialogue.shorter, dialogue.gentle = resume.shorter, resume.gentle
-    dialogue.tally.total = resume.repetitions
-    dialogue.record(VisitBegun(dialogue.plan, resume.side, resumed=True))
-    dialogue.voice.say("welcome_back")
-    return work_through(dialogue, resume.exercise_index, resume.side, resume)
-
-
-def _light(scene: Scene, notice: Notice | None) -> Light:
-    if notice:
-        return Light.FAULT
-    return Light.ACTIVE if scene.stop in ("pause", "stop") else Light.WAITING
+    def _resume(self, resume: Resume) -> Stage[Ending]:
+        dialogue = self._dialogue
+        dialogue.shorter = resume.shorter
+        dialogue.gentle = resume.gentle
+        dialogue.tally.total = resume.repetitions
+        dialogue.record(VisitBegun(dialogue.plan, resume.side, resumed=True))
+        dialogue.voice.say("welcome_back")
+        return run_exercises(dialogue, self._activities, resume.side, resume.exercise_index, resume)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from math import inf
 from typing import NamedTuple
 
-BREATH_S = 0.25  # between phrases; it also covers the speaker's own delay
+GAP_S = 0.25  # between phrases; it also covers the speaker's own delay
 STALE_S = 2.5  # a later correction or count would be taken for one about the next repetition
 
 
@@ -31,21 +31,21 @@ class Voice:
     def quiet_s(self) -> float:
         return 0.0 if self.busy else self._time_s - self._free_at_s
 
-    def keep_time(self, time_s: float) -> None:
+    def set_time(self, time_s: float) -> None:
         self._time_s = time_s
 
     def say(self, *phrases: str) -> None:
-        """In turn, however long that takes."""
+        """Queues phrases to be spoken in turn, however long that takes."""
         self._waiting.extend(map(_Waiting, phrases))
 
     def interject(self, phrase: str) -> None:
-        """Ahead of everything but earlier interjections. A new count replaces one not yet spoken."""
+        """Queues a phrase ahead of all but earlier interjections. A new count replaces an unspoken one."""
         kept = [each for each in self._waiting if not (phrase.isdigit() and each.phrase.isdigit())]
         kept.append(_Waiting(phrase, self._time_s + STALE_S))
         self._waiting = deque(sorted(kept, key=lambda each: each.stale_at_s))
 
     def remark(self, phrase: str) -> None:
-        """Now or not at all."""
+        """Says a phrase if the voice is free, and otherwise drops it."""
         if not self.busy:
             self.say(phrase)
 
@@ -55,15 +55,17 @@ class Voice:
     def hush(self) -> None:
         self._cut |= self._time_s < self._free_at_s
         self._waiting.clear()
-        self._free_at_s, self.latest = min(self._free_at_s, self._time_s), None
+        self._free_at_s = min(self._free_at_s, self._time_s)
+        self.latest = None
 
     def take_turn(self) -> tuple[str | None, bool]:
-        """The phrase to start now, and whether to cut off the one that is playing."""
-        cut, self._cut = self._cut, False
+        """Gives the phrase to start now, and whether to cut off the one that is playing."""
+        cut = self._cut
+        self._cut = False
         while self._waiting and self._time_s >= self._free_at_s:
             phrase, stale_at_s = self._waiting.popleft()
             if self._time_s <= stale_at_s:
-                self._free_at_s = self._time_s + self._durations_s[phrase] + BREATH_S
+                self._free_at_s = self._time_s + self._durations_s[phrase] + GAP_S
                 self.latest = phrase
                 return phrase, cut
         return None, cut

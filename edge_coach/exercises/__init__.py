@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 from edge_coach.errors import CoachError
 from edge_coach.terms import View
 
+SETS = "sets"
+
 
 class Offset(BaseModel):
     """A place or direction from the exercising shoulder, in arm lengths (shoulder to wrist)."""
@@ -25,6 +27,7 @@ class Exercise(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: str
+    activity: str = SETS  # what runs it in a visit
     view: View
     target: Offset  # where the wrist ends a full repetition
     elbow: Offset  # which way the elbow points there, for the demonstration

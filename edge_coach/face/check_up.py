@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from math import inf
 
+from edge_coach.coaching.activities.check_up import EndedEarlyError, Findings
 from edge_coach.coaching.dialogue import Dialogue, Stage
 from edge_coach.coaching.events import Reason
-from edge_coach.coaching.scenes import LiveView, Scene
+from edge_coach.coaching.scenes import LiveView, Scene, Urgency
 from edge_coach.coaching.signals import Button
-from edge_coach.coaching.stages.check_ups import EndedEarlyError, Findings
 from edge_coach.errors import CoachError
 from edge_coach.face.framing import LOOK_EVERY_S, lighting_flaw, placing_flaw
 from edge_coach.face.indicators import columns_of
@@ -18,12 +18,14 @@ from edge_coach.face.points import ACTIONS, LIDS_DOWN
 from edge_coach.face.take import Take
 from edge_coach.terms import Expression
 
-SHORT = (Expression.RAISING, Expression.CLOSING, Expression.SMILING)
+SHORT_EXPRESSIONS = (Expression.RAISING, Expression.CLOSING, Expression.SMILING)
 MAX_TRIES = 2  # a face that cannot move should not be asked again and again
-PATIENCE_S = 90.0  # for getting a good view
+MAX_WAIT_S = 90.0  # for getting a good view
 SURE_S = 0.7  # a view must be good, or flawed in one way, for so long before it is acted on
 REMIND_S = 8.0
-REST_S, HOLD_S, RELEASE_S = 0.8, 2.5, 1.0  # the last two follow the end of their words
+REST_S = 0.8
+HOLD_S = 2.5  # from the end of its words
+RELEASE_S = 1.0  # likewise
 NOTE_S = 1.0
 
 
@@ -35,18 +37,21 @@ def check_face(
         yield from FaceCheckUp(dialogue, open_finder).run(findings)
     except EndedEarlyError as ended:
         reason = ended.reason
-    dialogue.watching = False
+    dialogue.camera_on = False
     dialogue.voice.hush()
     if reason is not Reason.STOPPED:
         title = "face_cannot_measure" if reason else "face_finished"
-        yield from dialogue.tell(Scene(title, detail="face_no_verdict", go="ok", stop=None), NOTE_S)
-    yield from dialogue.ask(Scene("face_new_signs", detail="face_then_call", go="ok", stop=None))
+        yield from dialogue.inform(Scene(title, detail="face_no_verdict", go="ok", stop=None), NOTE_S)
+    yield from dialogue.ask(
+        Scene("face_new_signs", detail="face_then_call", go="ok", stop=None, urgency=Urgency.SERIOUS)
+    )
     return reason
 
 
 class FaceCheckUp:
     def __init__(self, dialogue: Dialogue, open_finder: Callable[[], FaceFinder]) -> None:
-        self._dialogue, self._open_finder = dialogue, open_finder
+        self._dialogue = dialogue
+        self._open_finder = open_finder
         self._finder: FaceFinder | None = None
         self._mirror = FaceMirror()
 
@@ -54,9 +59,9 @@ class FaceCheckUp:
         dialogue = self._dialogue
         if not (yield from dialogue.ask(Scene("face_sit_close", detail="face_how", go="start", stop="stop"))):
             raise EndedEarlyError(Reason.STOPPED)
-        dialogue.watching = True
+        dialogue.camera_on = True
         measurements: dict[Expression, Measurement] = {}
-        for expression in SHORT if dialogue.plan.face.short else Expression:
+        for expression in SHORT_EXPRESSIONS if dialogue.plan.face.short else Expression:
             for tries in range(1, MAX_TRIES + 1):
                 measurements[expression] = found = yield from self._exercise(expression)
                 findings.update(columns_of(measurements))
@@ -79,7 +84,7 @@ class FaceCheckUp:
     def _get_ready(self, expression: Expression) -> Stage[Take]:
         """Says what is wrong with the view until nothing is, and then takes the picture at rest."""
         dialogue, voice = self._dialogue, self._dialogue.voice
-        give_up_s, looked_s = dialogue.now.time_s + PATIENCE_S, -inf
+        give_up_s, looked_s = dialogue.now.time_s + MAX_WAIT_S, -inf
         seen, seen_since_s, said = "", inf, ""
         while dialogue.now.time_s < give_up_s:
             yield from self._show(said or "face_relax", None)
@@ -111,7 +116,7 @@ class FaceCheckUp:
                 take.add(frame)
 
     def _show(self, phrase: str, shown: Expression | None) -> Stage[None]:
-        """One step. A press of go says the phrase again."""
+        """Shows the teacher and the mirror for one step. A press of go says the phrase again."""
         dialogue = self._dialogue
         yield Scene(
             phrase, LiveView(self._mirror.picture(shown, dialogue.now.frame)), go="repeat", stop="stop"
@@ -123,7 +128,7 @@ class FaceCheckUp:
             dialogue.voice.say(phrase)
 
     def _face_finder(self) -> FaceFinder:
-        """Opened at the first frame, by when the pose network has chosen the process's one runtime."""
+        """Opens the finder at the first frame, by when the pose network has chosen the one runtime."""
         try:
             self._finder = self._finder or self._open_finder()
         except CoachError:  # its models are missing

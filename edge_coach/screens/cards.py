@@ -2,7 +2,7 @@
 
 import textwrap
 
-from edge_coach.coaching.messages import SETBACKS
+from edge_coach.coaching.messages import BAD_NEWS
 from edge_coach.coaching.scenes import (
     Achievement,
     Agenda,
@@ -13,6 +13,7 @@ from edge_coach.coaching.scenes import (
     Scene,
     Task,
     Telephone,
+    Urgency,
     Week,
 )
 from edge_coach.coaching.signals import Notice
@@ -40,15 +41,6 @@ DETAIL_ROOM_PX = 56
 WEEK_PX = 116
 MAX_WORD_CHARS = 32
 MAX_NOTE_CHARS = 220
-SERIOUS = {
-    "call_emergency",
-    "call_therapist",
-    "strong_pain",
-    "new_weakness",
-    "new_droop",
-    "face_new_signs",
-    "new_speech_trouble",
-}
 
 
 def draw_card(canvas: Canvas, area: Box, scene: Scene) -> None:
@@ -87,9 +79,9 @@ def draw_dial(canvas: Canvas, box: Box, share: float) -> Box:
 
 
 def _tone_of(scene: Scene) -> Tone:
-    if scene.title in SERIOUS:
+    if scene.urgency is not Urgency.NONE:
         return URGENT
-    return SUNNY if isinstance(scene.body, Greeting) or scene.title in {*Notice, *SETBACKS} else CALM
+    return SUNNY if isinstance(scene.body, Greeting) or scene.title in {*Notice, *BAD_NEWS} else CALM
 
 
 def _heading(canvas: Canvas, area: Box, scene: Scene, below_px: int = 0) -> Box:
@@ -108,7 +100,7 @@ def _heading(canvas: Canvas, area: Box, scene: Scene, below_px: int = 0) -> Box:
 
 def _words(canvas: Canvas, area: Box, scene: Scene) -> None:
     title, detail = area.rows(None, DETAIL_ROOM_PX if scene.detail else 0, gap=0)
-    tone = PAGE._replace(emphasis=theme.CRIMSON) if scene.title in SERIOUS else PAGE
+    tone = PAGE._replace(emphasis=theme.CRIMSON) if scene.urgency is not Urgency.NONE else PAGE
     canvas.text(title, canvas.words.text(scene.title), TITLE_PX, tone)
     if scene.detail:
         canvas.text(detail, canvas.words.text(scene.detail), DETAIL_PX, PAGE)

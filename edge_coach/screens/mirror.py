@@ -8,9 +8,9 @@ import numpy as np
 from edge_coach.assessment.rest import Rest, mean_of_seen, trunk_px
 from edge_coach.assessment.results import Point
 from edge_coach.body import SHOULDERS, Floats, Image, Pose
-from edge_coach.coaching.positioning import BOX_BOTTOM, BOX_LEFT, BOX_RIGHT, BOX_TOP
 from edge_coach.coaching.scenes import Mirror
-from edge_coach.coaching.states import State
+from edge_coach.coaching.sets.positioning import BOX_BOTTOM, BOX_LEFT, BOX_RIGHT, BOX_TOP
+from edge_coach.coaching.sets.states import State
 from edge_coach.screens import theme
 from edge_coach.screens.canvas import Box, draw_circle, draw_lines, stamp
 from edge_coach.screens.lettering import icon
@@ -69,8 +69,8 @@ class Markers:
         if mirror.state in (State.OUT, State.IN):
             self._box(inside=not mirror.misplaced)
             return
-        if mirror.has_target and mirror.movement.target_px and not mirror.fault:  # one message at a time
-            self._target(mirror.movement.target_px, mirror.movement.reached)
+        for target in () if mirror.fault else mirror.targets:  # one message at a time
+            self._target(target.place_px, target.reached)
         if pose := mirror.pose:
             if mirror.fault is Pattern.SHOULDER_ELEVATION:
                 self._shoulder(self._place(pose.point(mirror.side, "shoulder")))

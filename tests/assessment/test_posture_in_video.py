@@ -10,7 +10,7 @@ import pytest
 from edge_coach.assessment.assessor import Assessor
 from edge_coach.assessment.setup import Setup
 from edge_coach.body import Frame
-from edge_coach.coaching.corrections import Corrector
+from edge_coach.coaching.sets.corrections import Corrector
 from edge_coach.devices.video import Video
 from edge_coach.exercises import load_exercise
 from edge_coach.pose.tracker import open_tracker

@@ -11,6 +11,7 @@ from edge_coach.balance.check_up import check_balance, cues
 from edge_coach.balance.stored import unpack
 from edge_coach.clinic.sync.sources import stored_results
 from edge_coach.coaching import visit
+from edge_coach.coaching.activities.check_up import CheckUp
 from edge_coach.coaching.events import CheckUpEnded, Reason, VisitEnded
 from edge_coach.coaching.history import History
 from edge_coach.plan.check_ups import Condition
@@ -33,8 +34,10 @@ def begin(tmp_path, monkeypatch):
 
     def begin(events=None, history=None, answers=(GO, GO, GO), **balance):
         (tmp_path / "events").write_bytes(standing() if events is None else events)
-        check_ups = {"balance": partial(check_balance, partial(RecordedBoard, tmp_path / "events"))}
-        monkeypatch.setattr(stories, "Visit", partial(visit.Visit, check_ups=check_ups))
+        activities = {
+            "balance": partial(CheckUp, partial(check_balance, partial(RecordedBoard, tmp_path / "events")))
+        }
+        monkeypatch.setattr(stories, "Visit", partial(visit.Visit, activities=activities))
         return (
             Story(plan_of(balance={"enabled": True, "show_sway": False} | balance), history)
             .to_check_in()

@@ -9,8 +9,8 @@ from edge_coach.assessment.assessor import Assessor
 from edge_coach.body import Frame
 from edge_coach.coaching.events import RepetitionMade
 from edge_coach.coaching.history import History
+from edge_coach.coaching.sets.states import State
 from edge_coach.coaching.signals import Button
-from edge_coach.coaching.states import State
 from edge_coach.coaching.visit import Visit
 from edge_coach.plan.model import Plan
 from edge_coach.speech.phrases import load_phrasebook

@@ -3,8 +3,8 @@ import pytest
 
 from edge_coach.assessment.posture import Posture
 from edge_coach.assessment.results import Assessment, Movement
-from edge_coach.coaching.corrections import Corrector
-from edge_coach.coaching.fading import correction_interval
+from edge_coach.coaching.activities.session import correction_interval
+from edge_coach.coaching.sets.corrections import Corrector
 from edge_coach.plan.model import Feedback
 from edge_coach.terms import Pattern
 

@@ -16,8 +16,8 @@ from edge_coach.coaching.events import (
     VisitEnded,
 )
 from edge_coach.coaching.history import History, Resume
+from edge_coach.coaching.sets.states import State
 from edge_coach.coaching.signals import Notice
-from edge_coach.coaching.states import State
 from edge_coach.plan.model import default_plan
 from edge_coach.terms import Pattern, Side
 from tests.coaching.story import GO, PICTURE, STOP, Story, plan_of, shifted
@@ -69,7 +69,7 @@ def test_moving_while_getting_into_place_is_not_counted():
 
 def test_the_comfortable_try_places_a_target_that_a_weak_arm_can_reach():
     story = Story().to_exercise()
-    assert story.said[-2:] == ["comfortable_reach", "cup_how"] and not story.body.has_target
+    assert story.said[-2:] == ["comfortable_reach", "cup_how"] and not story.body.targets
     first, second = story.repeat(2, share=0.5).events(RepetitionMade)
     [placed] = story.events(TargetPlaced)
     assert placed.reach == pytest.approx(0.5, abs=0.1)

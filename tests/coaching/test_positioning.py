@@ -5,8 +5,8 @@ import pytest
 
 from edge_coach.assessment.setup import Setup
 from edge_coach.body import HEAD, HIPS, SHOULDERS, Joint
-from edge_coach.coaching.positioning import misplacement, refinement
-from edge_coach.coaching.states import State
+from edge_coach.coaching.sets.positioning import misplacement, refinement
+from edge_coach.coaching.sets.states import State
 from edge_coach.exercises import load_exercise
 from edge_coach.terms import Side, View
 from tests.coaching.story import SEATED, Story, plan_of, shifted

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from edge_coach.body import HIPS, Joint
-from edge_coach.coaching.states import State
+from edge_coach.coaching.sets.states import State
 from tests.coaching.story import GO, SEATED, STOP, Story, plan_of, shifted
 
 TWO_SETS = plan_of({"name": "cup", "sets": 2, "repetitions": 1, "rest_s": 5})

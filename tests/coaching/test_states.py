@@ -4,7 +4,7 @@ import pytest
 from simulated.stick_figure import pose_at
 
 from edge_coach.coaching.events import CorrectionSpoken
-from edge_coach.coaching.states import TRANSITIONS, Action, State, Trigger, follow
+from edge_coach.coaching.sets.states import TRANSITIONS, Action, State, Trigger, follow
 from edge_coach.terms import Pattern
 from tests.coaching.story import Story, plan_of, shifted
 
@@ -55,7 +55,7 @@ def test_4_the_target_appears_once_the_rest_posture_is_measured(story):
     story.to_mirror().wait(1)
     assert story.body.rest is None
     story.wait_until(lambda: story.state is not State.IN)
-    assert story.body.rest.steady and story.body.has_target and story.body.movement.target_px
+    assert story.body.rest.steady and len(story.body.targets) == 1
 
 
 def test_5_a_patient_who_stops_is_invited_to_go_again_but_not_nagged(story):
@@ -81,7 +81,7 @@ def test_7_a_slow_reach_is_encouraged(story):
 def test_8_reaching_the_target_is_praised(story):
     story.to_exercise().forget().act([(1, 1), (0.5, 1)])
     assert (story.state, story.said) == (State.TARGET, ["praise_good"])
-    assert story.body.movement.reached
+    assert story.body.targets[0].reached
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,10 @@ from simulated.stick_figure import pose_at
 
 from edge_coach.body import Frame
 from edge_coach.coaching import visit
+from edge_coach.coaching.activities.check_up import CheckUp
 from edge_coach.coaching.events import CheckUpEnded, Reason
 from edge_coach.errors import CoachError
-from edge_coach.face.check_up import SHORT, check_face
+from edge_coach.face.check_up import SHORT_EXPRESSIONS, check_face
 from edge_coach.face.measurement import Flaw
 from edge_coach.records.rows import FaceRow
 from edge_coach.speech.phrases import load_phrasebook
@@ -62,8 +63,8 @@ def begin(monkeypatch):
 
     def begin(picture, open_finder=finder):
         monkeypatch.setattr(stories, "PICTURE", picture)
-        check_ups = {"face": partial(check_face, open_finder)}
-        monkeypatch.setattr(stories, "Visit", partial(visit.Visit, check_ups=check_ups))
+        activities = {"face": partial(CheckUp, partial(check_face, open_finder))}
+        monkeypatch.setattr(stories, "Visit", partial(visit.Visit, activities=activities))
         story = Story(plan_of(face={"enabled": True, "short": True}), rate_hz=3)
         return story.to_check_in().press(GO, GO, GO).press(GO, GO)
 
@@ -112,7 +113,7 @@ def test_a_whole_check_up_reaches_the_records_as_curves(tmp_path, monkeypatch):
 def test_a_still_face_is_asked_once_more_and_then_stored_as_not_measured(begin):
     story = begin(resting())
     event = ended(story)
-    assert [story.said.count(f"face_{each}") for each in (*SHORT, "again")] == [2, 2, 2, 3]
+    assert [story.said.count(f"face_{each}") for each in (*SHORT_EXPRESSIONS, "again")] == [2, 2, 2, 3]
     assert (event.reason, event.findings["measured"]) == (None, 0)
     assert {take["not_measured"] for take in event.findings["takes"].values()} == {Flaw.NO_MOVEMENT}
     assert "lower_symmetry" not in event.findings

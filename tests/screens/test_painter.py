@@ -7,8 +7,8 @@ import pytest
 from simulated.stick_figure import pose_at
 
 from edge_coach.assessment.rest import rest_of
-from edge_coach.assessment.results import Movement
 from edge_coach.body import Frame
+from edge_coach.coaching.activities.activity import Choice
 from edge_coach.coaching.scenes import (
     Achievement,
     Agenda,
@@ -20,13 +20,14 @@ from edge_coach.coaching.scenes import (
     Options,
     Scene,
     Score,
+    Target,
     Task,
     Telephone,
+    Urgency,
     Week,
 )
+from edge_coach.coaching.sets.states import State
 from edge_coach.coaching.signals import Button, Notice
-from edge_coach.coaching.stages.pause import Choice
-from edge_coach.coaching.states import State
 from edge_coach.exercises import exercise_names
 from edge_coach.plan.model import VisualSide
 from edge_coach.screens import theme
@@ -40,15 +41,14 @@ WORDS = load_phrasebook()
 POSE = pose_at(0)
 FRAME = Frame(np.full((480, 640, 3), 120, np.uint8), 0.0)
 WEEK = Week(2, frozenset({0, 2}))
-MOVEMENT = Movement(0.0, (331, 197))
+TARGET = Target((331, 197))
 MIRROR = Mirror(
     State.NORMAL,
     Side.LEFT,
     Score("cup", 28, 30, 10, 10),
     POSE,
     rest_of([POSE], steady=True),
-    MOVEMENT,
-    True,
+    (TARGET,),
     None,
 )
 TASKS = tuple(Task(name, 10, 30, True) for name in exercise_names())[:6]
@@ -57,7 +57,14 @@ LAYOUTS = [
     Scene("free_of_pain", go="no_pain", stop="some_pain"),
     *(Scene("start_with_this", Agenda(TASKS[:count], 0), stop="another") for count in (1, 3, 4, 6)),
     Scene(Choice.CARRY_ON, Options(tuple(Choice))),
-    Scene("call_emergency", Telephone("+44 (0)20 7946 0123"), "do_not_wait", "ok", "back"),
+    Scene(
+        "call_emergency",
+        Telephone("+44 (0)20 7946 0123"),
+        "do_not_wait",
+        "ok",
+        "back",
+        urgency=Urgency.EMERGENCY,
+    ),
     Scene("rest_now", Countdown(600, 600)),
     Scene("all_done", Achievement(1800, WEEK), go="finish", stop=None),
     Scene("cup_how", Demonstration("cup", Side.LEFT, 0.0)),
@@ -149,7 +156,7 @@ def test_the_marks_differ_in_shape_and_not_by_colour_alone():
         mirror_image(state=State.OUT, misplaced=True),
         mirror_image(state=State.IN),
         mirror_image(),
-        mirror_image(movement=replace(MOVEMENT, reached=True)),
+        mirror_image(targets=(replace(TARGET, reached=True),)),
         mirror_image(fault=Pattern.SHOULDER_ELEVATION),
         mirror_image(fault=Pattern.TRUNK_FORWARD),
     ]
@@ -168,13 +175,13 @@ def test_the_picture_and_its_marks_are_mirrored_together():
 @pytest.mark.parametrize("fault", [None, *Pattern])
 def test_unseen_joints_and_a_target_off_the_picture_spoil_nothing_else(fault):
     unseen = replace(POSE, points=np.full_like(POSE.points, np.nan))
-    drawn = mirror_image(pose=unseen, fault=fault, movement=Movement(None, (5000, -5000), reached=True))
+    drawn = mirror_image(pose=unseen, fault=fault, targets=(Target((5000, -5000), reached=True),))
     assert (drawn[:, 720:] == mirror_image()[:, 720:]).all()
 
 
 @pytest.mark.parametrize("shape", [(720, 1280), (1280, 720), (120, 160)])
 def test_a_camera_of_any_shape_is_shown_undistorted(shape):
-    drawn = mirror_image(Frame(np.full((*shape, 3), 120, np.uint8), 0.0), has_target=False, pose=None)
+    drawn = mirror_image(Frame(np.full((*shape, 3), 120, np.uint8), 0.0), targets=(), pose=None)
     grey = cv2.erode((drawn == 120).all(axis=2).astype(np.uint8), np.ones((3, 3)))
     _, _, width, height = cv2.boundingRect(grey)
     assert width / height == pytest.approx(shape[1] / shape[0], rel=0.02)

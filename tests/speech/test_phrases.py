@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from edge_coach.coaching.cues import PRAISE
+from edge_coach.coaching.activities.activity import Choice
+from edge_coach.coaching.sets.cues import PRAISE
 from edge_coach.coaching.signals import Notice
-from edge_coach.coaching.stages.pause import Choice
 from edge_coach.exercises import exercise_names
 from edge_coach.records.rows import CHECK_UPS
 from edge_coach.speech.phrases import LANGUAGES, Pace, languages, load_phrasebook, read_language, script_of

@@ -11,7 +11,7 @@ from edge_coach.appliance.installer.console import Console, Device, open_console
 from edge_coach.appliance.installer.pages import Page, Sight, Words
 from edge_coach.assessment.setup import Setup
 from edge_coach.body import HIPS, SHOULDERS, Pose
-from edge_coach.coaching.positioning import NOBODY, misplacement, refinement
+from edge_coach.coaching.sets.positioning import NOBODY, misplacement, refinement
 from edge_coach.coaching.signals import Button
 from edge_coach.devices.light_meter import DARK_LEVEL, brightness
 from edge_coach.devices.profile import save_mirrored

@@ -1,1 +1,1 @@
-"""The stages of a visit. Each is a generator that yields one scene a step, and returns its outcome."""
+"""The conversation around the activities. A stage is a generator: it yields one scene a step."""

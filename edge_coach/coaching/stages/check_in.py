@@ -1,12 +1,12 @@
-"""How the patient feels, before and after. Only a final yes leads into exercise."""
+"""Asks how the patient feels, before and after. Only a final yes leads into exercise."""
 
 from edge_coach.coaching.dialogue import Dialogue, Ending, Stage
 from edge_coach.coaching.events import Answer, Answered, Reason, StopExplained, Topic
-from edge_coach.coaching.scenes import Scene
+from edge_coach.coaching.scenes import Scene, Urgency
 
 
 def check_in(dialogue: Dialogue) -> Stage[Ending | None]:
-    """An ending, unless the patient is fit to go on."""
+    """Asks how the patient feels, and gives an ending unless they are fit to go on."""
     for question in (_feeling, _pain, _tiredness):
         if ending := (yield from question(dialogue)):
             return ending
@@ -14,7 +14,7 @@ def check_in(dialogue: Dialogue) -> Stage[Ending | None]:
 
 
 def check_out(dialogue: Dialogue) -> Stage[bool]:
-    """Whether the exercises have left strong pain."""
+    """Asks about pain and tiredness afterwards, and gives True for strong pain."""
     if (yield from _rate_pain(dialogue, Topic.PAIN_AFTER)) is Answer.STRONG_PAIN:
         return True
     tired = yield from dialogue.ask(Scene("tired_now"))
@@ -23,7 +23,7 @@ def check_out(dialogue: Dialogue) -> Stage[bool]:
 
 
 def ask_why(dialogue: Dialogue, reason: Reason) -> Stage[Ending]:
-    """After a skip or a stop, which is stored already in case the plug is pulled now."""
+    """Asks the reason for a skip or a stop, which is stored already in case the plug is pulled now."""
     if (yield from dialogue.ask(Scene("stopped_for_pain"))):
         dialogue.record(StopExplained(Reason.PAIN))
         strong = (yield from _rate_known_pain(dialogue, Topic.PAIN_DURING)) is Answer.STRONG_PAIN
@@ -39,7 +39,7 @@ def _feeling(dialogue: Dialogue) -> Stage[Ending | None]:
         dialogue.record(Answered(Topic.FEELING, Answer.FINE))
         return None
     for sign in ("new_weakness", "new_droop", "new_speech_trouble"):
-        if (yield from dialogue.ask(Scene(sign))):
+        if (yield from dialogue.ask(Scene(sign, urgency=Urgency.SERIOUS))):
             dialogue.record(Answered(Topic.FEELING, Answer.WARNING_SIGNS))
             return Ending(Reason.WARNING_SIGNS)
     dialogue.record(Answered(Topic.FEELING, Answer.DIFFERENT))
@@ -76,6 +76,7 @@ def _rate_pain(dialogue: Dialogue, topic: Topic) -> Stage[Answer]:
 
 def _rate_known_pain(dialogue: Dialogue, topic: Topic) -> Stage[Answer]:
     dialogue.gentle = True
-    answer = Answer.STRONG_PAIN if (yield from dialogue.ask(Scene("strong_pain"))) else Answer.MILD_PAIN
+    strong = yield from dialogue.ask(Scene("strong_pain", urgency=Urgency.SERIOUS))
+    answer = Answer.STRONG_PAIN if strong else Answer.MILD_PAIN
     dialogue.record(Answered(topic, answer))
     return answer

@@ -2,7 +2,7 @@
 
 from edge_coach.coaching.dialogue import Dialogue, Ending, Stage
 from edge_coach.coaching.events import Reason
-from edge_coach.coaching.scenes import Achievement, Backdrop, Scene, Telephone
+from edge_coach.coaching.scenes import Achievement, Backdrop, Scene, Telephone, Urgency
 
 SUMMARY_S = 30.0
 GOODBYE_S = 3.0
@@ -12,19 +12,21 @@ ASLEEP = Scene("asleep", Backdrop.DARK, go=None, stop=None)
 
 
 def farewell(dialogue: Dialogue, ending: Ending) -> Stage[None]:
-    """Returns when the patient wants to begin again."""
+    """Ends the visit with advice or a summary, and sleeps until the patient wants to begin again."""
     dialogue.close_records(ending.reason)
     phones = dialogue.plan.phones
     if ending.reason is Reason.WARNING_SIGNS:
         detail = "do_not_wait" if phones.emergency else "dial_on_mobile"
         number = phones.emergency or ANY_MOBILE_EMERGENCY
-        understood = yield from _advise(dialogue, "call_emergency", detail, number)
+        understood = yield from _advise(dialogue, "call_emergency", detail, number, Urgency.EMERGENCY)
     elif ending.call_therapist:
-        understood = yield from _advise(dialogue, "call_therapist", "no_more_today", phones.therapist)
+        understood = yield from _advise(
+            dialogue, "call_therapist", "no_more_today", phones.therapist, Urgency.SERIOUS
+        )
     else:
         if dialogue.tally.total or ending.reason is Reason.INTERRUPTED:
             yield from _summarise(dialogue, ending)
-        yield from dialogue.tell(Scene("goodbye", go=None, stop=None), GOODBYE_S)
+        yield from dialogue.inform(Scene("goodbye", go=None, stop=None), GOODBYE_S)
         understood = True
     if understood:
         yield from sleep(dialogue)
@@ -44,9 +46,16 @@ def _summarise(dialogue: Dialogue, ending: Ending) -> Stage[None]:
         yield Scene(title, Achievement(dialogue.tally.total, dialogue.week()), go="finish", stop=None)
 
 
-def _advise(dialogue: Dialogue, title: str, detail: str, number: str | None) -> Stage[bool]:
-    """Stays until answered. Going back mends a press made by mistake."""
-    scene = Scene(title, Telephone(number) if number else Backdrop.PICTURE, detail, go="ok", stop="back")
+def _advise(dialogue: Dialogue, title: str, detail: str, number: str | None, urgency: Urgency) -> Stage[bool]:
+    """Shows whom to call until answered. Gives False for going back, which mends a mistaken press."""
+    scene = Scene(
+        title,
+        Telephone(number) if number else Backdrop.PICTURE,
+        detail,
+        go="ok",
+        stop="back",
+        urgency=urgency,
+    )
     while True:
         asked_s = dialogue.now.time_s
         understood = yield from dialogue.ask(scene, *filter(str.isdigit, number or ""))

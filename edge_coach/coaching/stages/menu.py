@@ -7,7 +7,7 @@ from edge_coach.coaching.scenes import Agenda, Scene, Task
 
 
 def tasks(dialogue: Dialogue) -> tuple[Task, ...]:
-    """A shorter visit has one set of each exercise, and at most half its repetitions."""
+    """Lists today's exercises. A shorter visit has one set of each, and at most half its repetitions."""
     finished = frozenset() if dialogue.trying else dialogue.history.finished_today
     return tuple(
         Task(each.name, 1, min(each.repetitions, ceil(each.sets * each.repetitions / 2)), index in finished)
@@ -22,7 +22,7 @@ def agenda(dialogue: Dialogue, offered: int | None = None) -> Agenda:
 
 
 def running_order(dialogue: Dialogue, first: int) -> list[int]:
-    """The chosen exercise, then the rest of those still to do. A day's second round has them all."""
+    """Lists the chosen exercise, then the others still to do. A day's second round has them all."""
     today = tasks(dialogue)
     again = all(task.done for task in today)
     others = [*range(first + 1, len(today)), *range(first)]

@@ -12,9 +12,9 @@ from edge_coach.terms import Side
 UNATTENDED_S = 600.0  # switched on in an empty room, after a power cut say
 
 
-def welcome(dialogue: Dialogue, *, vacant: bool) -> Stage[Side | None]:
-    """The arm to exercise, or None if nobody wants to."""
-    while (yield from _offer_a_try(dialogue) if vacant else _invite(dialogue)):
+def welcome(dialogue: Dialogue, *, no_patient: bool) -> Stage[Side | None]:
+    """Greets the patient, and gives the arm to exercise, or None if nobody wants to."""
+    while (yield from _offer_a_try(dialogue) if no_patient else _invite(dialogue)):
         side = dialogue.plan.side or (yield from _ask_arm(dialogue))
         if side and (yield from _show_plan(dialogue)):
             return side
@@ -24,7 +24,7 @@ def welcome(dialogue: Dialogue, *, vacant: bool) -> Stage[Side | None]:
 
 def _offer_a_try(dialogue: Dialogue) -> Stage[bool]:
     scene = Scene("no_patient", detail="only_trying", go="trying", stop="not_now")
-    dialogue.trying = (yield from dialogue.tell(scene, UNATTENDED_S)) is Button.GO
+    dialogue.trying = (yield from dialogue.inform(scene, UNATTENDED_S)) is Button.GO
     return dialogue.trying
 
 
@@ -35,7 +35,7 @@ def _invite(dialogue: Dialogue) -> Stage[bool]:
         scene = replace(scene, title="rest_day", detail=None)
     if len(dialogue.history.finished_today) >= len(dialogue.plan.exercises):
         scene = replace(scene, title="done_today", detail=None)
-    press = yield from dialogue.tell(scene, UNATTENDED_S)
+    press = yield from dialogue.inform(scene, UNATTENDED_S)
     if press is not Button.STOP:
         return press is Button.GO
     dialogue.trying = yield from dialogue.ask(Scene("just_trying", detail="nothing_saved"))

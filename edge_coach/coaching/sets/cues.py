@@ -5,7 +5,7 @@ from itertools import cycle
 from edge_coach.assessment.results import Movement
 from edge_coach.assessment.setup import Setup
 from edge_coach.coaching.dialogue import Dialogue
-from edge_coach.coaching.triggers import MAX_REMINDERS
+from edge_coach.coaching.sets.triggers import MAX_REMINDERS
 from edge_coach.terms import View
 
 PRAISE = ("praise_good", "praise_well_done", "praise_that_is_it", "praise_lovely")
@@ -14,13 +14,17 @@ PRAISE_EVERY = 3
 
 class Cues:
     def __init__(self, dialogue: Dialogue, setup: Setup, *, instructed: bool) -> None:
-        self._dialogue, self._voice = dialogue, dialogue.voice
+        self._dialogue = dialogue
+        self._voice = dialogue.voice
         self.instruction = dialogue.phrasebook.about(setup.exercise.name, "how")
-        self._by_ear = setup.view is not View.FRONT  # the screen is out of sight
+        self._screen_hidden = setup.view is not View.FRONT
         self._praise = cycle(PRAISE)
-        self._reaches = self._short_tries = self._idle_reminders = 0
+        self._reaches = 0
+        self._short_tries = 0
+        self._idle_reminders = 0
         self._side = setup.side
-        self._instructed, self._target_is_news = instructed, False
+        self._instructed = instructed
+        self._announce_target = False
         self.counted = dialogue.tally.count
 
     def direct(self) -> None:
@@ -30,28 +34,28 @@ class Cues:
             self._instructed = False
 
     def ask_to_reach(self, has_target: bool) -> None:
-        """Only for the first trial. The caution comes first, since patients set off at the instruction."""
+        """Gives the instruction, once. The caution comes first, since patients set off at the instruction."""
         if self._instructed:
             return
         self._instructed = True
         if not has_target:
             self._voice.say("comfortable_reach")
         self._voice.say(self.instruction)
-        if has_target and not self._by_ear:
+        if has_target and not self._screen_hidden:
             self._voice.say("reach_the_ring")
 
     def target_placed(self, *, in_use: bool) -> None:
         self._voice.drop_waiting()
-        self._target_is_news = in_use
+        self._announce_target = in_use
 
     def count(self) -> None:
-        """The screen shows `counted`, so it changes in the step that asks the voice for it."""
+        """Speaks a new count. The screen shows `counted`, so the two change in the same step."""
         if self.counted == self._dialogue.tally.count:
             return
         self.counted = self._dialogue.tally.count
         self._voice.interject(str(self.counted))
-        if self._target_is_news:
-            self._target_is_news = False
+        if self._announce_target:
+            self._announce_target = False
             self._voice.say("target_set")
 
     def propose_repetition(self, movement: Movement, has_target: bool) -> None:
@@ -74,8 +78,8 @@ class Cues:
         self._voice.remark("a_little_further" if urging else "and_back")
 
     def praise(self) -> None:
-        """Now and then; but each time for a patient who cannot see the target change."""
-        if self._by_ear or self._reaches % PRAISE_EVERY == 0:
+        """Praises now and then, or each time if the patient cannot see the target change."""
+        if self._screen_hidden or self._reaches % PRAISE_EVERY == 0:
             self._voice.remark(next(self._praise))
         self._reaches += 1
 

@@ -25,15 +25,17 @@ class OtherArmWatch:
         self._other_arm = OTHER_ARM[setup.side]
         self._done = setup.view is View.SIDE
         self._tries_left = 1
-        self._out_since_s, self._been_home = inf, True
+        self._out_since_s = inf
+        self._been_home = True
 
     def mistaken(self, assessment: Assessment) -> bool:
-        """True on the one frame where that is decided."""
+        """Whether the wrong arm is in use, on the one frame where that is decided."""
         pose, rest = assessment.pose, assessment.rest
         if self._done or pose is None or rest is None:
             return False
         if assessment.movement.under_way:  # the good hand may well help the weak one
-            self._tries_left, self._been_home = TRIES_LATER, False
+            self._tries_left = TRIES_LATER
+            self._been_home = False
             return False
         wrist_px, shoulder_px = (pose.points - rest.pose.points)[self._other_arm]
         out_trunks = np.hypot(*(wrist_px - shoulder_px)) / rest.body_px
@@ -41,6 +43,7 @@ class OtherArmWatch:
         going = self._been_home and out_trunks > OUT_TRUNKS
         self._out_since_s = min(self._out_since_s, assessment.time_s) if going else inf
         if assessment.time_s - self._out_since_s >= OUT_S:
-            self._tries_left, self._been_home = self._tries_left - 1, False
+            self._tries_left -= 1
+            self._been_home = False
             self._done = self._tries_left == 0
         return self._done

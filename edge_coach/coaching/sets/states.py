@@ -72,7 +72,7 @@ TRANSITIONS = (
 
 
 def follow(state: State, triggers: Set[Trigger]) -> Iterator[tuple[State, Action]]:
-    """One pass down the table, so that a slow camera's single frame can make several transitions."""
+    """Yields the transitions of one pass down the table. A slow camera's frame may make several."""
     for row in TRANSITIONS:
         if state in row.sources and row.trigger in triggers:
             state = row.target or state

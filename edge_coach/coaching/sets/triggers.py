@@ -3,19 +3,19 @@
 from edge_coach.assessment.results import Assessment
 from edge_coach.assessment.setup import Setup
 from edge_coach.body import Pose
-from edge_coach.coaching.positioning import NOBODY, misplacement, refinement
-from edge_coach.coaching.states import Trigger
+from edge_coach.coaching.sets.positioning import NOBODY, misplacement, refinement
+from edge_coach.coaching.sets.states import Trigger
 from edge_coach.speech.phrases import Pace
 from edge_coach.terms import Pattern
 
-SETTLE_S = 0.5  # in place for this long
-STRAY_S = 1.5  # out of place for this long: more than a lean, or a carer crossing
+IN_PLACE_S = 0.5  # in place for this long
+OUT_OF_PLACE_S = 1.5  # out of place for this long: more than a lean, or a carer crossing
 REMIND_S = 8.0  # the paper's th_pos
 MAX_REMINDERS = 3
 GOOD_ENOUGH_S = 25.0  # a room may not allow the ideal seat
 SLOW_S = 7.0  # the paper's th_tg
 IDLE_S = 12.0
-PATIENCE = {Pace.NORMAL: 1.0, Pace.SLOW: 1.5}
+WAIT_FACTORS = {Pace.NORMAL: 1.0, Pace.SLOW: 1.5}
 
 FAULTS = {
     Pattern.TRUNK_ROTATION: Trigger.ROTATES,
@@ -33,49 +33,54 @@ class Reminder:
         self.restart(time_s)
 
     def restart(self, time_s: float) -> None:
-        self._since_s, self._given = time_s, 0
+        self._since_s = time_s
+        self._given = 0
 
     def due(self, time_s: float) -> bool:
         if self._given == MAX_REMINDERS or time_s - self._since_s < self._interval_s:
             return False
-        self._since_s, self._given = time_s, self._given + 1
+        self._since_s = time_s
+        self._given += 1
         return True
 
 
 class PlaceWatch:
-    def __init__(self, setup: Setup, time_s: float, *, fussy: bool) -> None:
+    def __init__(self, setup: Setup, time_s: float, *, strict: bool) -> None:
         self._setup = setup
-        self._fussy_until_s = time_s + GOOD_ENOUGH_S if fussy else time_s
+        self._strict_until_s = time_s + GOOD_ENOUGH_S if strict else time_s
         self._changed_s = time_s
         self._reminder = Reminder(REMIND_S, time_s)
         self.advice: str | None = NOBODY
 
     def triggers(self, time_s: float, pose: Pose | None, size_px: tuple[int, int]) -> set[Trigger]:
         advice = misplacement(pose, size_px, self._setup)
-        if pose and not advice and time_s < self._fussy_until_s:
+        if pose and not advice and time_s < self._strict_until_s:
             advice = refinement(pose, size_px, self._setup)
         if (advice is None) != (self.advice is None):
             self._changed_s = time_s
         if advice is None or (advice == NOBODY) != (self.advice == NOBODY):
             self._reminder.restart(time_s)
-        self.advice, lasted_s = advice, time_s - self._changed_s
-        if advice is None and lasted_s >= SETTLE_S:
-            self._fussy_until_s = time_s
+        self.advice = advice
+        lasted_s = time_s - self._changed_s
+        if advice is None and lasted_s >= IN_PLACE_S:
+            self._strict_until_s = time_s
             return {Trigger.IN_PLACE}
-        if advice is None or lasted_s < STRAY_S:
+        if advice is None or lasted_s < OUT_OF_PLACE_S:
             return set()
         return {Trigger.MOVED_OUT, Trigger.STILL_OUT} if self._reminder.due(time_s) else {Trigger.MOVED_OUT}
 
 
 class HandWatch:
     def __init__(self, time_s: float, pace: Pace) -> None:
-        patience = PATIENCE[pace]
-        self._idle, self._slow = Reminder(IDLE_S * patience, time_s), Reminder(SLOW_S * patience, time_s)
+        factor = WAIT_FACTORS[pace]
+        self._idle = Reminder(IDLE_S * factor, time_s)
+        self._slow = Reminder(SLOW_S * factor, time_s)
         self._reached = False
 
     def triggers(self, assessment: Assessment) -> set[Trigger]:
         time_s, movement = assessment.time_s, assessment.movement
-        just_reached, self._reached = movement.reached and not self._reached, movement.reached
+        just_reached = movement.reached and not self._reached
+        self._reached = movement.reached
         (self._idle if movement.under_way else self._slow).restart(time_s)
         happened = {
             Trigger.STOPPED: movement.finished is not None or self._idle.due(time_s),

@@ -16,7 +16,7 @@ TRACE_S = 60.0
 
 
 def comfortable_target(attempt: Repetition) -> float:
-    """Never past the exercise's full movement: only the therapist raises it further."""
+    """Places the target from a first try. Only the therapist raises it past the full movement."""
     reach = attempt.reach * (COMPENSATED_REACH if attempt.compensations else 1.0)
     return min(max(reach, MIN_TARGET_PERCENT / 100), 1.0)
 

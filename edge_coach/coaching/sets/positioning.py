@@ -7,7 +7,8 @@ from edge_coach.body import HEAD, SHOULDERS, Floats, Joint, Pose
 from edge_coach.terms import View
 
 # Shares of the frame. Only head and shoulders must be inside: the paper's volunteers disliked a tight box.
-BOX_LEFT, BOX_TOP, BOX_RIGHT, BOX_BOTTOM = 0.08, 0.03, 0.92, 0.95
+BOX_LEFT, BOX_RIGHT = 0.08, 0.92
+BOX_TOP, BOX_BOTTOM = 0.03, 0.95
 MIN_NECK = 0.04  # head to mid-shoulder, in frame heights
 MAX_SIDE_ON = 1.1  # shoulder span over that length; about 1.7 when facing the camera
 MIN_FACING = 0.7
@@ -15,7 +16,7 @@ NOBODY = "nobody_seen"
 
 
 def misplacement(pose: Pose | None, size_px: tuple[int, int], setup: Setup) -> str | None:
-    """What keeps the coach from seeing the exercise at all."""
+    """Gives advice if the coach cannot see the exercise at all."""
     if pose is None:
         return NOBODY
     head, shoulders = _seen(pose, HEAD) / size_px, _seen(pose, SHOULDERS) / size_px
@@ -33,7 +34,7 @@ def misplacement(pose: Pose | None, size_px: tuple[int, int], setup: Setup) -> s
 
 
 def refinement(pose: Pose, size_px: tuple[int, int], setup: Setup) -> str | None:
-    """What would let it see better, for a patient who is not misplaced."""
+    """Gives advice if the coach could see better, for a patient who is not misplaced."""
     shoulders = _seen(pose, SHOULDERS)
     neck_px = np.linalg.norm(_seen(pose, HEAD).mean(axis=0) - shoulders.mean(axis=0))
     span_px = np.linalg.norm(shoulders[0] - shoulders[-1])

@@ -19,10 +19,11 @@ class Corrector:
         self._decided = False
 
     def update(self, assessment: Assessment) -> Pattern | None:
-        """The pattern to correct, on the one frame where that is decided."""
+        """Gives the pattern to correct, on the one frame where that is decided."""
         self.evidence.update(assessment.time_s, assessment.labels)
         if not assessment.movement.under_way:
-            self._decided, self._shrug_due_s = False, None
+            self._decided = False
+            self._shrug_due_s = None
             return None
         if self._decided or (pattern := self._choose(assessment)) is None:
             return None

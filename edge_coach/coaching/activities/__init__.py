@@ -1,0 +1,1 @@
+"""What the patient does in a visit. Exercises and check-ups follow one protocol, `Activity`."""

@@ -1,0 +1,80 @@
+"""The protocol that every activity follows, and the one function that runs any of them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from edge_coach.coaching.dialogue import Dialogue, Stage
+from edge_coach.coaching.events import Reason
+from edge_coach.coaching.history import Resume
+from edge_coach.coaching.scenes import Options, Scene
+from edge_coach.terms import Side
+
+
+class Choice(StrEnum):
+    """What a pause can offer. Each is a phrase."""
+
+    CARRY_ON = "carry_on"
+    STOP = "stop_for_today"
+    SKIP = "skip_exercise"
+    WATCH_AGAIN = "watch_again"
+    NEW_TARGET = "new_target"
+
+
+ENDING_CHOICES = {Choice.STOP: Reason.STOPPED, Choice.SKIP: Reason.SKIPPED}
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """What the visit asks of an activity. All but the first two are for the plan's exercises."""
+
+    name: str  # of the exercise or check-up
+    side: Side
+    exercise_index: int = 0
+    rest_first: bool = False
+    resume: Resume | None = None
+
+
+class Activity(Protocol):
+    """Something the patient does in a visit: an exercise's sets, a game or a check-up."""
+
+    @property
+    def pause_choices(self) -> Sequence[Choice]:
+        """What a press of stop offers. With none, that press ends the activity."""
+
+    def begin(self) -> None:
+        """Stores that it has begun."""
+
+    def perform(self, choice: Choice | None) -> Stage[Reason | None]:
+        """Runs to the end, or gives the reason why not. After a pause it is called again, with the choice."""
+
+    def end(self, reason: Reason | None) -> None:
+        """Stores how it ended. It is called exactly once, even if the visit is closed around it."""
+
+
+# By the name of a check-up, or by the `activity` in an exercise's file.
+Activities = Mapping[str, Callable[[Dialogue, Assignment], Activity]]
+
+
+def run_activity(dialogue: Dialogue, activity: Activity) -> Stage[Reason | None]:
+    """Runs an activity with its pauses, and gives the reason if it ended early."""
+    activity.begin()
+    dialogue.begin_activity(on_end=activity.end)
+    reason = yield from activity.perform(None)
+    while reason is Reason.STOPPED and activity.pause_choices:
+        choice = yield from _pause(dialogue, activity.pause_choices)
+        if choice in ENDING_CHOICES:
+            reason = ENDING_CHOICES[choice]
+            break
+        reason = yield from activity.perform(choice)
+    dialogue.end_activity(reason)
+    return reason
+
+
+def _pause(dialogue: Dialogue, choices: Sequence[Choice]) -> Stage[Choice]:
+    """Offers the choices one at a time, until one is taken."""
+    while True:
+        for choice in choices:
+            if (yield from dialogue.ask(Scene(choice, Options(tuple(choices))))):
+                return choice
