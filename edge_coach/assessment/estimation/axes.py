@@ -39,7 +39,7 @@ CORNER = complex(-0.75, -0.8)  # in body axes
 
 
 def straightened(patch: Patch, axes: BodyAxes, turn: complex = 1, shift: complex = 0) -> Image:
-    """The picture, with a movement of every place to `turn * place + shift` undone."""
+    """Cuts the picture out, with a movement of every place to `turn * place + shift` undone."""
     per_px = len(patch.pixels) / patch.size_px
     columns = np.array([turn / PX_PER_TRUNK, turn * 1j / PX_PER_TRUNK, turn * CORNER + shift])
     to_patch = np.array([columns.real, columns.imag]) * (axes.unit_px * per_px)[:, None]
@@ -50,6 +50,6 @@ def straightened(patch: Patch, axes: BodyAxes, turn: complex = 1, shift: complex
 
 
 def detail_of(grey: Image) -> Image:
-    """Fine structure alone, which a lamp or the camera's exposure hardly changes."""
+    """Keeps the fine structure alone, which a lamp or the camera's exposure hardly changes."""
     gain = 200 / (cv2.mean(grey)[0] + 10)
     return cv2.addWeighted(cv2.GaussianBlur(grey, (3, 3), 0), gain, cv2.blur(grey, (15, 15)), -gain, 128)

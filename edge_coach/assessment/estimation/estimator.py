@@ -1,4 +1,4 @@
-"""Posture over time, against one rest."""
+"""Estimates posture over time, against one rest."""
 
 from dataclasses import dataclass
 
@@ -31,22 +31,26 @@ class Estimator:
         self._evidence_builder = EvidenceBuilder(rest, setup.side, setup.view)
         self._units = UNITS * (1, 1, setup.shoulder_width_cm, 1)
         self._unmoved_px = UNMOVED_TRUNKS * rest.body_px
-        self._smoothed, self._time_s = np.zeros(4), -np.inf
-        self._latest, self._points_px = UNKNOWN, rest.pose.points
+        self._smoothed = np.zeros(4)
+        self._time_s = -np.inf
+        self._latest = UNKNOWN
+        self._points_px = rest.pose.points
 
     def estimate(self, time_s: float, pose: Pose) -> Estimate:
         moved = (abs(pose.points - self._points_px)[: Joint.LEFT_HIP] > self._unmoved_px).any()
         if moved or time_s - self._time_s > FRESH_S:
-            self._latest, self._points_px = self._afresh(time_s, pose), pose.points
+            self._latest = self._compute(time_s, pose)
+            self._points_px = pose.points
         return self._latest
 
-    def _afresh(self, time_s: float, pose: Pose) -> Estimate:
+    def _compute(self, time_s: float, pose: Pose) -> Estimate:
         evidence = self._evidence_builder.evidence(pose)
         if evidence is None:
             return UNKNOWN
         (means,), (sigmas,), (odds,) = regress(shipped_weights(), *(part[None] for part in evidence))
         kept = np.exp((self._time_s - time_s) / (SMOOTHING_S * 2 * sigmas.clip(0, 1)))
-        self._smoothed, self._time_s = means + kept * (self._smoothed - means), time_s
+        self._smoothed = means + kept * (self._smoothed - means)
+        self._time_s = time_s
         return Estimate(
             Posture(*(self._smoothed * self._units).tolist()),
             Posture(*(sigmas * self._units).tolist()),

@@ -12,8 +12,27 @@ from edge_coach.body import HIPS, SHOULDERS, Floats, Joint, Pose
 from edge_coach.terms import Side, View
 
 # Lines between joints whose turn and stretch say something about the trunk or the head.
-LINE_STARTS = [Joint.RIGHT_SHOULDER, Joint.RIGHT_EAR, Joint.RIGHT_EYE, Joint.RIGHT_HIP, *HIPS, *SHOULDERS]
-LINE_ENDS = [Joint.LEFT_SHOULDER, Joint.LEFT_EAR, Joint.LEFT_EYE, Joint.LEFT_HIP, *SHOULDERS, 3, 4]
+LINES = [
+    (Joint.RIGHT_SHOULDER, Joint.LEFT_SHOULDER),
+    (Joint.RIGHT_EAR, Joint.LEFT_EAR),
+    (Joint.RIGHT_EYE, Joint.LEFT_EYE),
+    (Joint.RIGHT_HIP, Joint.LEFT_HIP),
+    (Joint.LEFT_HIP, Joint.LEFT_SHOULDER),
+    (Joint.RIGHT_HIP, Joint.RIGHT_SHOULDER),
+    (Joint.LEFT_SHOULDER, Joint.LEFT_EAR),
+    (Joint.RIGHT_SHOULDER, Joint.RIGHT_EAR),
+]
+LINE_STARTS, LINE_ENDS = np.array(LINES).T
+# Each gain brings its quantity, in trunk lengths or radians, to about 1 in a clear movement.
+MOVE_GAIN = 4
+BEND_GAIN = 8  # what is left of a joint's move once the trunk's is taken out, and a line's change
+STRETCH_GAIN = 16
+LEAN_GAIN = 6
+NECK_GAINS = (6, 12)  # across and down
+DEPTH_GAIN = 3
+OFF_CENTRE_GAIN = 4  # in frame widths, as is the next
+SIZE_GAIN = 5
+PELVIS_IF_HIDDEN = 1j  # one trunk below the neck
 
 
 class Evidence(NamedTuple):
@@ -22,10 +41,13 @@ class Evidence(NamedTuple):
 
 
 class EvidenceBuilder:
+    """Compares poses with one rest."""
+
     def __init__(self, rest: Rest, side: Side, view: View) -> None:
-        self._rest, self._axes = rest, BodyAxes(rest, side)
+        self._rest = rest
+        self._axes = BodyAxes(rest, side)
         self._joints = self._axes.joints(rest.pose.points)
-        self._pelvis = _mean_seen(self._joints[HIPS], otherwise=1j)
+        self._pelvis = _mean_seen(self._joints[HIPS], otherwise=PELVIS_IF_HIDDEN)
         self._lines = self._joints[LINE_ENDS] - self._joints[LINE_STARTS]
         patch = rest.pose.patch
         self._flow = RestFlow(straightened(patch, self._axes), self._joints) if patch else None
@@ -34,7 +56,7 @@ class EvidenceBuilder:
         )
 
     def evidence(self, pose: Pose) -> Evidence | None:
-        """None unless a shoulder shows that also showed at rest."""
+        """Gives the regressor's input, or None unless a shoulder shows that also showed at rest."""
         joints = self._axes.joints(pose.points)
         moves = joints - self._joints
         if np.isnan(moves[SHOULDERS]).all():
@@ -44,7 +66,11 @@ class EvidenceBuilder:
         turn = complex(np.cos(lean), np.sin(lean))
         lines = joints[LINE_ENDS] - joints[LINE_STARTS]
         changes = np.concatenate(
-            [moves * 4, (joints - turn * self._joints - neck) * 8, (lines - self._lines) * 8]
+            [
+                moves * MOVE_GAIN,
+                (joints - turn * self._joints - neck) * BEND_GAIN,
+                (lines - self._lines) * BEND_GAIN,
+            ]
         )
         numbers = np.concatenate(
             [
@@ -52,8 +78,8 @@ class EvidenceBuilder:
                 np.isfinite(joints),
                 as_pairs(joints - neck).ravel(),
                 np.arcsinh(as_pairs(changes)).ravel(),
-                np.arcsinh((abs(lines) - abs(self._lines)) * 16),
-                [lean * 6, neck.real * 6, neck.imag * 12],
+                np.arcsinh((abs(lines) - abs(self._lines)) * STRETCH_GAIN),
+                [lean * LEAN_GAIN, neck.real * NECK_GAINS[0], neck.imag * NECK_GAINS[1]],
                 self._depth(pose),
                 self._framing(pose),
             ],
@@ -69,22 +95,22 @@ class EvidenceBuilder:
         return Evidence(numbers, self._flow.cues(as_seen, aligned, joints, turn, neck))
 
     def _depth(self, pose: Pose) -> list[float]:
-        """How the shoulders have turned in depth, where the network says."""
+        """Gives a flag, and the shoulders' difference in depth at rest and its change, if the network says."""
         if pose.depths_px is None or self._rest.pose.depths_px is None:
             return [0, 0, 0]
         left, right = self._axes.joint_order[SHOULDERS]
         now, then = (
             (z[left] - z[right]) / self._rest.body_px for z in (pose.depths_px, self._rest.pose.depths_px)
         )
-        return [1, float(then), 3 * float(now - then)]
+        return [1, float(then), DEPTH_GAIN * float(now - then)]
 
     def _framing(self, pose: Pose) -> list[float]:
-        """A lean towards the camera shows more when the camera is near, or the patient off centre."""
+        """Gives a flag, and the patient's place and size in the frame, on which a lean's look depends."""
         if self._flow is None or pose.patch is None:
             return [0, 0, 0, 0]
         frame_px = np.array(pose.patch.frame_px)
         x, y = (self._axes.origin_px - frame_px / 2) / frame_px.max() * np.sign(self._axes.unit_px)
-        return [1, 4 * x, 4 * y, 5 * self._rest.body_px / frame_px.max()]
+        return [1, OFF_CENTRE_GAIN * x, OFF_CENTRE_GAIN * y, SIZE_GAIN * self._rest.body_px / frame_px.max()]
 
 
 def _mean_seen(places: Places, otherwise: complex = 0j) -> complex:

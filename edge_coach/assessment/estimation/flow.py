@@ -1,4 +1,4 @@
-"""How each spot of the upper body has moved since rest, from the pixels.
+"""Measures how each spot of the upper body has moved since rest, from the pixels.
 
 Every picture is matched against the one taken at rest, never against the one before. So nothing
 drifts, and an arm that crosses the chest spoils only the spots it covers, only while it covers them.
@@ -20,7 +20,12 @@ from edge_coach.assessment.estimation.axes import (
 )
 from edge_coach.body import Floats, Image, Joint
 
-STEP, WINDOW = 8, 12  # pixels between spots, and around each
+STEP = 8  # pixels between spots
+WINDOW = 12  # pixels around each
+MOVE_GAIN = 8  # brings a clear movement, in trunk lengths, to about 1
+SLIP_GAIN = 16
+MAX_SLIP_PX = 16
+LOST_MISMATCH = 50  # grey levels
 SPOTS_PX = (np.arange(STEP, WIDTH, STEP) + 1j * np.arange(STEP, HEIGHT, STEP)[:, None]).ravel()
 SPOTS = CORNER + SPOTS_PX / PX_PER_TRUNK
 NO_SPOTS = np.zeros((len(SPOTS), 18), np.float32)
@@ -42,23 +47,26 @@ _SEARCH: dict[str, Any] = {
 
 class RestFlow:
     def __init__(self, grey: Image, joints: Places) -> None:
-        self._grey, self._detail = grey, detail_of(grey)
+        self._grey = grey
+        self._detail = detail_of(grey)
         self._at_rest = np.column_stack(
             [_texture(self._detail), _likeness_to_chest(grey), _cover(SPOTS, joints)]
         )
 
     def cues(self, as_seen: Image, aligned: Image, joints: Places, turn: complex, shift: complex) -> Floats:
-        """A row for each spot. In `aligned`, the joints' guess (`turn`, then `shift`) is undone."""
+        """Gives a row for each spot. In `aligned`, the joints' guess (`turn`, then `shift`) is undone."""
         detail = detail_of(aligned)
         ends, found, mismatch = cv2.calcOpticalFlowPyrLK(
             self._detail, detail, _STARTS, _STARTS.copy(), **_SEARCH
         )
-        slip = ((ends - _STARTS) * found).clip(-16, 16).view(np.complex64)[:, 0] / PX_PER_TRUNK
+        slip = ((ends - _STARTS) * found).clip(-MAX_SLIP_PX, MAX_SLIP_PX).view(np.complex64)[
+            :, 0
+        ] / PX_PER_TRUNK
         places = turn * (SPOTS + slip) + shift
         unmoved = _around_spots(cv2.absdiff(self._grey, as_seen))
         changed = _around_spots(cv2.absdiff(self._detail, detail))
-        errors = np.log1p(np.column_stack([np.where(found, mismatch, 50), unmoved, changed])) / 2
-        moves = as_pairs(places - SPOTS) * 8, as_pairs(slip) * 16
+        errors = np.log1p(np.column_stack([np.where(found, mismatch, LOST_MISMATCH), unmoved, changed])) / 2
+        moves = as_pairs(places - SPOTS) * MOVE_GAIN, as_pairs(slip) * SLIP_GAIN
         return np.hstack([*moves, errors, _cover(places, joints), self._at_rest], dtype=np.float32)
 
 
@@ -68,7 +76,7 @@ def _around_spots(picture: Image) -> Floats:
 
 
 def _texture(detail: Image) -> Floats:
-    """How much there is to hold on to at each spot, and in which direction: an edge slides along itself."""
+    """Measures the strength and direction of the texture at each spot: an edge slides along itself."""
     across, down = (cv2.Sobel(detail, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
     xx, xy, yy = (_around_spots(product) for product in (across * across, across * down, down * down))
     total = xx + yy + 1e-3
@@ -83,7 +91,7 @@ def _likeness_to_chest(grey: Image) -> Floats:
 
 
 def _cover(places: Places, joints: Places) -> Floats:
-    """How near each place is to an upper arm, the exercising forearm and the other one, from 1 to 0."""
+    """Gives how near each place is to an upper arm, the exercising forearm and the other one, from 1 to 0."""
     starts = joints[ARM_STARTS]
     bones = (joints[ARM_ENDS] - starts) * ARM_STRETCH + 1e-6
     offsets = places[:, None] - starts
