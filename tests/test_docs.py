@@ -1,5 +1,6 @@
-"""The manual names only pages, headings, scripts, commands and options that exist."""
+"""The manual names only pages, headings, files, commands, options and Python names that exist."""
 
+import ast
 import re
 from functools import cache
 from urllib.parse import unquote, urlsplit
@@ -11,7 +12,8 @@ from typer.main import get_command
 
 from edge_coach.cli import app
 
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("models/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("models/*.md")])
+PACKAGES = [path.parent.name for path in ROOT.glob("edge_coach/*/__init__.py")]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 
 
@@ -22,7 +24,7 @@ def tokens(page):
 
 
 def anchors(page):
-    """As GitHub makes them."""
+    """The anchors of a page's headings, as GitHub makes them."""
     found = tokens(page)
     headings = [found[at + 1].content for at, token in enumerate(found) if token.type == "heading_open"]
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
@@ -31,6 +33,14 @@ def anchors(page):
 def code(page):
     kinds = ("code_inline", "code_block", "fence")
     return "\n".join(token.content for token in tokens(page) if token.type in kinds)
+
+
+def example_imports(page):
+    for token in tokens(page):
+        if token.type == "fence" and token.info == "python":
+            for node in ast.walk(ast.parse(token.content)):
+                if isinstance(node, ast.Import | ast.ImportFrom):
+                    yield ast.unparse(node)
 
 
 def resolves(link, page):
@@ -67,3 +77,25 @@ def test_scripts_and_tests_that_are_named_exist(page):
 def test_commands_and_their_options_exist(page):
     lines, command = re.findall(r"^edge-coach ([^#>\n]+)", code(page), re.MULTILINE), get_command(app)
     assert [line for line in lines if not is_understood(line, command)] == []
+
+
+@each_page
+def test_paths_in_the_package_that_are_named_exist(page):
+    paths = re.findall(rf"(?<![\w/.-])(?:edge_coach/)?((?:{'|'.join(PACKAGES)})/[\w./-]*)", code(page))
+    paths += re.findall(r"(?<![\w/])edge_coach/([\w./-]+)", code(page))
+    assert [path for path in paths if not (ROOT / "edge_coach" / path).exists()] == []
+
+
+@each_page
+def test_the_examples_imports_resolve(page):
+    for statement in example_imports(page):
+        try:
+            exec(statement, {})
+        except ModuleNotFoundError as error:
+            if error.name != "moderngl":  # only the simulator's own environment has it
+                raise
+
+
+def test_the_readme_links_to_every_page_of_the_manual():
+    linked = {token.attrs.get("href") for token in tokens(ROOT / "README.md")}
+    assert {page.relative_to(ROOT).as_posix() for page in ROOT.glob("docs/**/*.md")} <= linked

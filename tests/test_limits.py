@@ -1,4 +1,4 @@
-"""A file far past its limit in docs/limits.md is refused within a small machine's memory, and soon."""
+"""A file far past its limit in docs/maintainer/formats.md is refused soon, and in little memory."""
 
 import os
 import shutil

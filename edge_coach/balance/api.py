@@ -1,4 +1,4 @@
-"""The method, for use from Python. docs/balance.md has an example."""
+"""The method, for use from Python. docs/researcher/balance.md has an example."""
 
 from edge_coach.balance.analysis import analyze
 from edge_coach.balance.recording import Recording

@@ -1,5 +1,5 @@
 # A laptop or desktop: its webcam, a window, the keyboard and its own sound.
-# Copy this file and pass it with --config to change anything. docs/running.md lists every setting.
+# Copy this file and pass it with --config to change anything. docs/installer/running.md lists every setting.
 
 camera:
   device: 0        # 1 for a second camera

@@ -8,7 +8,7 @@ from benchmarks.meter import call, pose_models
 FRAMES_A_MINUTE = 30 * 60
 STARTS = 3
 FIRST_SCREEN_S, LATENCY_MS, MEMORY_MB, GROWTH_MB = 1.5, 33, 350, 10
-PI_4_SLOWER = 10  # an assumption, which docs/speed.md explains
+PI_4_SLOWER = 10  # an assumption, which docs/maintainer/speed.md explains
 
 
 def live(options, scratch):

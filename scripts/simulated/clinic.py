@@ -1,4 +1,4 @@
-"""The clinic's side of the files, written from docs/clinic-files.md without the product's own sealing."""
+"""The clinic's side of the files, written from docs/maintainer/formats.md without the product's sealing."""
 
 import gzip
 import hashlib

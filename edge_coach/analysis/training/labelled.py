@@ -1,4 +1,4 @@
-"""Reads a folder of labelled recordings. docs/training.md describes it."""
+"""Reads a folder of labelled recordings. docs/researcher/analyze.md describes it."""
 
 import json
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-// The passphrase, the keys derived from it, and sealing: the page's half of docs/clinic-files.md.
+// The passphrase, the keys derived from it, and sealing: the page's half of docs/maintainer/formats.md.
 
 const FILE_VERSION = 1;
 const LABEL = `edge-coach/${FILE_VERSION}`;
