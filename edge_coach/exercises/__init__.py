@@ -41,6 +41,7 @@ class Exercise(BaseModel):
         return target
 
 
+@cache
 def exercise_names() -> list[str]:
     entries = (entry.name for entry in files(__name__).iterdir())
     return sorted(name.removesuffix(".yaml") for name in entries if name.endswith(".yaml"))

@@ -41,6 +41,7 @@ class Phrasebook:
         return key if key in self.phrases else f"exercise_{topic}"
 
 
+@cache
 def languages() -> list[str]:
     names = (entry.name for entry in LANGUAGES.iterdir())
     return sorted(name.removesuffix(".yaml") for name in names if name.endswith(".yaml"))

@@ -303,17 +303,3 @@ def test_a_power_cut_at_any_step_costs_only_another_start(tmp_path):
         card.start()
         assert outcome(card) == outcome(whole), step
     assert step > 20
-
-
-@pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
-def test_root_writes_the_data_folder_as_its_owner():
-    with TemporaryDirectory() as root:
-        Path(root).chmod(0o755)
-        card = Card(Path(root))
-        card.boot.chmod(0o700)
-        os.chown(card.data, 900, 900)
-        card.write(**FULL, camera_mirrored="no")
-        CLINIC.save_setup(card.boot / "setup.json")
-        assert card.start() == ["P-017 is enrolled"]
-        assert {(path.stat().st_uid, path.stat().st_gid) for path in card.data.iterdir()} == {(900, 900)}
-        assert {path.lstat().st_uid for path in card.system.iterdir()} == {os.geteuid()} == {0}

@@ -34,8 +34,9 @@ def provision(boot: Path, data: Path, system: Path) -> list[str]:
     files = find_clinic_files(boot)
     if not (mistakes or files):
         return []
-    from edge_coach.appliance.provision.clinic_files import take_clinic_files, tell
+    from edge_coach.appliance.provision.clinic_files import preload, take_clinic_files, tell
 
+    preload()
     return tell(data, mistakes[:MAX_SHOWN], take_clinic_files(files, boot, data))
 
 

@@ -1,5 +1,7 @@
 """Takes in the clinic's files from the boot partition, and leaves the news for the coach to show."""
 
+import codecs
+import importlib
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +17,22 @@ from edge_coach.clinic.usb.outcomes import FileOutcome, refused
 from edge_coach.coaching.messages import News
 from edge_coach.devices.mailbox import post, runtime_folder
 from edge_coach.errors import CoachError
+from edge_coach.exercises import exercise_names
+from edge_coach.speech.phrases import languages
+
+JSON_ENCODINGS = ("utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le")
+
+
+def preload() -> None:
+    """Loads, while still root, what the steps below would otherwise load on first use.
+
+    They run as the data folder's owner, to whom Python and the coach may be closed, as under /root.
+    """
+    exercise_names()
+    languages()
+    importlib.import_module("pydantic.dataclasses")
+    for encoding in JSON_ENCODINGS:
+        codecs.lookup(encoding)
 
 
 def take_clinic_files(files: Sequence[ClinicFile], boot: Path, data: Path) -> list[FileOutcome]:

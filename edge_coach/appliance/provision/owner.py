@@ -8,6 +8,7 @@ from pathlib import Path
 
 @contextmanager
 def as_owner_of(folder: Path) -> Iterator[None]:
+    """Runs the block as the folder's owner. It must import nothing and read no installed file."""
     owner, user, group = folder.stat(), os.geteuid(), os.getegid()
     if user == 0:
         os.setegid(owner.st_gid)
