@@ -2,6 +2,7 @@ import hashlib
 import re
 import subprocess
 import sys
+from configparser import ConfigParser
 
 import pytest
 import yaml
@@ -9,6 +10,7 @@ from image import wheels
 from image.pinned import PINS, pinned_files
 from image.shell import CHECKOUT, listed
 from image.stages import staged
+from packaging.requirements import Requirement
 
 from edge_coach.errors import CoachError
 
@@ -27,6 +29,24 @@ def test_a_lock_that_has_fallen_behind_is_refused(monkeypatch):
 def test_every_locked_package_has_a_hash_and_none_is_for_a_desktop():
     assert all(re.fullmatch(r"\S+==\S+ --hash=sha256:[0-9a-f]{64}", line) for line in listed(wheels.LOCK))
     assert wheels.locked().keys().isdisjoint({"av", "pygame-ce", "scikit-learn", "scipy"})
+
+
+@pytest.mark.parametrize(
+    ("extra", "platform", "python", "names"),
+    [
+        ("coral", "linux", "3.11", {"numpy", "tflite-runtime"}),
+        ("coral", "linux", "3.13", set()),
+        ("coral", "darwin", "3.11", set()),
+        ("appliance", "linux", "3.11", {"gpiozero", "lgpio", "pyaudio"}),
+        ("appliance", "win32", "3.11", set()),
+    ],
+)
+def test_an_extra_asks_only_for_what_the_platform_can_use(extra, platform, python, names):
+    setup = ConfigParser()
+    setup.read(CHECKOUT / "setup.cfg")
+    requirements = map(Requirement, setup["options.extras_require"][extra].strip().splitlines())
+    machine = {"sys_platform": platform, "python_version": python}
+    assert {each.name for each in requirements if not each.marker or each.marker.evaluate(machine)} == names
 
 
 def test_without_the_coral_files_the_build_names_each_and_makes_nothing(tmp_path):
