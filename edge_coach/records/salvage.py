@@ -2,6 +2,9 @@
 
 Rows live on a table's leaf pages; all else in the file only leads to them. So each leaf is read by itself,
 as the root of a table made up for the purpose, and a bad page costs no more than the rows on it.
+
+SQLite's own `.recover` does as well on most damage, but some damage to the first page costs it every row.
+It is also out of reach: it needs the shell with `sqlite_dbpage`, which Debian 12 and apsw are built without.
 """
 
 import hashlib
