@@ -7,7 +7,7 @@ from peer import peer_python
 
 from benchmarks.meter import coach, measure
 
-AVATAR = ROOT / "tests/face/avatar.mp4"
+AVATAR = ROOT / "scripts/simulated/face_avatar.mp4"
 
 
 def face_ratios(options, scratch):

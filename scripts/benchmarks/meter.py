@@ -49,7 +49,7 @@ def coach(*words, typed=""):
 
 def call(function, *arguments):
     """A function of `inside/`. Paths reach it as text."""
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "scripts")])}
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "scripts")}
     words = ["-m", "benchmarks.inside", function, json.dumps(arguments, default=str)]
     return measure(project_python(), *words, env=environment)
 

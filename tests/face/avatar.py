@@ -12,7 +12,7 @@ from edge_coach.face.landmarks import FaceFinder
 from edge_coach.records.rows import FaceRow
 from edge_coach.terms import Expression
 
-CLIP = Path(__file__).with_name("avatar.mp4")
+CLIP = Path(__file__).parents[2] / "scripts/simulated/face_avatar.mp4"
 TRUTH = json.loads(CLIP.with_suffix(".json").read_bytes())
 WEAK_SIDE = TRUTH["weak_side"]
 SYMMETRY = TRUTH["weak_side_strength"]
