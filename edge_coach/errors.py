@@ -8,7 +8,9 @@ class CoachError(Exception):
 
     def __init__(self, subject: object, cause: str, remedy: str) -> None:
         super().__init__(f"{subject}: {cause}. {remedy}.")
-        self.subject, self.cause, self.remedy = subject, cause, remedy
+        self.subject = subject
+        self.cause = cause
+        self.remedy = remedy
 
 
 def unknown_format(subject: str) -> CoachError:
@@ -16,6 +18,7 @@ def unknown_format(subject: str) -> CoachError:
 
 
 def unreadable(path: Path, error: OSError) -> CoachError:
+    """Returns the error for a file that could not be opened."""
     if isinstance(error, FileNotFoundError):
         return CoachError(path, "there is no such file", "Check its name and folder")
     return CoachError(path, f"it cannot be read ({error.strerror})", "Give a file that you may read")

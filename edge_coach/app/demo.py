@@ -17,10 +17,11 @@ from edge_coach.plan.store import PlanStore
 
 PLAN = Path(__file__).with_name("demo_plan.yaml")
 MOVIE_FILE = "session.mp4"
-SUMMARY_LINGERS_S = 1.5
+SUMMARY_SHOWN_S = 1.5
 
 
 def run_demo(out: Path, progress: Callable[[str, int, int | None], None]) -> None:
+    """Coaches the shipped clip, and writes its records and movie to `out`, all or none."""
     if (out / LOCK_FILE).exists():
         raise CoachError(out, "it holds real results, which the demo's would replace", "Choose another --out")
     video = Video(DEMO_CLIP)
@@ -34,5 +35,5 @@ def run_demo(out: Path, progress: Callable[[str, int, int | None], None]) -> Non
                 progress("Coaching", number, video.frame_count)
                 if step.camera_wanted or loop.visit.speaking:
                     busy_s = camera.time_s
-                elif camera.time_s - busy_s > SUMMARY_LINGERS_S:
+                elif camera.time_s - busy_s > SUMMARY_SHOWN_S:
                     break

@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Hardware:
+    """The open devices. All but the camera are optional."""
+
     camera: Camera
     display: Display | None = None
     speaker: Speaker | None = None
@@ -45,13 +47,13 @@ class Hardware:
     def presses(self) -> list[Button]:
         return [button for controls in self.controls for button in controls.presses()]
 
-    def shine(self, light: Light) -> None:
+    def set_light(self, light: Light) -> None:
         if self.lamp:
-            self.lamp.shine(light)
+            self.lamp.set_light(light)
 
 
 def open_camera(settings: CameraSettings, choice: str | None) -> Camera:
-    """The choice is a camera's number, a path under /dev, or a video."""
+    """Opens `choice`: a camera's number, a path under /dev, or a video. By default, the profile's camera."""
     if choice is None:
         return Webcam(settings)
     if choice.isdecimal() or choice.startswith(("/dev/video", "/dev/v4l/")):
@@ -65,6 +67,7 @@ def open_hardware(profile: Profile, camera: Camera, stack: ExitStack) -> Hardwar
 
 
 def open_panel(hardware: Hardware, profile: Profile, stack: ExitStack) -> Hardware:
+    """Adds the profile's keyboards, buttons and LED to `hardware`."""
     if profile.keyboards:
         hardware = replace(
             hardware,
@@ -72,10 +75,10 @@ def open_panel(hardware: Hardware, profile: Profile, stack: ExitStack) -> Hardwa
         )
     if profile.pins:
         require("gpiozero")
-        from edge_coach.devices.gpio import Panel
+        from edge_coach.devices.gpio import ButtonPanel
 
         try:
-            panel = stack.enter_context(closing(Panel(profile.pins, lambda: hardware.camera.time_s)))
+            panel = stack.enter_context(closing(ButtonPanel(profile.pins, lambda: hardware.camera.time_s)))
         except CoachError as error:
             if not profile.appliance:
                 raise
@@ -98,12 +101,14 @@ def open_speaker(profile: Profile) -> Speaker:
 
 
 def require(package: str) -> None:
+    """Raises `CoachError` unless an optional package is installed."""
     if not find_spec(package):
         remedy = "Install it with `pip install 'edge-coach[appliance]'`, or choose another profile"
         raise CoachError(package, "this profile needs it, and it is not installed", remedy)
 
 
 def open_screen(profile: Profile, camera: Camera, stack: ExitStack) -> Hardware:
+    """Opens the profile's TV, or else a window."""
     hardware = Hardware(camera, keys_only=True)
     if profile.tv:
         display = stack.enter_context(closing(Framebuffer(profile.tv.framebuffer, profile.tv.geometry)))

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from edge_coach.app.hardware import Hardware
-from edge_coach.app.health import HealthLog
-from edge_coach.app.system_monitor import SystemMonitor
+from edge_coach.app.health import HealthLog, SystemMonitor
 from edge_coach.app.tracker_loader import TrackerLoader
 from edge_coach.body import Frame
 from edge_coach.coaching.activities.activity import Activities
@@ -25,6 +24,8 @@ from edge_coach.speech.sounds import load_sound
 
 @dataclass(frozen=True)
 class Parts:
+    """All that the loop reads from and writes to."""
+
     hardware: Hardware
     loader: TrackerLoader
     plans: PlanStore
@@ -39,7 +40,8 @@ class Parts:
 
 class Loop:
     def __init__(self, parts: Parts, *, non_interactive: bool = False) -> None:
-        self.parts, self.non_interactive = parts, non_interactive
+        self.parts = parts
+        self.non_interactive = non_interactive
         self._watchdog = Watchdog()
         self._light_meter = LightMeter()
         self._picture: Frame | None = None
@@ -47,20 +49,20 @@ class Loop:
         self._begin_visit()
 
     def step(self) -> Step:
-        """One frame, or a moment without one."""
+        """Handles one frame, or a moment without one."""
         hardware, loader = self.parts.hardware, self.parts.loader
         frame = hardware.camera.next_frame()
         self._messages.receive(self.parts.mailbox.mail())
-        telling = self._messages.waiting and self.visit.interruptible and not self.non_interactive
-        step = self._tell() if telling else self._messages.as_banner(self._coach(frame))
+        showing_message = self._messages.waiting and self.visit.interruptible and not self.non_interactive
+        step = self._show_message() if showing_message else self._messages.as_banner(self._coach(frame))
         self._speak(step)
         self._show(step, frame)
         loader.open()  # only now, so that the first screen does not wait for the models
         if not loader.stuck:
             self._watchdog.feed()
-        if step.over and not telling:
+        if step.over and not showing_message:
             self.parts.recorder.writer.salvaged = False  # the visit has told of it
-        if step.over and (not telling or self.visit.idle):  # a message may have come with a new plan
+        if step.over and (not showing_message or self.visit.idle):  # a message may have come with a new plan
             self._begin_visit()
         return step
 
@@ -71,7 +73,8 @@ class Loop:
 
     def _begin_visit(self) -> None:
         parts = self.parts
-        self.plan = plan = parts.plans.current()
+        plan = parts.plans.current()
+        self.plan = plan
         history = parts.recorder.begin_visit(plan, may_resume=not self.non_interactive)
         self.phrasebook = load_phrasebook(plan.language, plan.pace)
         no_patient = parts.needs_patient and not parts.plans.path.exists()
@@ -103,7 +106,7 @@ class Loop:
             hardware.tv.follow(awake=step.light is not Light.ASLEEP, pressed=bool(presses))
         return step
 
-    def _tell(self) -> Step:
+    def _show_message(self) -> Step:
         hardware = self.parts.hardware
         pressed = bool(hardware.presses())
         if hardware.tv:
@@ -135,7 +138,7 @@ class Loop:
         hardware.camera.switch(step.camera_wanted)
         self._picture = (frame or self._picture) if step.camera_wanted and not hardware.camera.fault else None
         self._light_meter.measure(self._picture)
-        hardware.shine(step.light)
+        hardware.set_light(step.light)
         if hardware.display:
             hardware.display.show(
                 Frame(self._painter.draw(step.scene, self._picture), hardware.camera.time_s)

@@ -12,7 +12,7 @@ DEMO_CLIP = Path(__file__).with_name("demo_patient.mp4")
 
 
 def play(loop: Loop, camera: VideoCamera) -> Iterator[Step]:
-    """Goes to the summary when the video ends, and on for as long as it is asked.
+    """Yields the loop's steps. When the video ends it goes to the summary, and on for as long as it is asked.
 
     A video's clock can wait for the models and the disk, so what is stored never depends on their speed.
     """
@@ -29,7 +29,7 @@ def play(loop: Loop, camera: VideoCamera) -> Iterator[Step]:
 
 
 def _getting_ready(loop: Loop, step: Step) -> bool:
-    """A live patient would sit still meanwhile. One on a video has to be held."""
+    """Whether the coach needs the patient to sit still, in which case the video is paused."""
     body = step.scene.body
     if not isinstance(body, Mirror) or loop.parts.loader.tracker is None:
         return True

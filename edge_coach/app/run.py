@@ -23,7 +23,7 @@ from edge_coach.plan.yaml_file import read_yaml
 def coach(
     profile: Profile, folder: Path, camera_choice: str | None, new_plan: Path | None, *, headless: bool
 ) -> None:
-    """Whatever was named wrongly is refused before anything is written."""
+    """Runs visits until it is stopped. Bad arguments are refused before anything is written."""
     plans = PlanStore(folder)
     if new_plan:
         read_yaml(new_plan, Plan)
@@ -33,7 +33,7 @@ def coach(
         stop_signals = stack.enter_context(catch_stop_signals())  # so that the visit is stored first
         camera = stack.enter_context(closing(open_camera(profile.camera, camera_choice)))
         if headless and isinstance(camera, Webcam):
-            _insist_on_picture(camera, camera_choice or "The camera")
+            _require_picture(camera, camera_choice or "The camera")
         hardware = Hardware(camera) if headless else open_hardware(profile, camera, stack)
         stack.enter_context(claim(folder, must_write=not profile.appliance))
         if new_plan:
@@ -45,8 +45,8 @@ def coach(
                 break
 
 
-def _insist_on_picture(camera: Webcam, name: str) -> None:
-    """With no screen, nobody would be asked to plug it in."""
+def _require_picture(camera: Webcam, name: str) -> None:
+    """Waits for a first frame, or raises. With no screen, nobody would be asked to plug a camera in."""
     camera.switch(True)
     while camera.next_frame() is None:
         if camera.fault:
@@ -54,7 +54,7 @@ def _insist_on_picture(camera: Webcam, name: str) -> None:
 
 
 def _narrated(loop: Loop, steps: Iterator[Step]) -> Iterator[Step]:
-    """With no screen or speaker, the words are printed. With no buttons, it ends with the exercises."""
+    """Prints each step's words, and ends with the exercises, for a run with no screen or buttons."""
     for step in steps:
         if step.speak:
             print(loop.phrasebook.text(step.speak).replace("*", ""), flush=True)

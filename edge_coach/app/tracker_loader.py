@@ -1,11 +1,18 @@
-"""The pose tracker, loaded behind the first screen."""
+"""Loads the pose tracker behind the first screen, on the CPU if the Coral keeps crashing.
+
+The Coral's driver aborts or hangs the whole process, so its crashes are counted in a file.
+"""
 
 import logging
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
+
+from pydantic import BaseModel, Field, ValidationError
 
 from edge_coach.devices.profile import Profile
 from edge_coach.errors import CoachError
@@ -21,16 +28,19 @@ MAX_LOAD_S = 90.0
 
 
 class TrackerLoader:
+    """Loads the tracker on a thread of its own."""
+
     def __init__(self, load: Callable[[], "Tracker"], *, tolerate_missing: bool = False) -> None:
         """With `tolerate_missing`, a missing model is kept as the `refusal`, for the patient to be told."""
-        self._load, self._tolerate_missing = load, tolerate_missing
+        self._load = load
+        self._tolerate_missing = tolerate_missing
         self.refusal: CoachError | None = None
         self._loaded: Future[Tracker | None] = Future()
         self._began_s: float | None = None
 
     @property
     def tracker(self) -> "Tracker | None":
-        """None while it loads. Raises whatever else kept it from loading."""
+        """The tracker, or None while it loads. Raises whatever else kept it from loading."""
         return self._loaded.result() if self._loaded.done() else None
 
     @property
@@ -73,3 +83,44 @@ def load_tracker(profile: Profile, *, coral: bool) -> "Tracker":
     # Left to choose, the tracker takes MoveNet on a Coral and BlazePose without one.
     model = PoseModel.MOVENET if profile.pose.cpu_model is PoseModel.MOVENET else None
     return open_tracker(model, coral=coral, fetch=not profile.appliance, threads=profile.pose.threads)
+
+
+MAX_CRASHES = 2
+CRASH_EXPIRY_S = 1_800
+
+
+class _CrashState(BaseModel, defer_build=True):
+    boot_id: str
+    in_use: bool = False
+    crashes_s: list[float] = Field(default=[], alias="strikes_s")  # uptimes
+
+
+class CoralCrashLog:
+    """Counts this boot's recent crashes. A reboot clears them, since cutting its power resets a Coral."""
+
+    def __init__(self, path: Path, boot_id: str) -> None:
+        self._path = path
+        self._state = _CrashState(boot_id=boot_id)
+        with suppress(OSError, ValidationError):
+            stored = _CrashState.model_validate_json(path.read_bytes())
+            self._state = stored if stored.boot_id == boot_id else self._state
+
+    def begin(self) -> bool:
+        """Returns whether to use the Coral in this run.
+
+        Unless `end` is reached, the run counts as a crash.
+        """
+        now_s = time.monotonic()
+        crashes_s = [*self._state.crashes_s, now_s] if self._state.in_use else self._state.crashes_s
+        self._state.crashes_s = [each for each in crashes_s if now_s - each < CRASH_EXPIRY_S]
+        self._save(in_use=len(self._state.crashes_s) < MAX_CRASHES)
+        return self._state.in_use
+
+    def end(self) -> None:
+        if self._state.in_use:
+            self._save(in_use=False)
+
+    def _save(self, *, in_use: bool) -> None:
+        self._state.in_use = in_use
+        with suppress(OSError):
+            self._path.write_text(self._state.model_dump_json(by_alias=True))

@@ -5,12 +5,10 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from edge_coach.app.coral import CoralCrashLog
 from edge_coach.app.hardware import Hardware
-from edge_coach.app.health import HealthLog
+from edge_coach.app.health import HealthLog, SystemMonitor
 from edge_coach.app.loop import Loop, Parts
-from edge_coach.app.system_monitor import SystemMonitor
-from edge_coach.app.tracker_loader import TrackerLoader, load_tracker
+from edge_coach.app.tracker_loader import CoralCrashLog, TrackerLoader, load_tracker
 from edge_coach.atomic import uninterrupted
 from edge_coach.balance.boards import open_board
 from edge_coach.balance.check_up import check_balance
@@ -31,7 +29,10 @@ from edge_coach.records.recorder import Recorder
 def open_loop(
     profile: Profile, hardware: Hardware, folder: Path, *, non_interactive: bool = False
 ) -> Iterator[Loop]:
-    """A block that ends without an error ends the visit. After an error it stays open, to be resumed."""
+    """Yields a loop with all its parts.
+
+    A block that ends without an error ends the visit. After an error it stays open, to be resumed.
+    """
     with (
         closing(SystemMonitor(Board() if profile.appliance else None)) as monitor,
         _open_recorder(folder, monitor) as recorder,
@@ -83,7 +84,10 @@ def _open_recorder(folder: Path, monitor: SystemMonitor) -> Iterator[Recorder]:
 
 
 def _check_ups(profile: Profile) -> Activities:
-    """By their names in the plan. Each opens its own devices, and only while it runs."""
+    """Returns the check-ups by their names in the plan.
+
+    Each opens its own devices, and only while it runs.
+    """
     return {
         "balance": partial(CheckUp, partial(check_balance, partial(open_board, profile.balance_board))),
         "face": partial(CheckUp, partial(check_face, partial(FaceFinder, fetch=False))),

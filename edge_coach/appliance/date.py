@@ -20,7 +20,10 @@ def request_date(board: Board, moment: datetime) -> None:
 
 
 def set_requested_date(board: Board) -> datetime:
-    """The request is removed come what may, or systemd would start this again and again."""
+    """Sets the system's and the battery's clocks to the requested date.
+
+    The request is removed come what may, or systemd would start this again and again.
+    """
     try:
         moment = _requested(board)
         time.clock_settime(time.CLOCK_REALTIME, moment.timestamp())

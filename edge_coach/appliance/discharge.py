@@ -1,4 +1,4 @@
-"""A device is wiped only when the clinic has every result."""
+"""Discharges a patient: wipes the device, but only when the clinic has every result."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -30,13 +30,16 @@ def patient_of(data: Path) -> str | None:
 
 
 def only_here(data: Path) -> list[Row]:
-    """The results that no receipt names and no server has acknowledged."""
+    """Returns the results that no receipt names and no server has acknowledged."""
     on_server = _on_server(data)
     return [row for row in uncovered(data) if row.id not in on_server]
 
 
 def _on_server(data: Path) -> set[str]:
-    """A session takes its repetitions and corrections with it, and a visit its plan."""
+    """Returns the ids of the rows that the server has.
+
+    A session takes its repetitions and corrections with it, and a visit its plan.
+    """
     path = data / sync.FILE_NAME
     with read_records(data) as database:
         stored = {result.id for result in stored_results(database)}
@@ -60,7 +63,8 @@ def refuse_to_lose_results(data: Path) -> None:
 
 
 def discharge(data: Path) -> None:
-    with _undisturbed(data):
+    """Erases the patient, unless a result would be lost or another command is using the folder."""
+    with _lock_out_others(data):
         refuse_to_lose_results(data)
         wipe(data)
     if (runtime := runtime_folder(data)) != data:
@@ -70,6 +74,6 @@ def discharge(data: Path) -> None:
 
 
 @contextmanager
-def _undisturbed(data: Path) -> Iterator[None]:
+def _lock_out_others(data: Path) -> Iterator[None]:
     with alone(data), claim(data, must_write=True):
         yield

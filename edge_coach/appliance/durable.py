@@ -10,7 +10,7 @@ def holds(path: Path, content: bytes | None) -> bool:
 
 
 def put(path: Path, content: bytes | None) -> None:
-    """For its owner's eyes only. With None, the file is removed."""
+    """Writes a file that only its owner can read, or removes it if `content` is None."""
     if holds(path, content):
         return
     if content is None:
@@ -23,6 +23,7 @@ def put(path: Path, content: bytes | None) -> None:
 
 
 def link(path: Path, target: Path) -> None:
+    """Points the symbolic link at `target`, atomically."""
     if not (path.is_symlink() and path.readlink() == target):
         draft = path.with_name(f".{path.name}")
         draft.unlink(missing_ok=True)

@@ -10,7 +10,9 @@ from edge_coach.devices.profile import Pins
 from edge_coach.errors import CoachError
 
 # The settings that open it. Each leaves a file of its own name in the data folder, until it has.
-SCREEN, NEXT_PATIENT = REQUESTS = ("installer_screen", "next_patient")
+SCREEN = "installer_screen"
+NEXT_PATIENT = "next_patient"
+REQUESTS = (SCREEN, NEXT_PATIENT)
 HOLD_S = 2.0
 
 
@@ -19,7 +21,10 @@ def request_screen(data: Path, request: str) -> None:
 
 
 def take_requests(data: Path) -> set[str]:
-    """None counts if the disk takes no writes, or a patient would meet it at every start."""
+    """Removes the waiting requests and returns them.
+
+    One that cannot be removed does not count, or a patient would meet it at every start.
+    """
     taken = set()
     for request in REQUESTS:
         with suppress(OSError):
@@ -31,9 +36,9 @@ def take_requests(data: Path) -> set[str]:
 def both_buttons_held(pins: Pins | None) -> bool:
     if pins is None:
         return False
-    from edge_coach.devices.gpio import Panel
+    from edge_coach.devices.gpio import ButtonPanel
 
-    with suppress(CoachError), closing(Panel(pins)) as panel:
+    with suppress(CoachError), closing(ButtonPanel(pins)) as panel:
         until_s = time.monotonic() + HOLD_S
         while set(panel.held) == set(Button):
             if time.monotonic() >= until_s:

@@ -16,7 +16,7 @@ REFUSALS = {  # by what RAUC says
 }
 DAMAGED = "it is damaged, or the stick came out. Copy it again"
 
-Tell = Callable[[Message], None]
+Report = Callable[[Message], None]
 
 
 class RefusedError(Exception):
@@ -32,8 +32,11 @@ class Updater:
     def running(self) -> str:
         return (self.etc / "edge-coach/release").read_text().strip()
 
-    def install_newest(self, stick: Path, tell: Tell) -> None:
-        """Says nothing of a release that is running or has failed here: one stick visits many homes."""
+    def install_newest(self, stick: Path, report: Report) -> None:
+        """Installs the newest bundle on the stick.
+
+        Says nothing of a release that is running or has failed here: one stick visits many homes.
+        """
         releases = {}
         try:
             for bundle in sorted(stick.glob("[!.]*.[rR][aA][uU][cC][bB]"))[-MAX_BUNDLES:]:
@@ -41,21 +44,24 @@ class Updater:
             newest = max(releases, key=_built, default=self.running)
             if _built(newest) > _built(self.running) and newest != self._noted("failed"):
                 bundle = releases[newest]
-                tell(Message(News.UPDATE_INSTALLING, News.STICK_LEAVE_IN, stay_s=3600, busy=True))
+                report(Message(News.UPDATE_INSTALLING, News.STICK_LEAVE_IN, stay_s=3600, busy=True))
                 _rauc("install", bundle)
                 with atomic_file(self.system / "update-installed") as note:
                     note.write_text(newest)
         except RefusedError as refusal:
-            tell(Message(News.UPDATE_REFUSED, News.UPDATE_NOTHING_LOST, f"{bundle.name}: {refusal}."))
+            report(Message(News.UPDATE_REFUSED, News.UPDATE_NOTHING_LOST, f"{bundle.name}: {refusal}."))
 
-    def conclude(self, tell: Tell) -> None:
-        """At the boot after an installation, once the trial has chosen which version runs."""
+    def conclude(self, report: Report) -> None:
+        """Reports whether an installed update passed its trial.
+
+        It runs at the boot after the installation.
+        """
         installed, note = self._noted("installed"), self.system / "update-installed"
         if installed == self.running:
-            tell(Message(News.UPDATE_DONE, note=f"Release {installed}"))
+            report(Message(News.UPDATE_DONE, note=f"Release {installed}"))
             note.unlink()
         elif installed:
-            tell(Message(News.UPDATE_UNDONE, News.UPDATE_NOTHING_LOST, f"Release {installed} failed."))
+            report(Message(News.UPDATE_UNDONE, News.UPDATE_NOTHING_LOST, f"Release {installed} failed."))
             note.replace(self.system / "update-failed")
 
     def _noted(self, outcome: str) -> str | None:
@@ -70,7 +76,7 @@ class Updater:
 
 
 def _built(release: str) -> str:
-    """A release is VERSION-DATE.TIME."""
+    """Returns when a release, VERSION-DATE.TIME, was built."""
     return release.rpartition("-")[2]
 
 

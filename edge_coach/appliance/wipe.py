@@ -10,26 +10,27 @@ from edge_coach.devices.profile import MIRRORED_FILE
 from edge_coach.errors import CoachError
 
 AUTHORITY_FILE = "fhir-authority.pem"
-UNDER_WAY = "wiping"
+WIPING_FILE = "wiping"
 # What stays is listed, so that nothing added later can be forgotten.
-KEPT = {sync.FILE_NAME, AUTHORITY_FILE, MIRRORED_FILE, UNDER_WAY}
-LOCKS = ".lock"  # empty, and held meanwhile
+KEPT = {sync.FILE_NAME, AUTHORITY_FILE, MIRRORED_FILE, WIPING_FILE}
+LOCK_SUFFIX = ".lock"  # empty, and held meanwhile
 
 
 def wipe(data: Path) -> None:
-    put(data / UNDER_WAY, b"")
+    put(data / WIPING_FILE, b"")
     finish_wipe(data)
 
 
 def finish_wipe(data: Path) -> None:
+    """Completes a wipe that has begun, if there is one."""
     try:
-        if not (data / UNDER_WAY).exists():
+        if not (data / WIPING_FILE).exists():
             return
         for path in data.iterdir():
-            if path.name not in KEPT and path.suffix != LOCKS:
+            if path.name not in KEPT and path.suffix != LOCK_SUFFIX:
                 _erase(path)
         flush_folder(data)
-        put(data / UNDER_WAY, None)
+        put(data / WIPING_FILE, None)
     except OSError as error:
         cause = f"the last patient cannot be erased from it ({error.strerror})"
         raise CoachError(

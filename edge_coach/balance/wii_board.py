@@ -42,18 +42,18 @@ class WiiBoard:
             self._pairing.start()
 
     def close(self) -> None:
-        self._worker.dismiss()
+        self._worker.stop()
 
     def _still_looking(self) -> bool:
-        return self._worker.wanted and not self._connected
+        return self._worker.running and not self._connected
 
     def _work(self) -> None:
-        while self._worker.wanted:
+        while self._worker.running:
             with suppress(OSError):  # it has gone, or udev has yet to set its permissions
                 if node := self._find():
                     self._listen(node)
             self._connected = False
-            self._worker.rest(POLL_S)
+            self._worker.sleep(POLL_S)
 
     def _find(self) -> Path | None:
         for name in self._root.glob("sys/class/input/event*/device/name"):
@@ -68,7 +68,7 @@ class WiiBoard:
         try:
             # Events carry the wall clock unless told otherwise, and that may be set at any moment.
             ioctl(descriptor, EVIOCSCLOCKID, struct.pack("i", time.CLOCK_MONOTONIC))
-            while self._worker.wanted:
+            while self._worker.running:
                 if decoder.stale or not self._connected:
                     axes = (ioctl(descriptor, EVIOCGABS + each, bytes(AXIS.size)) for each in SENSORS)
                     self._samples.append(decoder.restart(time.monotonic(), [AXIS.unpack(x)[0] for x in axes]))

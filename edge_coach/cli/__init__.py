@@ -53,7 +53,7 @@ app.add_typer(update.app, name="update", hidden=True)
 
 
 class _Terminated(BaseException):
-    """Unwinds as Ctrl-C does, so that drafts are removed."""
+    """Raised on SIGTERM. It unwinds as Ctrl-C does, so that drafts are removed."""
 
 
 def _unwind(number: int, _frame: object) -> None:

@@ -4,5 +4,8 @@ import os
 
 
 def use_one_blas_thread() -> None:
-    """On arrays this small, more threads only spin. It must come before NumPy is first imported."""
+    """Limits NumPy to one thread, as on arrays this small more only spin.
+
+    Call it before NumPy is first imported.
+    """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -19,8 +19,7 @@ def doctor(
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if any part fails.")] = False,
 ) -> None:
     """Try each part for real, and say what to do about any that fails."""
-    from edge_coach.appliance.doctor import examine
-    from edge_coach.appliance.doctor.finding import Status
+    from edge_coach.appliance.doctor import CheckStatus, examine
     from edge_coach.devices.profile import load_profile
 
     profile = load_profile(config)
@@ -31,7 +30,7 @@ def doctor(
             status = typer.style(f"{finding.status:<8}", COLOURS[finding.status])
             remedy = f"\n{'':<18}-> {finding.remedy}" if finding.remedy else ""
             typer.echo(f"{status} {finding.part:<8} {finding.detail}{remedy}")
-    ready = all(finding.status is not Status.FAILED for finding in findings)
+    ready = all(finding.status is not CheckStatus.FAILED for finding in findings)
     if as_json:
         typer.echo(json.dumps({"ready": ready, "checks": list(map(asdict, findings))}, indent=2))
     else:

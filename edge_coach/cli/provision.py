@@ -39,10 +39,10 @@ def installer(
     folder = data or profile.data
     requests = take_requests(folder)
     if not if_due or requests or both_buttons_held(profile.pins):
-        from edge_coach.appliance.installer.console import Device
-        from edge_coach.appliance.installer.menu import attend
+        from edge_coach.appliance.installer.console import Installation
+        from edge_coach.appliance.installer.menu import run_menu
 
-        attend(Device(profile, folder, camera), wipe_first=NEXT_PATIENT in requests)
+        run_menu(Installation(profile, folder, camera), wipe_first=NEXT_PATIENT in requests)
 
 
 def set_date() -> None:

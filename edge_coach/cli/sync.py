@@ -37,7 +37,7 @@ def sync(data: Data = None, settings: Settings = None, retry: Retry = False, as_
         typer.echo(json.dumps({"configured": False}) if as_json else f"Sync is off: there is no {path}")
         return
 
-    from edge_coach.app.system_monitor import SystemMonitor
+    from edge_coach.app.health import SystemMonitor
     from edge_coach.cli.progress import progress_bar
     from edge_coach.clinic.sync.upload import synchronise
     from edge_coach.devices.board import Board

@@ -16,7 +16,7 @@ def install(stick: Path) -> None:
     """Install the newest bundle in this folder, to be tried at the next boot."""
     from edge_coach.appliance.update import Updater
 
-    Updater().install_newest(stick, _tell)
+    Updater().install_newest(stick, _report)
 
 
 @app.command()
@@ -24,10 +24,10 @@ def conclude() -> None:
     """Tell whether the installed version passed its trial."""
     from edge_coach.appliance.update import Updater
 
-    Updater().conclude(_tell)
+    Updater().conclude(_report)
 
 
-def _tell(message: "Message") -> None:
+def _report(message: "Message") -> None:
     from edge_coach.devices.mailbox import post
     from edge_coach.devices.profile import load_profile
 

@@ -10,6 +10,8 @@ COOLED_C = 75.0
 
 @dataclass(frozen=True)
 class Board:
+    """A Raspberry Pi, as its kernel's files describe it."""
+
     root: Path = Path("/")
 
     @property
@@ -32,7 +34,7 @@ class Board:
 
     @property
     def wifi_joined(self) -> bool | None:
-        """None where the installer has named no network."""
+        """Whether Wi-Fi is up, or None where the installer has named no network."""
         if not (self.root / "var/lib/edge-coach-system/wpa_supplicant.conf").exists():
             return None
         return any(path.read_text().strip() == "up" for path in self.root.glob("sys/class/net/wl*/operstate"))
@@ -43,11 +45,17 @@ class Board:
 
     @property
     def date_set_by_hand(self) -> Path:
-        """It lies in memory, so it is gone with the power, as the date is."""
+        """The file that marks a date set by the installer.
+
+        It lies in memory, so it is gone with the power, as the date is.
+        """
         return self.root / "run/edge-coach/date-set"
 
     def _number(self, pattern: str) -> int | None:
-        """The largest, where there are several: a Pi 5 with a clock module also has its own, unset."""
+        """Reads the largest number in the matching files.
+
+        A Pi 5 with a clock module also has its own clock, unset.
+        """
         numbers = []
         for path in self.root.glob(pattern):
             with suppress(OSError, ValueError):

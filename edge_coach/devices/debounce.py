@@ -14,11 +14,14 @@ QUIET_S = 0.4  # after a press is let go, before the same button counts again
 class _Switch:
     down_since_s: float | None = None
     counted: bool = False
-    deaf_until_s: float = -inf
+    ignored_until_s: float = -inf
 
 
 class Debouncer:
-    """Edges carry their own times, so a slow loop misses none. They may come from another thread."""
+    """Collects edges and gives presses.
+
+    Edges carry their own times, so a slow loop misses none. They may come from another thread.
+    """
 
     def __init__(self, contact_s: float = CONTACT_S) -> None:
         self._contact_s = contact_s
@@ -40,7 +43,7 @@ class Debouncer:
         presses = []
         for button, switch in self._switches.items():
             since_s = switch.down_since_s
-            if since_s is None or switch.counted or since_s < switch.deaf_until_s:
+            if since_s is None or switch.counted or since_s < switch.ignored_until_s:
                 continue
             if time_s - since_s >= self._contact_s:
                 switch.counted = True
@@ -51,7 +54,8 @@ class Debouncer:
     def _move(switch: _Switch, down: bool, time_s: float) -> None:
         if not down:
             if switch.counted:
-                switch.deaf_until_s = time_s + QUIET_S
-            switch.down_since_s, switch.counted = None, False
+                switch.ignored_until_s = time_s + QUIET_S
+            switch.down_since_s = None
+            switch.counted = False
         elif switch.down_since_s is None:
             switch.down_since_s = time_s

@@ -31,14 +31,18 @@ class Geometry:
 
 
 class Framebuffer:
-    """Looks again every few seconds: with the TV off at boot, it may come late or change its mode."""
+    """Shows pictures on a framebuffer.
+
+    It is opened again every few seconds: with the TV off at boot, it may come late or change its mode.
+    """
 
     def __init__(self, device: Path, geometry_folder: Path) -> None:
         self.geometry: Geometry | None = None
         self.problem = ""
-        self._device, self._geometry_folder = device, geometry_folder
+        self._device = device
+        self._geometry_folder = geometry_folder
         self._memory: mmap.mmap | None = None
-        self._look_again_s = -np.inf
+        self._retry_s = -np.inf
         self._shown: Image | None = None
 
     @property
@@ -46,14 +50,15 @@ class Framebuffer:
         return Notice.TV_OFF if self.problem else None
 
     def show(self, frame: Frame) -> None:
-        if frame.time_s >= self._look_again_s:
-            self._look_again_s = frame.time_s + RETRY_S
+        if frame.time_s >= self._retry_s:
+            self._retry_s = frame.time_s + RETRY_S
             self.open()
         elif frame.image is self._shown:
             return
         if self._memory is None or (screen := self.geometry) is None:
             return
-        self._shown = image = frame.image
+        image = frame.image
+        self._shown = image
         scale = min(screen.width / image.shape[1], screen.height / image.shape[0])
         if scale != 1:
             image = cv2.resize(image, None, fx=scale, fy=scale)
@@ -65,7 +70,8 @@ class Framebuffer:
     def close(self) -> None:
         if self._memory is not None:
             self._memory.close()
-        self._memory = self.geometry = None
+        self._memory = None
+        self.geometry = None
 
     def open(self) -> None:
         try:
@@ -75,7 +81,8 @@ class Framebuffer:
                 with self._device.open("r+b", buffering=0) as device:
                     self._memory = mmap.mmap(device.fileno(), geometry.stride * geometry.height)
                 self._memory[:] = bytes(len(self._memory))
-            self.geometry, self.problem = geometry, ""
+            self.geometry = geometry
+            self.problem = ""
         except (OSError, ValueError) as error:
             self.close()
             self.problem = str(error)

@@ -16,8 +16,11 @@ from edge_coach.errors import CoachError
 RHYTHMS_S = {Light.ASLEEP: (0.2, 4.8), Light.WAITING: (1, 1), Light.ACTIVE: (1, 0), Light.FAULT: (0.25, 0.25)}
 
 
-class Panel:
-    """Each button joins its pin to ground. gpiozero's debouncing can swallow a press, so it is off."""
+class ButtonPanel:
+    """The two buttons and the LED.
+
+    Each button joins its pin to ground. gpiozero's debouncing can swallow a press, so it is off.
+    """
 
     def __init__(self, pins: Pins, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
@@ -40,8 +43,11 @@ class Panel:
     def presses(self) -> list[Button]:
         return self._debouncer.presses(self._clock())
 
-    def shine(self, light: Light) -> None:
-        """The loop does the blinking, so a frozen LED means a frozen coach."""
+    def set_light(self, light: Light) -> None:
+        """Sets the LED for this moment of its rhythm.
+
+        The loop does the blinking, so a frozen LED means a frozen coach.
+        """
         lit_s, dark_s = RHYTHMS_S[light]
         self._led.value = self._clock() % (lit_s + dark_s) < lit_s
 

@@ -13,7 +13,11 @@ from edge_coach.devices.protocols import RETRY_S
 
 EVENT = struct.Struct("llHHi")  # struct input_event: seconds, microseconds, type, code, value
 EV_KEY = 1
-KEY_ESC, KEY_BACKSPACE, KEY_ENTER, KEY_SPACE, KEY_KPENTER = 1, 14, 28, 57, 96
+KEY_ESC = 1
+KEY_BACKSPACE = 14
+KEY_ENTER = 28
+KEY_SPACE = 57
+KEY_KPENTER = 96
 BUTTONS = {
     KEY_ENTER: Button.GO,
     KEY_KPENTER: Button.GO,
@@ -24,18 +28,18 @@ BUTTONS = {
 
 
 class Keyboards:
-    """Every device that matches `pattern`, whenever it is plugged in."""
+    """Reads presses from every device that matches `pattern`, whenever it is plugged in."""
 
     def __init__(self, pattern: Path) -> None:
         self._pattern = pattern
         self._debouncer = Debouncer(contact_s=0)
         self._descriptors: dict[Path, int] = {}
-        self._look_again_s = -inf
+        self._retry_s = -inf
 
     def presses(self) -> list[Button]:
         now_s = time.monotonic()
-        if now_s >= self._look_again_s:
-            self._look_again_s = now_s + RETRY_S
+        if now_s >= self._retry_s:
+            self._retry_s = now_s + RETRY_S
             self._open_new()
         for path in list(self._descriptors):
             for _, _, kind, code, value in EVENT.iter_unpack(self._read(path)):

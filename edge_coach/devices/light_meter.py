@@ -2,7 +2,8 @@
 
 from edge_coach.body import Frame, Image
 
-DARK_LEVEL, LIT_LEVEL = 30, 40  # of 255; between them, the verdict stands
+DARK_LEVEL = 30  # of 255
+LIT_LEVEL = 40  # between the two, the verdict stands
 SETTLE_S = 3.0  # a camera starts dark, and a passer-by may cover it
 
 
@@ -16,9 +17,10 @@ class LightMeter:
         self._dim_since_s: float | None = None
 
     def measure(self, frame: Frame | None) -> None:
-        """None is a camera that is off."""
+        """Updates `dark` from a frame. None is a camera that is off."""
         if frame is None or brightness(frame.image) >= (LIT_LEVEL if self.dark else DARK_LEVEL):
-            self.dark, self._dim_since_s = False, None
+            self.dark = False
+            self._dim_since_s = None
         elif self._dim_since_s is None:
             self._dim_since_s = frame.time_s
         else:

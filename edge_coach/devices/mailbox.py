@@ -16,21 +16,28 @@ from edge_coach.devices.worker import Worker
 log = logging.getLogger(__name__)
 
 POLL_S = 0.25
-POSTED, HELD = ".message", ".held"
+POSTED = ".message"
+HELD = ".held"
 
 
 def runtime_folder(data: Path) -> Path:
-    """systemd's folder is in memory, so it works on when the disk does not."""
+    """Returns the folder for messages: systemd's, or else the data folder.
+
+    systemd's is in memory, so it works on when the disk does not.
+    """
     return Path(os.environ.get("RUNTIME_DIRECTORY", data))
 
 
 def post(data: Path, topic: str, *messages: Message) -> None:
-    """They replace the topic's earlier messages, and wait for a coach that has not started yet."""
+    """Leaves messages for the coach to show.
+
+    They replace the topic's earlier messages, and wait for a coach that has not started yet.
+    """
     _write(runtime_folder(data) / f"{topic}{POSTED}", messages)
 
 
 def hold(data: Path, topic: str, *messages: Message) -> None:
-    """Keeps them for a later command, which knows whether they still hold."""
+    """Keeps messages for a later command, which knows whether they are still true."""
     _write(runtime_folder(data) / f"{topic}{HELD}", messages)
 
 
@@ -39,6 +46,8 @@ def take_held(data: Path, topic: str) -> list[Message]:
 
 
 class Mailbox:
+    """Collects posted messages, on a thread of its own."""
+
     def __init__(self, data: Path) -> None:
         self._folder = runtime_folder(data)
         self._arrived: SimpleQueue[tuple[str, list[Message]]] = SimpleQueue()
@@ -46,7 +55,7 @@ class Mailbox:
         self._worker.start()
 
     def mail(self) -> Mail:
-        """What has come since the last call."""
+        """Returns what has come since the last call."""
         return dict(self._arrived.get() for _ in range(self._arrived.qsize()))
 
     def check(self) -> None:
@@ -59,9 +68,9 @@ class Mailbox:
         self._worker.close()
 
     def _work(self) -> None:
-        while self._worker.wanted:
+        while self._worker.running:
             self.check()
-            self._worker.rest(POLL_S)
+            self._worker.sleep(POLL_S)
 
 
 def _write(path: Path, messages: Sequence[Message]) -> None:
@@ -70,7 +79,10 @@ def _write(path: Path, messages: Sequence[Message]) -> None:
 
 
 def _take(path: Path) -> list[Message] | None:
-    """It is moved first, so that one posted meanwhile is not deleted unread."""
+    """Reads and removes a file of messages.
+
+    It is moved first, so that one posted meanwhile is not deleted unread.
+    """
     try:
         taken = path.replace(path.with_suffix(f"{path.suffix}-taken"))
         content = taken.read_bytes()

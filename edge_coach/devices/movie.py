@@ -17,7 +17,10 @@ ENCODING = {"preset": "superfast", "crf": "26", "bf": "0"}
 
 
 class Movie:
-    """Keeps each picture's own time. A sound begins with the picture shown last."""
+    """Records pictures and sounds.
+
+    Each picture keeps its own time, and a sound begins with the picture shown last.
+    """
 
     fault = None
 
@@ -29,7 +32,7 @@ class Movie:
         self._start_s: float | None = None
         self._tick = -1
         self._samples_written = 0
-        self._unheard: Sound = np.zeros(0, np.int16)
+        self._unplayed: Sound = np.zeros(0, np.int16)
 
     def __enter__(self) -> Self:
         return self
@@ -41,33 +44,37 @@ class Movie:
         height, width = (size & ~1 for size in frame.image.shape[:2])  # H.264 wants even sides
         if self._start_s is None:
             self._start_s = frame.time_s
-            self._video.width, self._video.height = width, height
+            self._video.width = width
+            self._video.height = height
         elapsed_s = frame.time_s - self._start_s
         self._tick = max(self._tick + 1, round(elapsed_s / TICK_S))
         planes = cv2.cvtColor(frame.image[:height, :width], cv2.COLOR_BGR2YUV_I420)
         picture = av.VideoFrame.from_ndarray(planes.astype(np.uint8, copy=False), "yuv420p")
-        picture.pts, picture.time_base = self._tick, TICK_S
+        picture.pts = self._tick
+        picture.time_base = TICK_S
         self._file.mux(self._video.encode(picture))
         self._write_sound(round(elapsed_s * SAMPLE_RATE_HZ) - self._samples_written)
 
     def play(self, utterance: Utterance) -> None:
-        self._unheard = utterance()
+        self._unplayed = utterance()
 
     def hush(self) -> None:
-        self._unheard = self._unheard[:0]
+        self._unplayed = self._unplayed[:0]
 
     def close(self) -> None:
         with self._file:
             if self._start_s is not None:
-                self._write_sound(len(self._unheard))
+                self._write_sound(len(self._unplayed))
                 self._file.mux(self._video.encode(None))
                 self._file.mux(self._audio.encode(None) if self._audio else [])
 
     def _write_sound(self, count: int) -> None:
         if self._audio is None or count <= 0:
             return
-        heard, self._unheard = self._unheard[:count], self._unheard[count:]
+        heard = self._unplayed[:count]
+        self._unplayed = self._unplayed[count:]
         chunk = av.AudioFrame.from_ndarray(np.pad(heard, (0, count - len(heard)))[None], "s16", "mono")
-        chunk.sample_rate, chunk.pts = SAMPLE_RATE_HZ, self._samples_written
+        chunk.sample_rate = SAMPLE_RATE_HZ
+        chunk.pts = self._samples_written
         self._samples_written += count
         self._file.mux(self._audio.encode(chunk))

@@ -72,7 +72,7 @@ def save_mirrored(data: Path, mirrored: bool) -> None:
 
 
 def as_installed(profile: Profile, data: Path) -> Profile:
-    """With what the installer found out about the camera."""
+    """Returns the profile with what the installer found out about the camera."""
     with suppress(OSError):
         camera = profile.camera.model_copy(update={"mirrored": (data / MIRRORED_FILE).read_bytes() == b"yes"})
         return profile.model_copy(update={"camera": camera})
@@ -84,7 +84,10 @@ def profile_names() -> list[str]:
 
 
 def load_profile(choice: Path | None) -> Profile:
-    """From a file, or by the name of one that ships. With neither, this machine's own, or the laptop's."""
+    """Loads a profile from a file, or by the name of one that ships.
+
+    With neither, this machine's own, or the laptop's.
+    """
     choice = choice or (INSTALLED if INSTALLED.exists() else None)
     if choice and (choice.is_file() or str(choice) not in profile_names()):
         return read_yaml(choice, Profile)

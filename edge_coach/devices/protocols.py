@@ -23,20 +23,26 @@ class Device(Protocol):
 
 
 class Camera(Device, Protocol):
-    """The camera also keeps the loop's time and pace, so that a video can run on a clock of its own."""
+    """A source of frames.
+
+    It also keeps the loop's time and pace, so that a video can run on a clock of its own.
+    """
 
     @property
     def time_s(self) -> float: ...
 
     def next_frame(self) -> Frame | None:
-        """A frame not given before, or None if there is none within a moment."""
+        """Returns a frame not given before, or None if there is none within a moment."""
 
     def switch(self, on: bool) -> None: ...
 
 
 class Display(Device, Protocol):
     def show(self, frame: Frame) -> None:
-        """A changed picture must be another array object, though it may be a view of the same memory."""
+        """Shows a picture.
+
+        A changed one must be another array object, though it may be a view of the same memory.
+        """
 
 
 class Speaker(Device, Protocol):
@@ -48,9 +54,9 @@ class Speaker(Device, Protocol):
 
 class Controls(Protocol):
     def presses(self) -> list[Button]:
-        """The presses since the last call, debounced."""
+        """Returns the presses since the last call, debounced."""
 
 
 class Lamp(Protocol):
-    def shine(self, light: Light) -> None:
-        """Called at every step."""
+    def set_light(self, light: Light) -> None:
+        """Shows the coach's state. It is called at every step."""

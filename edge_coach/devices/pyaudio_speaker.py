@@ -11,7 +11,7 @@ import pyaudio
 
 from edge_coach.coaching.signals import Notice
 from edge_coach.devices.protocols import RETRY_S, Sound, Utterance
-from edge_coach.devices.quiet import quieten_sound_libraries
+from edge_coach.devices.quiet import silence_sound_libraries
 from edge_coach.devices.worker import Worker
 from edge_coach.speech.sounds import SAMPLE_RATE_HZ
 
@@ -23,7 +23,7 @@ SILENCE = np.zeros(CHUNK, np.int16)
 
 
 class PyAudioSpeaker:
-    """Keeps one stream open and fed, because a TV swallows the start of a sound that follows a gap.
+    """Plays sounds on one stream that stays open, because a TV swallows the start of a sound after a gap.
 
     It takes the first output whose name holds one of `names`, and chooses again when the cards change.
     """
@@ -31,10 +31,11 @@ class PyAudioSpeaker:
     def __init__(self, names: Sequence[str], cards: Path = Path("/dev/snd")) -> None:
         self.fault: Notice | None = None
         self.output: str | None = None
-        self._names, self._cards = names, cards
-        self._unheard = SILENCE[:0]
+        self._names = names
+        self._cards = cards
+        self._unplayed = SILENCE[:0]
         self._requests: SimpleQueue[Utterance] = SimpleQueue()
-        quieten_sound_libraries()
+        silence_sound_libraries()
         self._worker = Worker("speaker", self._work)
         self._worker.start()
 
@@ -48,15 +49,18 @@ class PyAudioSpeaker:
         self._worker.close()
 
     def _work(self) -> None:
-        while self._worker.wanted:
+        while self._worker.running:
             audio = pyaudio.PyAudio()  # it lists the devices only as it starts
             try:
                 self._stream(audio)
             except OSError as error:
                 log.debug("No speaker: %s", error)
-                self.fault, self.output = Notice.SPEAKER_MISSING, None
-                self._worker.rest(RETRY_S)
-                self._unheard, self._requests = SILENCE, SimpleQueue()  # what was said meanwhile is stale
+                self.fault = Notice.SPEAKER_MISSING
+                self.output = None
+                self._worker.sleep(RETRY_S)
+                # what was said meanwhile is stale
+                self._unplayed = SILENCE
+                self._requests = SimpleQueue()
             finally:
                 audio.terminate()
 
@@ -71,8 +75,9 @@ class PyAudioSpeaker:
             output_device_index=index,
             frames_per_buffer=CHUNK,
         )
-        self.fault, self.output = None, name
-        while self._worker.wanted and self._list_cards() == cards:
+        self.fault = None
+        self.output = name
+        while self._worker.running and self._list_cards() == cards:
             stream.write(self._next_chunk().repeat(2).tobytes())
 
     def _choose(self, audio: pyaudio.PyAudio) -> tuple[int, str]:
@@ -88,8 +93,9 @@ class PyAudioSpeaker:
 
     def _next_chunk(self) -> Sound:
         # Under a chunk, so a real card never runs dry; over zero, so one that never blocks cannot spin.
-        patience_s = 0 if len(self._unheard) else CHUNK_S / 2
+        wait_s = 0 if len(self._unplayed) else CHUNK_S / 2
         with suppress(Empty):
-            self._unheard = self._requests.get(timeout=patience_s)()
-        chunk, self._unheard = self._unheard[:CHUNK], self._unheard[CHUNK:]
+            self._unplayed = self._requests.get(timeout=wait_s)()
+        chunk = self._unplayed[:CHUNK]
+        self._unplayed = self._unplayed[CHUNK:]
         return chunk if len(chunk) else SILENCE

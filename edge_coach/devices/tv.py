@@ -25,8 +25,11 @@ class Cec:
             self._run("--to", "0", "--image-view-on")
             self._run("--active-source", f"phys-addr={address}")
 
-    def shows_us(self) -> bool | None:
-        """None for a TV that does not answer: many have no CEC, and that is no fault."""
+    def shows_this_input(self) -> bool | None:
+        """Whether the TV is on and shows this input.
+
+        None for one that does not answer: many have no CEC, and that is no fault.
+        """
         address = self._own_address()
         power = re.search(r"pwr-state: ([\w-]+)", self._run("--to", "0", "--give-device-power-status"))
         if address is None or power is None:
@@ -53,18 +56,23 @@ class Cec:
 
 
 class Tv:
-    """While the coach sleeps it sends nothing, so it never disturbs someone who is watching the TV."""
+    """Keeps the TV on this input during a visit.
+
+    While the coach sleeps it sends nothing, so it never disturbs someone who is watching the TV.
+    """
 
     def __init__(self, cec: Cec) -> None:
         self.fault: Notice | None = None
         self._cec = cec
-        self._awake = self._asked = False
+        self._awake = False
+        self._asked = False
         self._worker = Worker("tv", self._work)
         self._worker.start()
 
     def follow(self, *, awake: bool, pressed: bool) -> None:
         """Asks for the picture on waking, and at each press for as long as the TV does not show it."""
-        was_awake, self._awake = self._awake, awake
+        was_awake = self._awake
+        self._awake = awake
         if awake and (not was_awake or (pressed and self.fault)):
             self._asked = True
 
@@ -72,11 +80,11 @@ class Tv:
         self._worker.close()
 
     def _work(self) -> None:
-        while self._worker.wanted:
+        while self._worker.running:
             if self._asked:
                 self._asked = False
                 self._cec.ask_for_picture()
-            self.fault = Notice.TV_OFF if self._awake and self._cec.shows_us() is False else None
+            self.fault = Notice.TV_OFF if self._awake and self._cec.shows_this_input() is False else None
             for _ in range(round(POLL_S / STEP_S)):
                 if not self._asked:
-                    self._worker.rest(STEP_S)
+                    self._worker.sleep(STEP_S)

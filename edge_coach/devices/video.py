@@ -1,14 +1,15 @@
-"""Reads a video file as upright frames on the video's own clock."""
+"""Reads a video file as upright frames on the video's own clock, and refuses one that is damaged."""
 
 import os
+import struct
 from collections.abc import Iterator
 from math import inf
 from pathlib import Path
+from typing import BinaryIO
 
 import cv2
 
 from edge_coach.body import Frame, Image
-from edge_coach.devices.video_containers import is_cut_short
 from edge_coach.errors import CoachError, unreadable
 
 USUAL_RATE_HZ = 30.0  # for a stream that states neither times nor a rate
@@ -26,7 +27,8 @@ class Video:
     """
 
     def __init__(self, path: Path, *, mirrored: bool = False, enough_px: float = inf) -> None:
-        self.path, self.mirrored = path, mirrored
+        self.path = path
+        self.mirrored = mirrored
         _check_file(path)
         capture = _open(path)
         stated_rate_hz, stated_count = capture.get(cv2.CAP_PROP_FPS), capture.get(cv2.CAP_PROP_FRAME_COUNT)
@@ -47,7 +49,10 @@ class Video:
         return self.frames()
 
     def frames(self, from_s: float = -inf, to_s: float = inf, least_gap_s: float = 0.0) -> Iterator[Frame]:
-        """Frames that are passed over are decoded, but never turned into pictures."""
+        """Yields the frames between two times.
+
+        Those that are passed over are decoded, but never turned into pictures.
+        """
         capture = _open(self.path)
         try:
             time_s = None
@@ -63,7 +68,10 @@ class Video:
             capture.release()
 
     def _upright(self, image: Image) -> Image:
-        """Turned last: turning a 4K picture costs nearly as much as decoding it."""
+        """Shrinks, turns and mirrors a picture.
+
+        Shrinking is first: turning a 4K picture costs nearly as much as decoding it.
+        """
         for _ in range(self._halvings):
             image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_LINEAR)
         if self._turn is not None:
@@ -71,11 +79,17 @@ class Video:
         return cv2.flip(image, 1) if self.mirrored else image
 
     def _time_after(self, previous_s: float | None, stamp_s: float) -> float:
-        """Raw streams have no stamps, and some AVI files lose their last few."""
+        """Returns a frame's time: its stamp, or else one frame after the last.
+
+        Raw streams have no stamps, and some AVI files lose their last few.
+        """
         return stamp_s if previous_s is None or stamp_s > previous_s else previous_s + 1 / self.rate_hz
 
     def _check_ended(self, capture: cv2.VideoCapture, time_s: float) -> None:
-        """A frame that cannot be decoded looks like the end, until a later one can."""
+        """Raises if the video is damaged and not over.
+
+        A frame that cannot be decoded looks like the end, until a later one can.
+        """
         if any(capture.grab() for _ in range(FRAMES_TRIED_PAST_THE_END)):
             raise CoachError(self.path, f"the video is damaged after {time_s:.1f} s", COPY_AGAIN)
 
@@ -99,3 +113,58 @@ def _open(path: Path) -> cv2.VideoCapture:
     capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
     capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0)
     return capture
+
+
+MATROSKA_MAGIC = b"\x1a\x45\xdf\xa3"
+MP4_BOXES = (b"ftyp", b"moov", b"mdat", b"moof", b"wide", b"free", b"skip", b"sidx", b"uuid", b"meta")
+
+
+def is_cut_short(path: Path) -> bool:
+    """Whether the file is shorter than its container says.
+
+    A file cut in the middle often still plays, and the header's frame count does not give it away: trimmed,
+    variable-rate and long-sounded files all hold fewer frames than they state. Streaming formats state no
+    length, and pass.
+    """
+    with path.open("rb") as file:
+        in_matroska = file.read(4) == MATROSKA_MAGIC
+        file.seek(0)
+        return (_matroska_length(file) if in_matroska else _chained_length(file)) > path.stat().st_size
+
+
+def _chained_length(file: BinaryIO) -> int:
+    """Returns the stated length of an MP4, QuickTime or AVI file: a chain of blocks, each with its size."""
+    end = 0
+    while size := _block_size(file.read(16).ljust(16, b"\0")):
+        end += size
+        file.seek(min(end, 2**62))
+    return end
+
+
+def _block_size(head: bytes) -> int:
+    """Returns a block's size, or 0 where the chain ends or the writer could not go back to fill it in."""
+    if head.startswith(b"RIFF"):
+        size = int.from_bytes(head[4:8], "little")
+        return 8 + size if size < 0xFFFFFFFF else 0
+    size, kind, wide_size = struct.unpack(">I4sQ", head)
+    if kind not in MP4_BOXES:
+        return 0
+    return int(wide_size if size == 1 else size)
+
+
+def _matroska_length(file: BinaryIO) -> int:
+    """Returns the stated length of a Matroska or WebM file.
+
+    It holds a header and one segment. A live recorder leaves the size all ones.
+    """
+    end = 0
+    for _ in ("header", "segment"):
+        file.seek(end + 4)
+        head = file.read(8).ljust(8, b"\0")
+        width = min(9 - head[0].bit_length(), 8)
+        all_ones = (1 << 7 * width) - 1
+        size = int.from_bytes(head[:width]) & all_ones
+        if size == all_ones:
+            break
+        end += 4 + width + size
+    return end

@@ -19,8 +19,10 @@ class VideoCamera:
 
     def __init__(self, video: Iterable[Frame], *, paced: bool = True) -> None:
         self.time_s = 0.0
-        self.held = self.ended = False
-        self._video, self._paced = video, paced
+        self.held = False
+        self.ended = False
+        self._video = video
+        self._paced = paced
         self._frames: Iterator[Frame] | None = None
         self._shown: Frame | None = None
         self._due_s = time.monotonic()
@@ -41,7 +43,9 @@ class VideoCamera:
             self._frames = iter(self._video)
 
     def close(self) -> None:
-        self._frames, self._shown, self.ended = None, None, False
+        self._frames = None
+        self._shown = None
+        self.ended = False
 
     def _advance(self, step_s: float) -> None:
         self.time_s += step_s

@@ -15,7 +15,7 @@ class Watchdog:
         self._fed_s = -inf
 
     def feed(self) -> None:
-        """The first call also tells systemd that the service is up."""
+        """Tells systemd that the loop is alive. The first call also says that the service is up."""
         if self._address and time.monotonic() - self._fed_s >= FEED_EVERY_S:
             self._fed_s = time.monotonic()
             self._send(b"READY=1\nWATCHDOG=1")

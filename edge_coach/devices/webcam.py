@@ -25,7 +25,7 @@ WARM_UP_S = 5.0  # from switching on to the first frame
 
 
 class Webcam:
-    """A thread drains the driver's queue, so the loop gets the newest frame and never a backlog."""
+    """Gives a camera's newest frame. A thread drains the driver's queue, so the loop never gets a backlog."""
 
     def __init__(self, settings: CameraSettings) -> None:
         os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", str(round(WARM_UP_S)))
@@ -54,7 +54,8 @@ class Webcam:
     def next_frame(self) -> Frame | None:
         with self._arrived:
             self._arrived.wait_for(lambda: self._newest is not None, FRAME_WAIT_S)
-            frame, self._newest = self._newest, None
+            frame = self._newest
+            self._newest = None
         return frame if self._on else None
 
     def switch(self, on: bool) -> None:
@@ -66,20 +67,20 @@ class Webcam:
         self._worker.close()
 
     def _work(self) -> None:
-        while self._worker.wanted:
+        while self._worker.running:
             if not self._on:
                 listed = find_camera(self._settings.device) is not None
                 self._unlisted_s = inf if listed else min(self._unlisted_s, self.time_s)
-                self._worker.rest(FRAME_WAIT_S)
+                self._worker.sleep(FRAME_WAIT_S)
                 continue
             try:
-                self._film()
+                self._capture()
             except cv2.error as error:
                 log.warning("The camera failed: %s", error)
             if self._on:
-                self._worker.rest(RETRY_S)
+                self._worker.sleep(RETRY_S)
 
-    def _film(self) -> None:
+    def _capture(self) -> None:
         """Reads until the camera fails or is switched off. Releasing it puts its lamp out."""
         capture = _open(self._settings)
         if capture is not None:
@@ -97,16 +98,17 @@ class Webcam:
     def _read(self, capture: cv2.VideoCapture) -> None:
         previous: Image = np.empty(0)
         give_up_s = self.time_s + WARM_UP_S
-        while self._on and self._worker.wanted and self.time_s < give_up_s:
+        while self._on and self._worker.running and self.time_s < give_up_s:
             succeeded, image = capture.read()
             if not succeeded or image.shape[2:] != (3,):
                 return
             # An unplugged camera may go on giving its last picture. Only blackness repeats by nature.
             if np.array_equal(image, previous) and image.std() > 1:
-                self._worker.rest(1 / self._settings.rate_hz)
+                self._worker.sleep(1 / self._settings.rate_hz)
                 continue
             previous = image
-            self._due_s = give_up_s = self.time_s + STALL_S
+            give_up_s = self.time_s + STALL_S
+            self._due_s = give_up_s
             frame = Frame(cv2.flip(image, 1) if self._settings.mirrored else image, self.time_s)
             with self._arrived:
                 self._newest = frame
@@ -114,7 +116,10 @@ class Webcam:
 
 
 def find_camera(device: int | str) -> int | str | None:
-    """Looked up at each opening, because a camera's number changes when it is plugged in again."""
+    """Returns the camera's number or path, if it is plugged in.
+
+    It is looked up at each opening, because the number changes when a camera is plugged in again.
+    """
     if isinstance(device, int):
         return device if sys.platform != "linux" or Path(f"/dev/video{device}").exists() else None
     return min((str(path) for path in Path(device).parent.glob(Path(device).name)), default=None)

@@ -10,7 +10,7 @@ from edge_coach.body import Frame
 from edge_coach.coaching.signals import Button, Notice
 from edge_coach.devices.debounce import Debouncer
 from edge_coach.devices.protocols import RETRY_S, Utterance
-from edge_coach.devices.quiet import quieten_sound_libraries
+from edge_coach.devices.quiet import silence_sound_libraries
 from edge_coach.errors import CoachError
 from edge_coach.speech.sounds import SAMPLE_RATE_HZ
 
@@ -18,7 +18,7 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # it would go to stdou
 import pygame
 
 OPENING_SIZE = (1280, 720)
-UNSEEN_DRIVER = "offscreen"  # SDL falls back on it without a word
+OFFSCREEN_DRIVER = "offscreen"  # SDL falls back on it without a word
 BUTTONS = {
     pygame.K_RETURN: Button.GO,
     pygame.K_KP_ENTER: Button.GO,
@@ -35,11 +35,12 @@ class Window:
         self.closed = False
         self.button_at: Callable[[int, int], Button | None] = lambda x_px, y_px: None  # in the picture
         self._debouncer = Debouncer(contact_s=0)
-        self._picture = self._place = pygame.Rect((0, 0), OPENING_SIZE)
+        self._picture = pygame.Rect((0, 0), OPENING_SIZE)
+        self._place = self._picture
         self._clicked: Button | None = None
         try:
             pygame.display.init()
-            if pygame.display.get_driver() == UNSEEN_DRIVER:
+            if pygame.display.get_driver() == OFFSCREEN_DRIVER:
                 raise pygame.error("there is no desktop")
             self._window = pygame.Window("Edge Coach", OPENING_SIZE, resizable=True)
         except pygame.error as error:
@@ -52,11 +53,11 @@ class Window:
         )
         screen = self._window.get_surface()
         self._picture = picture.get_rect()
-        self._place = place = self._picture.fit(screen.get_rect())
+        self._place = self._picture.fit(screen.get_rect())
         if screen.size != picture.size:
             screen.fill("black")
-            picture = pygame.transform.smoothscale(picture, place.size)
-        screen.blit(picture, place)
+            picture = pygame.transform.smoothscale(picture, self._place.size)
+        screen.blit(picture, self._place)
         self._window.flip()
 
     def presses(self) -> list[Button]:
@@ -87,12 +88,12 @@ class Window:
 
 
 class DesktopSpeaker:
-    """Without a sound device it tries again at each cue."""
+    """Plays sounds through pygame's mixer. Without a sound device it tries again at each cue."""
 
     def __init__(self) -> None:
         self.fault: Notice | None = None
         self._try_again_s = -inf
-        quieten_sound_libraries()
+        silence_sound_libraries()
         self._thread = ThreadPoolExecutor(1, "speaker")
         self._thread.submit(self._open)
 

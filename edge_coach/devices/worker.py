@@ -17,16 +17,16 @@ class Worker:
         self._thread.start()
 
     @property
-    def wanted(self) -> bool:
+    def running(self) -> bool:
         return not self._closing.is_set()
 
-    def rest(self, seconds: float) -> None:
+    def sleep(self, seconds: float) -> None:
         self._closing.wait(seconds)
 
-    def dismiss(self) -> None:
-        """Lets it end by itself, for a caller that cannot wait."""
+    def stop(self) -> None:
+        """Asks the thread to end, without waiting for it."""
         self._closing.set()
 
     def close(self) -> None:
-        self.dismiss()
+        self.stop()
         self._thread.join(JOIN_S)

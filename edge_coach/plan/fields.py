@@ -40,7 +40,7 @@ def _days(typed: Any) -> Any:
 
 
 def _span(typed: str) -> tuple[Any, ...]:
-    """`fri-mon` runs over the weekend."""
+    """Returns the days of a range. `fri-mon` runs over the weekend."""
     ends = [_day(end) for end in typed.split("-")]
     if len(ends) != 2 or not set(ends) <= set(WEEK):
         return (typed,)
@@ -49,7 +49,7 @@ def _span(typed: str) -> tuple[Any, ...]:
 
 
 def _one_of(choices: Callable[[], list[str]]) -> tuple[Any, ...]:
-    """The check, and the same in the JSON schema, from which the therapist's form is built."""
+    """Returns a validator of choices, and the same for the JSON schema behind the therapist's form."""
 
     def check(word: str) -> str:
         if word not in choices():

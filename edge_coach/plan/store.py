@@ -20,7 +20,8 @@ LAST_GOOD_FILE = "last-good-plan.yaml"
 class PlanStore:
     def __init__(self, folder: Path) -> None:
         self.refusal: CoachError | None = None
-        self.path, self._last_good = folder / PLAN_FILE, folder / LAST_GOOD_FILE
+        self.path = folder / PLAN_FILE
+        self._last_good = folder / LAST_GOOD_FILE
 
     def read(self) -> Plan:
         return read_yaml(self.path, Plan) if self.path.exists() else default_plan()
@@ -31,9 +32,10 @@ class PlanStore:
         return None
 
     def current(self) -> Plan:
-        """Read afresh for each visit. A plan with a mistake gives way to the last good one."""
+        """Reads the plan afresh for a visit. A plan with a mistake gives way to the last good one."""
         try:
-            plan, self.refusal = self.read(), None
+            plan = self.read()
+            self.refusal = None
         except CoachError as error:
             log.warning("%s", error)
             self.refusal = error
@@ -44,6 +46,7 @@ class PlanStore:
         return plan
 
     def take_in(self, source: Path) -> None:
+        """Makes a copy of the file the plan."""
         _copy(source, self.path)
 
     def put(self, plan: Plan) -> None:

@@ -17,7 +17,10 @@ from edge_coach.errors import CoachError
 MAX_BYTES = 64_000
 MAX_NESTING = 8
 BLANKS = {"", "~", "null"}
-ECHOES = {"missing", "too_short"}  # often only the result of another mistake, which is the better clue
+SECONDARY_ERRORS = {
+    "missing",
+    "too_short",
+}  # often only the result of another mistake, which is the better clue
 
 Schema = TypeVar("Schema", bound=BaseModel)
 Place = tuple[str | int, ...]
@@ -30,12 +33,12 @@ class Section(BaseModel):
 
 
 def as_word(typed: Any) -> Any:
-    """`Side raise` and `side-raise` are both `side_raise`."""
+    """Normalises a name: `Side raise` and `side-raise` are both `side_raise`."""
     return re.sub(r"[\s_-]+", "_", typed.strip().lower()) if isinstance(typed, str) else typed
 
 
 def as_number(typed: Any) -> Any:
-    """Takes a decimal comma, but not `1,000`, which could be either."""
+    """Turns a decimal comma into a point, but not in `1,000`, which could be either."""
     return re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", typed.strip()) if isinstance(typed, str) else typed
 
 
@@ -53,7 +56,10 @@ def read_yaml(path: Path, model: type[Schema]) -> Schema:
 
 
 def parse_yaml(content: bytes, model: type[Schema], name: str) -> Schema:
-    """Every value reaches the model as text, so `no` stays a word and `000` a phone number."""
+    """Validates YAML as `model`.
+
+    Every value reaches the model as text, so `no` stays a word and `000` a phone number.
+    """
     if len(content) > MAX_BYTES:
         raise CoachError(name, f"it is over {MAX_BYTES // 1000} kB", "Check that this is the right file")
     document = _Document(name)
@@ -62,7 +68,9 @@ def parse_yaml(content: bytes, model: type[Schema], name: str) -> Schema:
     try:
         return model.model_validate(settings)
     except ValidationError as error:
-        mistake = min(error.errors(), key=lambda each: (each["type"] in ECHOES, document.line(each["loc"])))
+        mistake = min(
+            error.errors(), key=lambda each: (each["type"] in SECONDARY_ERRORS, document.line(each["loc"]))
+        )
         raise document.mistake(document.line(mistake["loc"]), *_explain(mistake, model)) from error
 
 
@@ -154,7 +162,7 @@ def _quoted(typed: object) -> str:
 
 
 def _explain(mistake: ErrorDetails, model: type[BaseModel]) -> tuple[str, str]:
-    """The cause and the remedy."""
+    """Returns a mistake's cause and remedy."""
     names = [part for part in mistake["loc"] if isinstance(part, str)]
     name = names[-1] if names else "the file"
     if mistake["type"] == "missing":

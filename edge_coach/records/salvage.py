@@ -31,7 +31,10 @@ Columns = Mapping[type[Row], Sequence[str]]
 
 
 def salvage(path: Path) -> Path:
-    """Returns the folder that keeps the damaged files. Cut short at any point, it can be run again."""
+    """Replaces a damaged database with its readable rows.
+
+    Returns the folder that keeps the damaged files. Cut short at any point, it can be run again.
+    """
     aside = _set_aside(path)
     with TemporaryDirectory(prefix=".salvage-", dir=path.parent) as scratch:
         damaged = Path(shutil.copytree(aside, Path(scratch) / "damaged")) / path.name
@@ -46,7 +49,10 @@ def salvage(path: Path) -> Path:
 
 
 def _set_aside(path: Path) -> Path:
-    """Named by its content, so that trying again makes no further copy."""
+    """Copies the damaged files to a folder.
+
+    It is named by their content, so that trying again makes no further copy.
+    """
     aside = path.parent / f"damaged-{hashlib.sha256(path.read_bytes()).hexdigest()[:12]}"
     with atomic_folder(aside) as draft:
         for file in (path, Path(f"{path}-wal")):
@@ -56,7 +62,7 @@ def _set_aside(path: Path) -> Path:
 
 
 def _order(row: Row) -> tuple[float, ...]:
-    """A freed page may hold an earlier state of a row. The latest must be put last."""
+    """Sorts a row's latest state last, since a freed page may hold an earlier one."""
     return (row.sequence, row.duration_s, row.ended) if isinstance(row, Span) else (row.sequence,)
 
 
@@ -72,7 +78,7 @@ def _readable_rows(damaged: Path, columns: Columns) -> Iterator[Row]:
 
 
 def _first_page(probe: Path, width: int) -> bytes:
-    """That of a database with one table, wide enough for any row."""
+    """Returns the first page of a database with one table, wide enough for any row."""
     with closing(sqlite3.connect(probe)) as connection:
         names = ", ".join(f"c{index}" for index in range(1, width))
         connection.execute(f"PRAGMA page_size = {PAGE_BYTES}")

@@ -30,13 +30,17 @@ NETWORK_TIME = "run/systemd/timesync/synchronized"
 
 class Home:
     def __init__(self, root, monkeypatch):
-        self.root, self.folder = root, root / "data"
+        self.root = root
+        self.folder = root / "data"
         write_files(root, {"data/plan.yaml": PLAN, NETWORK_TIME: ""})
         self.profile = Profile(appliance=True, pose=PoseSettings(coral=False))
         self.tv = make_framebuffer(root)
-        self.light, self.asked_for_coral = 128, []
+        self.light = 128
+        self.asked_for_coral = []
         self.speaker = SimpleNamespace(play=lambda _: None, hush=lambda: None, fault=None)
-        self.presses, self.said, self._stack = deque(), [], ExitStack()
+        self.presses = deque()
+        self.said = []
+        self._stack = ExitStack()
         monkeypatch.setattr(video_camera, "IDLE_STEP_S", 0.2)
         monkeypatch.setattr(wiring, "Board", lambda: Board(root))
         monkeypatch.setattr(wiring, "load_tracker", self._load_tracker)
@@ -48,9 +52,9 @@ class Home:
     def switch_on(self, *, shown=False, **devices):
         self.camera = VideoCamera(self, paced=False)
         display = self._stack.enter_context(closing(Framebuffer(self.tv.framebuffer, self.tv.geometry)))
-        finger = SimpleNamespace(presses=lambda: [self.presses.pop()] if self.presses else [])
+        buttons = SimpleNamespace(presses=lambda: [self.presses.pop()] if self.presses else [])
         hardware = replace(
-            Hardware(self.camera, display if shown else None, self.speaker, [finger]), **devices
+            Hardware(self.camera, display if shown else None, self.speaker, [buttons]), **devices
         )
         self.loop = self._stack.enter_context(wiring.open_loop(self.profile, hardware, self.folder))
         self.steps = play(self.loop, self.camera)

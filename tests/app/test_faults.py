@@ -19,7 +19,8 @@ from edge_coach.records.rows import HealthRow, RepetitionRow, SessionRow
 from tests.app.home import NETWORK_TIME
 from tests.hardware import eventually, screen_of, write_files
 
-ALARM, TEMPERATURE = "sys/class/hwmon/hwmon1/in0_lcrit_alarm", "sys/class/thermal/thermal_zone0/temp"
+ALARM = "sys/class/hwmon/hwmon1/in0_lcrit_alarm"
+TEMPERATURE = "sys/class/thermal/thermal_zone0/temp"
 
 
 def assert_told(home, notice):
@@ -85,7 +86,7 @@ def test_the_supply_and_the_heat(home, files, notice):
 
 
 def test_an_unset_clock_shows_no_week_and_marks_what_is_stored(home, monkeypatch):
-    monkeypatch.setattr("edge_coach.app.system_monitor.NETWORK_TIME_DUE_S", 0)
+    monkeypatch.setattr("edge_coach.app.health.NETWORK_TIME_DUE_S", 0)
     (home.root / NETWORK_TIME).unlink()
     home.switch_on()
     assert home.until(lambda _: True).scene.body.week is None

@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from edge_coach.app import tracker_loader, wiring
-from edge_coach.app.coral import FORGIVEN_AFTER_S, CoralCrashLog
+from edge_coach.app.tracker_loader import CRASH_EXPIRY_S, CoralCrashLog
 from edge_coach.coaching.events import Reason, RepetitionMade
 from edge_coach.coaching.signals import Button, Light
 from edge_coach.devices import watchdog
@@ -113,5 +113,5 @@ def test_the_coral_is_tried_again_after_clean_runs_a_while_or_a_reboot(tmp_path,
 
     for now_s in range(3):
         begin("first", now_s)[1].end()
-    assert [begin("first", now_s)[0] for now_s in (10, 20, 30, 40, 40 + FORGIVEN_AFTER_S)] == [1, 1, 0, 0, 1]
+    assert [begin("first", now_s)[0] for now_s in (10, 20, 30, 40, 40 + CRASH_EXPIRY_S)] == [1, 1, 0, 0, 1]
     assert [begin(boot_id, 5000)[0] for boot_id in ("first", "first", "second")] == [1, 0, 1]

@@ -13,11 +13,10 @@ from simulated.stick_figure import pose_at
 from typer.testing import CliRunner
 
 from edge_coach.appliance import date, installer_requests
-from edge_coach.appliance.doctor.finding import Finding, Status
-from edge_coach.appliance.doctor.system import check_wifi
-from edge_coach.appliance.installer import aiming, console, dating, menu, next_patient, self_test
-from edge_coach.appliance.installer.console import Abandoned, Device
-from edge_coach.appliance.installer.painter import PagePainter
+from edge_coach.appliance.doctor import CheckStatus, Finding, check_wifi
+from edge_coach.appliance.installer import aiming, clock_setting, console, menu
+from edge_coach.appliance.installer.console import Installation, UnattendedError
+from edge_coach.appliance.installer.pages import PagePainter
 from edge_coach.body import OPPOSITE_JOINTS, Frame, Joint
 from edge_coach.cli import app
 from edge_coach.clinic.usb.enrolment import is_enrolled
@@ -41,16 +40,22 @@ class Bench:
     """The real pages, with scripted presses (g and r; a dot waits one step) and a stick figure."""
 
     def __init__(self, card, monkeypatch):
-        self.board, self.tv = Board(card.boot.parent), make_framebuffer(card.boot.parent)
-        self.device = Device(Profile(appliance=True, tv=self.tv), card.data)
-        self.pages, self.script, self.pose, self.light, self.each_step = [], deque(), pose_at(0), 128, list
+        self.board = Board(card.boot.parent)
+        self.tv = make_framebuffer(card.boot.parent)
+        self.device = Installation(Profile(appliance=True, tv=self.tv), card.data)
+        self.pages = []
+        self.script = deque()
+        self.pose = pose_at(0)
+        self.light = 128
+        self.each_step = list
         draw, tracker = PagePainter.draw, SimpleNamespace(track=lambda _: self.pose)
 
         def note_and_draw(painter, page):
             key = page.title, getattr(page.body, "advice", None) or page.body
             if not self.pages or key != self._key:
                 self.pages.append(page)
-                self._key, self._image = key, draw(painter, page)
+                self._key = key
+                self._image = draw(painter, page)
             return self._image
 
         monkeypatch.setattr(PagePainter, "draw", note_and_draw)
@@ -60,7 +65,7 @@ class Bench:
             console, "open_panel", lambda hardware, *_: replace(hardware, controls=[self], keys_only=False)
         )
         monkeypatch.setattr(aiming, "TrackerLoader", lambda _: SimpleNamespace(open=list, tracker=tracker))
-        monkeypatch.setattr(dating, "Board", lambda: self.board)
+        monkeypatch.setattr(clock_setting, "Board", lambda: self.board)
 
     def __iter__(self):
         return (Frame(np.full((480, 640, 3), self.light, np.uint8), step / 2) for step in count())
@@ -91,18 +96,21 @@ def clock_step(bench, monkeypatch):
 
 
 def test_the_menu_is_on_the_tv_and_can_be_left(bench):
-    assert bench.do(menu.attend, "rrr g").title == "For the installer"
+    assert bench.do(menu.run_menu, "rrr g").title == "For the installer"
     assert screen_of(bench.tv).std() > 20
 
 
 def test_an_abandoned_menu_gives_way_to_the_coach(bench):
-    assert [bench.do(menu.attend, "")] == bench.pages
+    assert [bench.do(menu.run_menu, "")] == bench.pages
 
 
 def test_the_self_test_tells_the_worst_first_with_its_remedy(bench, monkeypatch):
-    findings = [Finding("camera", Status.OK, "fine"), Finding("tv", Status.FAILED, "/a*b" * 60, "plug it in")]
-    monkeypatch.setattr(self_test, "examine", lambda *_: iter(findings))
-    last = bench.do(self_test.self_test, "g r")
+    findings = [
+        Finding("camera", CheckStatus.OK, "fine"),
+        Finding("tv", CheckStatus.FAILED, "/a*b" * 60, "plug it in"),
+    ]
+    monkeypatch.setattr(menu, "examine", lambda *_: iter(findings))
+    last = bench.do(menu.self_test, "g r")
     assert bench.pages[-2].title.startswith("Not ready")
     assert (last.title, last.body.paragraphs[1]) == ("TV: failed", "Plug it in.")
 
@@ -110,7 +118,7 @@ def test_the_self_test_tells_the_worst_first_with_its_remedy(bench, monkeypatch)
 def test_the_self_test_knows_whether_the_wifi_was_joined(bench):
     assert bench.board.wifi_joined is None
     write_files(bench.board.root, {"var/lib/edge-coach-system/wpa_supplicant.conf": ""})
-    for state, status in (("dormant", Status.WARNING), ("up", Status.OK)):
+    for state, status in (("dormant", CheckStatus.WARNING), ("up", CheckStatus.OK)):
         write_files(bench.board.root, {"sys/class/net/wlan0/operstate": state})
         assert check_wifi(bench.board).status is status
 
@@ -118,20 +126,20 @@ def test_the_self_test_knows_whether_the_wifi_was_joined(bench):
 def test_a_dialled_date_is_set_and_then_trusted(bench, clock_step, monkeypatch):
     monkeypatch.setattr(Clock, "now", lambda _: datetime(2027, 1, 31, 23, 59).astimezone())
     assert not Clock(bench.board).trusted
-    last = bench.do(dating.set_date, "r  rg rg g rrg rg rrrg  g . g")
+    last = bench.do(clock_setting.set_date, "r  rg rg g rrg rg rrrg  g . g")
     assert clock_step == [datetime(2028, 2, 29, 1, 2).timestamp()]
     assert Clock(bench.board).trusted and "No battery clock" in last.body.paragraphs[1]
 
 
 def test_a_clock_that_nothing_sets_is_not_trusted(bench):
     with pytest.raises(CoachError, match="did not take the date"):
-        bench.do(dating.set_date, "g")
+        bench.do(clock_setting.set_date, "g")
     assert not bench.board.date_request.exists() and not Clock(bench.board).trusted
 
 
 def test_the_networks_time_is_left_alone(bench, clock_step):
     write_files(bench.board.root, {"run/systemd/timesync/synchronized": ""})
-    assert "network" in bench.do(dating.set_date, "g").body.paragraphs[1] and not clock_step
+    assert "network" in bench.do(clock_setting.set_date, "g").body.paragraphs[1] and not clock_step
 
 
 def test_the_date_goes_to_the_battery_clock(bench, clock_step, monkeypatch):
@@ -163,9 +171,10 @@ def test_the_privileged_step_takes_nothing_but_a_likely_date(bench, clock_step, 
     ],
 )
 def test_aiming_gives_advice_beside_the_picture(bench, pose, light, words):
-    bench.pose, bench.light = pose, light
-    sight = bench.do(aiming.aim_camera, "..r").body
-    assert words in sight.advice and sight.frame
+    bench.pose = pose
+    bench.light = light
+    view = bench.do(aiming.aim_camera, "..r").body
+    assert words in view.advice and view.frame
 
 
 @pytest.mark.parametrize(
@@ -181,24 +190,24 @@ def test_a_raised_right_hand_shows_whether_the_camera_is_a_mirror(bench, pose, a
 def test_a_hand_across_the_body_says_nothing_of_the_mirror():
     across = pose_at(0)
     across.points[Joint.RIGHT_WRIST] = (390, 120)
-    assert aiming.hand_in_the_air(across) is None
+    assert aiming.raised_side(across) is None
 
 
 def test_a_wipe_needs_one_button_and_then_the_other(bench, card):
     enrol(card)
     bring_receipt(card)
     for script in ("r", "gg"):
-        bench.do(next_patient.offer_wipe, script)
-    with pytest.raises(Abandoned):
-        bench.do(next_patient.offer_wipe, "g")
+        bench.do(menu.offer_wipe, script)
+    with pytest.raises(UnattendedError):
+        bench.do(menu.offer_wipe, "g")
     assert is_enrolled(card.data) and bench.pages[-1].title == "Really erase P-017?"
-    assert bench.do(next_patient.offer_wipe, "grg").title == "The device is free"
+    assert bench.do(menu.offer_wipe, "grg").title == "The device is free"
     assert not is_enrolled(card.data)
 
 
 def test_a_refused_wipe_says_why_and_returns_to_the_menu(bench, card):
     enrol(card)
-    bench.do(lambda device: menu.attend(device, wipe_first=True), "g g")
+    bench.do(lambda device: menu.run_menu(device, wipe_first=True), "g g")
     assert "discharge receipt" in bench.pages[0].body.paragraphs[1] and is_enrolled(card.data)
 
 
@@ -206,21 +215,21 @@ def test_a_refused_wipe_says_why_and_returns_to_the_menu(bench, card):
 def test_only_both_buttons_held_call_the_screen(monkeypatch, go, stop):
     monkeypatch.setattr(Gpio, "pin_factory", factory := MockFactory())
     monkeypatch.setattr(installer_requests, "HOLD_S", 0.01)
-    open_panel = gpio.Panel
+    open_panel = gpio.ButtonPanel
 
-    def with_fingers(pins):
+    def with_buttons(pins):
         panel = open_panel(pins)
         for number, down in ((pins.go, go), (pins.stop, stop)):
             (factory.pin(number).drive_low if down else factory.pin(number).drive_high)()
         return panel
 
-    monkeypatch.setattr(gpio, "Panel", with_fingers)
+    monkeypatch.setattr(gpio, "ButtonPanel", with_buttons)
     assert installer_requests.both_buttons_held(Pins(go=17, stop=27, light=22)) is (go and stop)
 
 
 def test_the_command_opens_the_screen_only_when_it_is_due(card, monkeypatch):
     opened = []
-    monkeypatch.setattr(menu, "attend", lambda _, wipe_first: opened.append(wipe_first))
+    monkeypatch.setattr(menu, "run_menu", lambda _, wipe_first: opened.append(wipe_first))
     card.write(time_zone="UTC")
     for _ in range(2):
         card.start()

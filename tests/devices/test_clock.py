@@ -7,7 +7,8 @@ from edge_coach.devices.clock import Clock
 from tests.hardware import write_files
 
 NOW_S = 1_800_000_000
-BATTERY, NETWORK = "sys/class/rtc/rtc0/since_epoch", "run/systemd/timesync/synchronized"
+BATTERY = "sys/class/rtc/rtc0/since_epoch"
+NETWORK = "run/systemd/timesync/synchronized"
 
 
 @pytest.fixture
@@ -25,13 +26,13 @@ def set_time(monkeypatch):
         pytest.param(946_684_800, {BATTERY: 946_684_800}, False, id="a flat battery"),
     ],
 )
-def test_a_pi_believes_only_a_date_that_is_vouched_for(tmp_path, set_time, system_s, files, trusted):
+def test_a_pi_believes_only_a_date_with_a_time_source(tmp_path, set_time, system_s, files, trusted):
     write_files(tmp_path, files)
     set_time(system_s)
     assert Clock(Board(tmp_path)).trusted is trusted
 
 
-def test_a_jump_is_doubted_at_once_and_until_a_witness_agrees(tmp_path, set_time):
+def test_a_jump_is_doubted_at_once_and_until_a_time_source_agrees(tmp_path, set_time):
     write_files(tmp_path, {BATTERY: NOW_S})
     set_time(NOW_S)
     clock = Clock(Board(tmp_path))

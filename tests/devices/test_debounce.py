@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from edge_coach.coaching.signals import Button
 from edge_coach.devices.debounce import Debouncer
 
-GO, STOP = Button.GO, Button.STOP
+GO = Button.GO
+STOP = Button.STOP
 
 
 def presses_of(*edges_s, looks_s=(60,)):

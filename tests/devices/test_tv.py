@@ -18,7 +18,9 @@ case "$*" in
   *--request-active-source*) cat source;;
 esac
 """
-ON, STANDBY, NO_ANSWER = "\tpwr-state: on (0x00)", "\tpwr-state: standby (0x01)", "\tTx, Not Acknowledged (4)"
+ON = "\tpwr-state: on (0x00)"
+STANDBY = "\tpwr-state: standby (0x01)"
+NO_ANSWER = "\tTx, Not Acknowledged (4)"
 
 
 @pytest.fixture
@@ -36,7 +38,7 @@ def cec(tmp_path, monkeypatch):
 )
 def test_it_tells_whether_the_tv_shows_the_coach(cec, tmp_path, power, source, showing):
     write_files(tmp_path, {"power": power, "source": source})
-    assert cec.shows_us() is showing
+    assert cec.shows_this_input() is showing
 
 
 def test_a_tv_that_is_off_is_asked_to_wake_and_reported_until_it_does(cec, tmp_path):
@@ -59,4 +61,4 @@ def test_a_sleeping_coach_leaves_the_tv_alone(cec, tmp_path):
 
 def test_without_the_command_nothing_is_known(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert tv.Cec(Path("cec0")).shows_us() is None
+    assert tv.Cec(Path("cec0")).shows_this_input() is None

@@ -15,7 +15,10 @@ class Driver:
     """OpenCV's side of a camera. Each read waits for a picture, as a stalled camera's does."""
 
     def __init__(self):
-        self.pictures, self.opened, self.settings, self.streaming = SimpleQueue(), [], {}, False
+        self.pictures = SimpleQueue()
+        self.opened = []
+        self.settings = {}
+        self.streaming = False
 
     def __call__(self, device, _api):
         self.opened.append(device)

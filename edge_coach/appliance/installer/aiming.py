@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from edge_coach.app.tracker_loader import TrackerLoader, load_tracker
-from edge_coach.appliance.installer.console import Console, Device, open_console
-from edge_coach.appliance.installer.pages import Page, Sight, Words
+from edge_coach.appliance.installer.console import Console, Installation, open_console
+from edge_coach.appliance.installer.pages import CameraView, Page, Words
 from edge_coach.assessment.setup import Setup
 from edge_coach.body import HIPS, SHOULDERS, Pose
 from edge_coach.coaching.sets.positioning import NOBODY, misplacement, refinement
@@ -33,71 +33,75 @@ ADVICE = {
 }
 
 
-def aim_camera(device: Device) -> None:
-    loader = TrackerLoader(
-        partial(load_tracker, device.profile, coral=False)
-    )  # a failing Coral would end this process
+def aim_camera(device: Installation) -> None:
+    # A failing Coral would end this process.
+    loader = TrackerLoader(partial(load_tracker, device.profile, coral=False))
     loader.open()
     with open_console(device) as console:
         console.hardware.camera.switch(True)
         setup = Setup(load_exercise("cup"), Side.RIGHT, View.FRONT)
         page = partial(Page, "Aim the camera", go="Next", stop="Back")
-        if _aim(console, _sights(console, loader), page, setup) is Button.STOP:
+        if _aim(console, _camera_views(console, loader), page, setup) is Button.STOP:
             return
-        raised = _raised_hand(console, _sights(console, loader))
+        raised = _raised_hand(console, _camera_views(console, loader))
         console.hardware.camera.switch(False)
         if raised:
-            _settle_mirroring(console, device, flipped=raised is Side.LEFT)
+            _confirm_mirroring(console, device, flipped=raised is Side.LEFT)
 
 
-def _sights(console: Console, loader: TrackerLoader) -> Iterator[Sight]:
-    """The latest picture and who is in it. It has advice only if nobody could be seen."""
-    sight = waiting = Sight(None, None, "Starting the camera.", good=False)
+def _camera_views(console: Console, loader: TrackerLoader) -> Iterator[CameraView]:
+    """Yields the latest picture and who is in it. It has advice only if nobody could be seen."""
+    view = waiting = CameraView(None, None, "Starting the camera.", good=False)
     while True:
         if console.hardware.camera.fault:
-            sight = replace(waiting, advice="There is *no picture*. Plug in the USB camera.")
+            view = replace(waiting, advice="There is *no picture*. Plug in the USB camera.")
         elif (frame := console.frame) and (tracker := loader.tracker):
             dark = "It is too *dark*. Switch on a lamp." if brightness(frame.image) < DARK_LEVEL else ""
-            sight = Sight(frame, tracker.track(frame), dark, good=False)
+            view = CameraView(frame, tracker.track(frame), dark, good=False)
         elif frame:
-            sight = replace(waiting, frame=frame)
-        yield sight
+            view = replace(waiting, frame=frame)
+        yield view
 
 
-def _aim(console: Console, sights: Iterator[Sight], page: Callable[[Sight], Page], setup: Setup) -> Button:
-    presses = (console.step(page(_advised(sight, setup))) for sight in sights)
+def _aim(
+    console: Console, views: Iterator[CameraView], page: Callable[[CameraView], Page], setup: Setup
+) -> Button:
+    presses = (console.step(page(_advised(view, setup))) for view in views)
     return next(filter(None, presses))
 
 
-def _advised(sight: Sight, setup: Setup) -> Sight:
-    if sight.advice or sight.frame is None:
-        return sight
-    pose, size_px = sight.pose, (sight.frame.image.shape[1], sight.frame.image.shape[0])
+def _advised(view: CameraView, setup: Setup) -> CameraView:
+    if view.advice or view.frame is None:
+        return view
+    pose, size_px = view.pose, (view.frame.image.shape[1], view.frame.image.shape[0])
     if fault := misplacement(pose, size_px, setup) or (pose and refinement(pose, size_px, setup)):
-        return replace(sight, advice=ADVICE[fault])
+        return replace(view, advice=ADVICE[fault])
     if pose and np.isnan(pose.points[HIPS]).any():
-        return replace(sight, advice="*Good.* It is better still if it sees your *hips*.", good=True)
-    return replace(sight, advice=WELL_AIMED, good=True)
+        return replace(view, advice="*Good.* It is better still if it sees your *hips*.", good=True)
+    return replace(view, advice=WELL_AIMED, good=True)
 
 
-def _raised_hand(console: Console, sights: Iterator[Sight]) -> Side | None:
-    """Which it seems to be, once it has stayed up. None if the installer skips this."""
+def _raised_hand(console: Console, views: Iterator[CameraView]) -> Side | None:
+    """Returns the hand that seems to be raised, once it has stayed up. None if the installer skips this."""
     raised, since_s = None, console.time_s
     while raised is None or console.time_s - since_s < HAND_UP_S:
-        sight = next(sights)
-        if (now := hand_in_the_air(sight.pose)) is not raised:
+        view = next(views)
+        if (now := raised_side(view.pose)) is not raised:
             raised, since_s = now, console.time_s
         advice = (
             "*Keep it there.*" if raised else "Face the camera. Raise your *right* hand beside your head."
         )
-        asking = replace(sight, advice=sight.advice or advice, good=raised is not None)
+        asking = replace(view, advice=view.advice or advice, good=raised is not None)
         if console.step(Page("Is the camera a mirror?", asking, go=None, stop="Skip")):
             return None
     return raised
 
 
-def hand_in_the_air(pose: Pose | None) -> Side | None:
-    """Only if it is on its own side of the picture, as it is for someone who faces the camera."""
+def raised_side(pose: Pose | None) -> Side | None:
+    """Returns the side of the one raised hand.
+
+    It counts only on its own side of the picture, as it is for someone who faces the camera.
+    """
     if pose is None:
         return None
     middle_x, shoulders_y = pose.points[SHOULDERS].mean(axis=0)
@@ -107,7 +111,7 @@ def hand_in_the_air(pose: Pose | None) -> Side | None:
     return up[0] if (pose.point(up[0], "wrist")[0] < middle_x) == (up[0] is Side.RIGHT) else None
 
 
-def _settle_mirroring(console: Console, device: Device, *, flipped: bool) -> None:
+def _confirm_mirroring(console: Console, device: Installation, *, flipped: bool) -> None:
     if not flipped:
         console.ask(Page("Left and right are correct", Words(TICK, ("The coach saw your right hand.",))))
         return

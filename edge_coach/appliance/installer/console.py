@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from edge_coach.app.hardware import Hardware, open_camera, open_panel, open_screen
-from edge_coach.appliance.installer.pages import Page
-from edge_coach.appliance.installer.painter import PagePainter
+from edge_coach.appliance.installer.pages import Page, PagePainter
 from edge_coach.body import Frame
 from edge_coach.coaching.signals import Button, Light
 from edge_coach.devices.profile import Profile, as_installed
@@ -15,12 +14,14 @@ from edge_coach.devices.profile import Profile, as_installed
 UNATTENDED_S = 600.0
 
 
-class Abandoned(Exception):  # noqa: N818
-    """Nobody is there any more, so the coach may start."""
+class UnattendedError(Exception):
+    """Ends the installer's screen when nobody is there any more, so that the coach may start."""
 
 
 @dataclass(frozen=True)
-class Device:
+class Installation:
+    """The appliance that is being installed."""
+
     profile: Profile
     data: Path
     camera_choice: str | None = None
@@ -48,30 +49,34 @@ class Console:
             self.hardware.display.show(Frame(self._painter.draw(page), self.time_s))
 
     def step(self, page: Page) -> Button | None:
-        """Shows it for a frame or a moment. Gives the press of a button that it offers."""
+        """Shows the page for a frame or a moment. Returns the press of a button that it offers."""
         hardware = self.hardware
         self.show(page)
-        self.frame, presses = hardware.camera.next_frame(), hardware.presses()
-        hardware.shine(Light.WAITING)
+        self.frame = hardware.camera.next_frame()
+        presses = hardware.presses()
+        hardware.set_light(Light.WAITING)
         if hardware.tv:
             hardware.tv.follow(awake=True, pressed=bool(presses))
         if presses:
             self._attended_s = self.time_s
         if self.time_s - self._attended_s > UNATTENDED_S or (hardware.window and hardware.window.closed):
-            raise Abandoned
+            raise UnattendedError
         offered = {Button.STOP: page.stop, Button.GO: page.go}
         return next((button for button, label in offered.items() if label and button in presses), None)
 
     def ask(self, page: Page) -> bool:
-        """True for the go button."""
+        """Shows the page until a button is pressed. Returns True for the go button."""
         while (press := self.step(page)) is None:
             pass
         return press is Button.GO
 
 
 @contextmanager
-def open_console(device: Device, *, buttons: bool = True) -> Iterator[Console]:
-    """It is opened afresh for each task, since the self-test needs the camera and the pins to itself."""
+def open_console(device: Installation, *, buttons: bool = True) -> Iterator[Console]:
+    """Opens the screen, camera and buttons for one task.
+
+    They are closed between tasks, since the self-test needs the camera and the pins to itself.
+    """
     profile = device.installed
     with ExitStack() as stack:
         camera = stack.enter_context(closing(open_camera(profile.camera, device.camera_choice)))

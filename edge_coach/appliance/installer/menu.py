@@ -1,23 +1,83 @@
-"""The installer's menu."""
+"""The installer's menu, with its self-test and its wipe for the next patient."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+from edge_coach.appliance.discharge import discharge, patient_of, refuse_to_lose_results
+from edge_coach.appliance.doctor import CheckStatus, Finding, examine
 from edge_coach.appliance.installer.aiming import aim_camera
-from edge_coach.appliance.installer.console import Abandoned, Device, open_console
-from edge_coach.appliance.installer.dating import set_date
-from edge_coach.appliance.installer.next_patient import offer_wipe
-from edge_coach.appliance.installer.pages import Page, Tiles, Words
-from edge_coach.appliance.installer.self_test import self_test
+from edge_coach.appliance.installer.clock_setting import set_date
+from edge_coach.appliance.installer.console import Installation, UnattendedError, open_console
+from edge_coach.appliance.installer.pages import MARKS, Checklist, Page, Tiles, Words, part_name
 from edge_coach.errors import CoachError
-from edge_coach.screens.theme import ALERT
+from edge_coach.screens.theme import ALERT, TICK
+
+VERDICTS = {
+    CheckStatus.FAILED: "Not ready: a part has failed",
+    CheckStatus.WARNING: "Ready to coach, with warnings",
+    CheckStatus.OK: "Ready to coach",
+}
+
+
+def self_test(device: Installation) -> None:
+    """Runs `doctor`'s checks, and shows them on the TV."""
+    findings: tuple[Finding, ...] = ()
+    _show_progress(device, findings)
+    for finding in examine(device.installed, device.data, device.camera_choice):
+        findings += (finding,)
+        _show_progress(device, findings)
+    worst_first = [each for status in VERDICTS for each in findings if each.status is status]
+    with open_console(device) as console:
+        if console.ask(Page(VERDICTS[worst_first[0].status], Checklist(findings), go="Details", stop="Back")):
+            for finding in worst_first:
+                if not console.ask(_details(finding)):
+                    break
+
+
+def _show_progress(device: Installation, findings: tuple[Finding, ...]) -> None:
+    """Shows the checks so far, and frees the devices for the next. A framebuffer keeps its picture."""
+    with open_console(device, buttons=False) as console:
+        console.show(Page("Testing. Listen for a greeting", Checklist(findings), go=None))
+
+
+def _details(finding: Finding) -> Page:
+    sentences = (f"{text[0].upper()}{text[1:]}." for text in (finding.detail, finding.remedy) if text)
+    words = Words(MARKS[finding.status][0], tuple(sentences), warning=finding.status is not CheckStatus.OK)
+    return Page(f"{part_name(finding)}: {finding.status}", words, go="Next", stop="Back")
+
+
+WIPE_EXPLANATION = (
+    "The clinic has every result.",
+    "Results, plan and keys will be erased from this device. The installer's settings stay.",
+)
+AFTER_WIPE_ADVICE = (
+    "Plug in a stick with the next patient's set-up file. If that is on the card, switch off and on."
+)
+
+
+def offer_wipe(device: Installation) -> None:
+    """Erases the patient.
+
+    It is confirmed with one button and then the other, so that no run of presses can do it.
+    """
+    refuse_to_lose_results(device.data)
+    whom = patient_of(device.data) or "all records"
+    with open_console(device) as console:
+        if not console.ask(Page(f"Erase {whom}?", Words("group", WIPE_EXPLANATION), go="Yes", stop="No")):
+            return
+        warning = Words(ALERT, ("This cannot be undone. To erase, press the red button.",), warning=True)
+        if console.ask(Page(f"Really erase {whom}?", warning, go="Keep", stop="Erase")):
+            return
+        console.show(Page("Erasing", Words("group", ("Leave the power on.",)), go=None))
+        discharge(device.data)
+        console.ask(Page("The device is free", Words(TICK, (AFTER_WIPE_ADVICE,))))
 
 
 class Task(NamedTuple):
     icon: str
     name: str
-    do: Callable[[Device], None] | None
+    do: Callable[[Installation], None] | None
 
 
 # In the order of a first installation: each is offered when the one before is done.
@@ -30,8 +90,9 @@ TASKS = (
 )
 
 
-def attend(device: Device, *, wipe_first: bool = False) -> None:
-    with suppress(Abandoned):
+def run_menu(device: Installation, *, wipe_first: bool = False) -> None:
+    """Offers the tasks until the installer finishes or goes away."""
+    with suppress(UnattendedError):
         if wipe_first:
             _do(offer_wipe, device)
         offered = TASKS.index(FINISH) if wipe_first else 0
@@ -40,7 +101,7 @@ def attend(device: Device, *, wipe_first: bool = False) -> None:
             offered = min(chosen + 1, TASKS.index(FINISH))
 
 
-def _choose(device: Device, offered: int) -> int:
+def _choose(device: Installation, offered: int) -> int:
     tiles = tuple((task.icon, task.name) for task in TASKS)
     with open_console(device) as console:
         while not console.ask(Page("For the installer", Tiles(tiles, offered), go="Choose", stop="Another")):
@@ -48,7 +109,7 @@ def _choose(device: Device, offered: int) -> int:
     return offered
 
 
-def _do(task: Callable[[Device], None], device: Device) -> None:
+def _do(task: Callable[[Installation], None], device: Installation) -> None:
     try:
         task(device)
     except CoachError as error:

@@ -20,11 +20,14 @@ from edge_coach.clinic.usb.files import find_clinic_files
 from edge_coach.devices.profile import save_mirrored
 from edge_coach.errors import CoachError
 
-MAX_SHOWN = 10
+MAX_MISTAKES_SHOWN = 10
 
 
 def provision(boot: Path, data: Path, system: Path) -> list[str]:
-    """Gives all that it has told the TV. It loads the coach's heavier parts only if it has news."""
+    """Takes in the boot partition's settings and clinic files, and returns what the TV will say.
+
+    It loads the coach's heavier parts only if it has news.
+    """
     for folder in (boot, data, system):
         if not folder.is_dir():
             raise CoachError(folder, "there is no such folder", "Check that its partition is mounted")
@@ -34,14 +37,17 @@ def provision(boot: Path, data: Path, system: Path) -> list[str]:
     files = find_clinic_files(boot)
     if not (mistakes or files):
         return []
-    from edge_coach.appliance.provision.clinic_files import preload, take_clinic_files, tell
+    from edge_coach.appliance.provision.clinic_files import post_news, preload, take_clinic_files
 
     preload()
-    return tell(data, mistakes[:MAX_SHOWN], take_clinic_files(files, boot, data))
+    return post_news(data, mistakes[:MAX_MISTAKES_SHOWN], take_clinic_files(files, boot, data))
 
 
 def _take_settings(boot: Path, data: Path, system: Path) -> list[CoachError]:
-    """With any mistake, or with no file, the settings stay as they were."""
+    """Applies the installer's settings, and returns their mistakes.
+
+    With any mistake, or with no file, the settings stay as they were.
+    """
     if not (files := settings_files(boot)):
         return []
     try:
@@ -63,6 +69,7 @@ def _take_settings(boot: Path, data: Path, system: Path) -> list[CoachError]:
 
 
 def _read_all(files: list[Path]) -> list[Line]:
+    """Returns every file's lines. A refusal warns of the secrets, which cannot then be found and hidden."""
     try:
         return [line for path in files for line in read_lines(path)]
     except CoachError as error:
@@ -88,7 +95,10 @@ def _apply_fhir(fhir: sync.SyncSettings | None, data: Path) -> None:
 
 
 def _apply_mirrored(mirrored: bool | None, data: Path, system: Path) -> None:
-    """Only when the line has changed, so that it does not undo what the installer's screen found since."""
+    """Saves whether the camera is a mirror, if that line has changed.
+
+    An unchanged line must not undo what the installer's screen has found since.
+    """
     last_typed, typed = system / "camera-mirrored", str(mirrored).encode()
     if mirrored is not None and not durable.holds(last_typed, typed):
         with as_owner_of(data):
@@ -98,7 +108,10 @@ def _apply_mirrored(mirrored: bool | None, data: Path, system: Path) -> None:
 
 
 def _pass_on_requests(settings: Settings, lines: list[Line], data: Path) -> None:
-    """A request holds for one start. One that cannot be struck out would meet the patient at every start."""
+    """Queues the installer's screen, and sets the request back to `no`.
+
+    One that cannot be set back is dropped, or the patient would meet it at every start.
+    """
     for line in lines:
         if (name := name_of(line)) in REQUESTS and line.value and getattr(settings, name):
             with as_owner_of(data):

@@ -36,7 +36,10 @@ def preload() -> None:
 
 
 def take_clinic_files(files: Sequence[ClinicFile], boot: Path, data: Path) -> list[FileOutcome]:
-    """Root only copies them. The coach's user reads the copies, and what it removes is then removed here."""
+    """Takes in the clinic's files, and shreds those that were used.
+
+    Root only copies them. The coach's user reads the copies, and what it removes is then removed here.
+    """
     if is_enrolled(data) and (data / NEXT_PATIENT).exists():  # that patient's file waits for the wipe
         files = [file for file in files if file.kind is not Kind.SETUP]
     paths = [file.path for file in files]
@@ -54,7 +57,8 @@ def take_clinic_files(files: Sequence[ClinicFile], boot: Path, data: Path) -> li
     return outcomes
 
 
-def tell(data: Path, mistakes: Sequence[CoachError], outcomes: Sequence[FileOutcome]) -> list[str]:
+def post_news(data: Path, mistakes: Sequence[CoachError], outcomes: Sequence[FileOutcome]) -> list[str]:
+    """Posts the mistakes and outcomes for the coach to show, and returns their texts."""
     news = [*(refused(News.SETTINGS_KEPT, mistake) for mistake in mistakes), *outcomes]
     with as_owner_of(data):
         post(data, "card", *(each.message for each in news))

@@ -12,7 +12,8 @@ from edge_coach.errors import CoachError
 from edge_coach.plan.yaml_file import decode
 
 FILE_NAME = "edge-coach.txt"
-MAX_BYTES, MAX_SETTINGS = 64_000, 100
+MAX_BYTES = 64_000
+MAX_SETTINGS = 100
 # Windows hides the ending, so people add another.
 FILE_NAMES = re.compile(r"edge-coach(\.txt)*", re.IGNORECASE)
 LINE = re.compile(r"[\s\ufeff]*+(?P<name>[\w -]{1,40}(?=\s*+[:=])|\S+)\s*[:=]?\s*(?P<value>(.*\S)?)")
@@ -33,7 +34,10 @@ class Line:
         return f"{self.path.name}, line {self.number}"
 
     def overwrite(self, text: str, filler: str) -> None:
-        """In the very same bytes: a new file would leave the old one's in the partition's free space."""
+        """Replaces the value in its own bytes.
+
+        A new file would leave the old one's in the partition's free space.
+        """
         replacement = text.ljust(len(self.span), filler).encode(self.encoding)[: len(self.span)]
         with self.path.open("r+b", buffering=0) as file:
             file.seek(self.span.start)
@@ -46,7 +50,7 @@ def settings_files(boot: Path) -> list[Path]:
 
 
 def read_lines(path: Path) -> list[Line]:
-    """All but the notes and the empty ones."""
+    """Returns a file's lines, less the notes and the empty ones."""
     text, encoding = _read(path)
     lines, start = [], 0
     for number, row in enumerate(re.split(r"(?<=\n)|(?<=\r)(?!\n)", text), start=1):

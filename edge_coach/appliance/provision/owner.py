@@ -1,4 +1,4 @@
-"""Root touches the data folder only as its owner, the coach."""
+"""Lets root act as the data folder's owner, the coach. It touches that folder in no other way."""
 
 import os
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Moves the secrets out of the installer's file, mistakes or no, and stands in for the stars left there."""
+"""Moves the secrets out of the installer's file, even one with mistakes, and leaves stars in their place."""
 
 import json
 from collections.abc import Sequence
@@ -24,7 +24,10 @@ class SecretStore:
             self._secrets = json.loads(self._path.read_bytes())
 
     def collect(self, lines: Sequence[Line]) -> None:
-        """They are safely here before they are gone from there."""
+        """Moves the secrets from the installer's file into the store.
+
+        They are saved before they are overwritten, so a power cut loses none.
+        """
         readable = [(name, line) for name, line in _secret_lines(lines) if line.value.strip(STAR)]
         new = {(name, line.value) for name, line in readable if not self._stands_for(name, line.value)}
         for name, secret in new:
@@ -37,18 +40,19 @@ class SecretStore:
             line.overwrite("", STAR)
 
     def revealed(self, lines: Sequence[Line]) -> list[Line]:
-        """The lines as they were typed."""
+        """Returns the lines with the stored secrets in place of their stars."""
         names = {line: name for name, line in _secret_lines(lines)}
         if unknown := [(name, line) for line, name in names.items() if name not in self._secrets]:
             raise Mistakes(*(_unknown(name, line) for name, line in unknown))
         return [replace(line, value=self._secrets[names[line]]) if line in names else line for line in lines]
 
     def keep_only(self, lines: Sequence[Line]) -> None:
+        """Forgets the secrets that these lines no longer name."""
         self._secrets = {name: self._secrets[name] for name, _ in _secret_lines(lines)}
         self._save()
 
     def _stands_for(self, name: str, typed: str) -> bool:
-        """A power cut may have left only part of it as stars."""
+        """Whether `typed` is the stored secret. A power cut may have left only part of it as stars."""
         kept = self._secrets.get(name, "")
         return len(typed) == len(kept) and all(a in (STAR, b) for a, b in zip(typed, kept, strict=True))
 
@@ -57,7 +61,10 @@ class SecretStore:
 
 
 def _secret_lines(lines: Sequence[Line]) -> list[tuple[str, Line]]:
-    """Also misspelt ones. A FHIR secret is named with its addresses, so that it never goes to others."""
+    """Returns each line that holds a secret, even if misspelt, with its name in the store.
+
+    A FHIR secret is named with its addresses, so that it never goes to others.
+    """
     given = [(likely_name_of(line), line) for line in lines if line.value]
     addresses = sorted({value_of(line) for name, line in given if name in ADDRESSES})
     return [

@@ -42,6 +42,8 @@ REMEDIES = {"url_parsing": "Write the whole address, from https://", "url_scheme
 
 
 class Mistakes(Exception):  # noqa: N818
+    """Every mistake in the installer's file, to be shown together."""
+
     def __init__(self, *errors: CoachError) -> None:
         self.errors = errors
 
@@ -54,7 +56,7 @@ BY_LETTERS = {_letters(name): name for name in NAMES}
 
 
 def name_of(line: Line) -> str | None:
-    """`Wi-Fi name` is `wifi_name`."""
+    """Returns the setting that a line names, if any: `Wi-Fi name` is `wifi_name`."""
     return BY_LETTERS.get(_letters(line.name))
 
 
@@ -64,7 +66,7 @@ def likely_name_of(line: Line) -> str | None:
 
 
 def read_settings(lines: Sequence[Line], boot: Path) -> Settings:
-    """Raises `Mistakes`, with all of them."""
+    """Validates the lines as settings. Raises `Mistakes`, with all of them."""
     places = {name: line for line in lines if (name := name_of(line))}
     given: dict[str, Line] = {}
     mistakes: dict[str | None, CoachError] = {}

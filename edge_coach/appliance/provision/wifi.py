@@ -17,13 +17,16 @@ ZONES = Path("/usr/share/zoneinfo")
 
 @cache
 def countries() -> dict[str, str | None]:
-    """Of each zone. GMT, EST and their like are not in the table, rightly: they have no summer time."""
+    """Returns each time zone's country.
+
+    GMT, EST and their like are rightly not in the table: they have no summer time.
+    """
     rows = (line.split("\t") for line in (ZONES / "zone.tab").read_text("utf-8").splitlines())
     return {"UTC": None} | {row[2]: row[0] for row in rows if not row[0].startswith("#")}
 
 
 def find_zone(typed: str) -> str:
-    """By its whole name or by its city, in any letter case."""
+    """Finds a time zone by its whole name or by its city, in any letter case."""
     zones = {as_word(name): zone for zone in countries() for name in (zone, zone.rpartition("/")[2])}
     word = "/".join(map(as_word, typed.replace("\\", "/").split("/")))
     if word in zones:
@@ -67,7 +70,10 @@ class Wifi(Section):
 
 
 def supplicant_file(wifi: Wifi, time_zone: str) -> str:
-    """What was typed appears only as hexadecimal, so no character of it can be taken for a setting."""
+    """Returns wpa_supplicant's configuration.
+
+    What was typed appears only as hexadecimal, so no character of it can be taken for a setting.
+    """
     country = wifi.country or countries()[time_zone]
     security = f"psk={_key(wifi.name, wifi.password)}" if wifi.password else "key_mgmt=NONE"
     network = f"network={{\n\tssid={wifi.name.encode().hex()}\n\tscan_ssid=1\n\t{security}\n}}\n"

@@ -39,7 +39,7 @@ class ModelFile:
 
     @property
     def file_name(self) -> str:
-        """Of the file that the coach loads."""
+        """The name of the file that the coach loads."""
         return f"{self.name}_pruned.tflite" if self.pruned else self.original_name
 
     def is_original(self, content: bytes) -> bool:

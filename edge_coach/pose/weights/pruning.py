@@ -11,8 +11,11 @@ from flatbuffers.table import Table
 
 # Places of fields within their tables, from TensorFlow Lite's schema.fbs.
 MODEL_SUBGRAPHS = 2
-GRAPH_TENSORS, GRAPH_OUTPUTS, GRAPH_OPERATORS = 0, 2, 3
-OPERATOR_INPUTS, OPERATOR_OUTPUTS = 1, 2
+GRAPH_TENSORS = 0
+GRAPH_OUTPUTS = 2
+GRAPH_OPERATORS = 3
+OPERATOR_INPUTS = 1
+OPERATOR_OUTPUTS = 2
 TENSOR_NAME = 3
 WORD = struct.Struct("<i")
 
@@ -30,7 +33,10 @@ def prune(model: bytes, keep_outputs: Collection[str]) -> bytes:
 
 
 def _needed_for(outputs: list[int], operators: list[Table]) -> list[Table]:
-    """Operators are stored in running order, so one walk backwards finds them all."""
+    """Returns the operators that the outputs depend on.
+
+    Operators are stored in running order, so one walk backwards finds them all.
+    """
     wanted, needed = set(outputs), []
     for operator in reversed(operators):
         if wanted.intersection(_integers(operator, OPERATOR_OUTPUTS)):
@@ -44,7 +50,7 @@ def _offset(table: Table, field: int) -> int:
 
 
 def _places(table: Table, field: int) -> range:
-    """Where in the file the entries of a list lie."""
+    """Returns where in the file the entries of a list lie."""
     start = table.Vector(_offset(table, field))
     return range(start, start + WORD.size * table.VectorLen(_offset(table, field)), WORD.size)
 

@@ -15,7 +15,7 @@ def cache_folder() -> Path:
 
 
 def model_path(name: str, *, fetch: bool = True) -> Path:
-    """A file whose checksum is right. One that is missing or damaged is fetched, if `fetch` allows."""
+    """Returns a model's checked file. One that is missing or damaged is fetched, if `fetch` allows."""
     model, folder = find_model(name), cache_folder()
     path = folder / model.file_name
     if model.is_ready_in(folder):

@@ -4,7 +4,7 @@ from calendar import month_abbr, monthrange
 from datetime import datetime
 
 from edge_coach.appliance.date import YEARS, request_date
-from edge_coach.appliance.installer.console import Console, Device, open_console
+from edge_coach.appliance.installer.console import Console, Installation, open_console
 from edge_coach.appliance.installer.pages import Dials, Page, Words
 from edge_coach.devices.board import Board
 from edge_coach.devices.clock import Clock
@@ -17,27 +17,29 @@ ANSWER_DUE_S = 30.0
 DIALS = (("year", 0), ("month", 1), ("day", 2), ("hour", 4), ("minute", 6), ("minute", 7))
 
 
-def set_date(device: Device) -> None:
+def set_date(device: Installation) -> None:
     board = Board()
     with open_console(device) as console:
         if not device.profile.appliance or board.has_network_time:
             source = "The network" if device.profile.appliance else "This computer"
             console.ask(
-                Page("The date", Words(ICON, (_spelt(Clock(None).now()), f"{source} keeps it right.")))
+                Page("The date", Words(ICON, (_in_words(Clock(None).now()), f"{source} keeps it right.")))
             )
         elif moment := _agreed_moment(console, Clock(board)):
-            _have_it_set(console, board, moment)
-            console.ask(Page("The date is set", Words(TICK, (_spelt(moment), _outlook(board)))))
+            _request_and_wait(console, board, moment)
+            console.ask(Page("The date is set", Words(TICK, (_in_words(moment), _battery_advice(board)))))
 
 
 def _agreed_moment(console: Console, clock: Clock) -> datetime | None:
     moment = clock.now().replace(tzinfo=None)
-    page = Page("Is this right?", Words(ICON, (_spelt(moment),)), go="Yes", stop="No")
+    page = Page("Is this right?", Words(ICON, (_in_words(moment),)), go="Yes", stop="No")
     if moment.year in YEARS and console.ask(page):
         return clock.now()
     while True:
         moment = _dial(console, moment)
-        if console.ask(Page("Set the clock to this?", Words(ICON, (_spelt(moment),)), go="Yes", stop="No")):
+        if console.ask(
+            Page("Set the clock to this?", Words(ICON, (_in_words(moment),)), go="Yes", stop="No")
+        ):
             return moment
         if not console.ask(Page("Try again?", Words(ICON, ("The clock is unchanged.",)), "Yes", "No")):
             return None
@@ -60,23 +62,23 @@ def _row(year: int, month: int, day: int, hour: int, tens: int, units: int) -> t
     return str(year), month_abbr[month], f"{day:02}", " ", f"{hour:02}", ":", str(tens), str(units)
 
 
-def _have_it_set(console: Console, board: Board, moment: datetime) -> None:
+def _request_and_wait(console: Console, board: Board, moment: datetime) -> None:
     board.date_set_by_hand.unlink(missing_ok=True)
     request_date(board, moment)
     due_s = console.time_s + ANSWER_DUE_S
     while board.date_request.exists() and console.time_s < due_s:
-        console.step(Page("Setting the clock", Words(ICON, (_spelt(moment),)), go=None))
+        console.step(Page("Setting the clock", Words(ICON, (_in_words(moment),)), go=None))
     board.date_request.unlink(missing_ok=True)
     if not board.date_set_by_hand.exists():
         raise CoachError("The clock", "it did not take the date", "Switch off and on, and try again")
 
 
-def _spelt(moment: datetime) -> str:
+def _in_words(moment: datetime) -> str:
     local = moment.astimezone()
     return f"{local:%A} {local.day} {local:%B %Y, %H:%M %Z}"
 
 
-def _outlook(board: Board) -> str:
+def _battery_advice(board: Board) -> str:
     if not Clock(board).battery_agrees:
         return "No battery clock took it, so the date is lost when the power goes. Fit one, or use a network."
     return "The battery clock keeps it while the power is off."
