@@ -11,11 +11,11 @@ from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-OLDEST_PYTHON = (3, 11)
+MIN_PYTHON = (3, 11)
 
 
 def run(*command, **options):
-    """Ends this script with the command's exit code if it fails. The command has said why."""
+    """Runs a command, and ends this script with its exit code if it fails. The command has said why."""
     try:
         code = subprocess.call([str(word) for word in command], **options)
     except KeyboardInterrupt:
@@ -25,7 +25,10 @@ def run(*command, **options):
 
 
 def install(venv, *requirements, recipe=b""):
-    """Returns the environment's Python. Quick unless the requirements or their `recipe` have changed."""
+    """Installs the requirements in `venv`, and returns its Python.
+
+    It is quick unless they or their `recipe` have changed.
+    """
     python = venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     stamp = venv / f"installed-{hashlib.sha256(repr(requirements).encode() + recipe).hexdigest()[:12]}"
     if not (stamp.exists() and python.exists()):
@@ -39,7 +42,7 @@ def install(venv, *requirements, recipe=b""):
 
 
 def install_project(*extras):
-    if sys.version_info < OLDEST_PYTHON:
+    if sys.version_info < MIN_PYTHON:
         sys.exit(f"Edge Coach needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     project = f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT)
     recipe = (ROOT / "setup.cfg").read_bytes()
@@ -47,7 +50,7 @@ def install_project(*extras):
 
 
 def project_python():
-    """This Python if the project is installed in it, or else the checkout's own."""
+    """Returns this Python if the project is installed in it, or else the checkout's own."""
     return Path(sys.executable) if find_spec("edge_coach") else install_project()
 
 

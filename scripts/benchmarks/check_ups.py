@@ -1,6 +1,6 @@
 """The balance and face commands."""
 
-from benchmarks.inputs import made
+from benchmarks.inputs import cached_input
 from benchmarks.meter import call, coach
 
 PLATES = {"70 s at 100 Hz": (70, 100), "700 s at 1 kHz": (700, 1000)}
@@ -8,7 +8,9 @@ COHORT = "70 people, 140 recordings"
 
 
 def balance(options, scratch):
-    plates = {given: made(f"sway-{size[0]}.csv", "tables.sway", *size) for given, size in PLATES.items()}
+    plates = {
+        given: cached_input(f"sway-{size[0]}.csv", "tables.sway", *size) for given, size in PLATES.items()
+    }
     for given, path in plates.items():
         yield coach("balance", "analyze", path).row("`balance analyze`", given)
     given, path = next(iter(plates.items()))
@@ -24,11 +26,11 @@ def balance(options, scratch):
 
 def face(options, scratch):
     for seconds in (6, 60):
-        path = made(f"face-{seconds}.avi", "faces.smile", seconds)
+        path = cached_input(f"face-{seconds}.avi", "faces.smile", seconds)
         run = coach("face", "analyze", path, "--exercise", "smiling")
         yield run.row("`face analyze`", f"720p, 30 fps, {seconds} s")
     for count in (120, 1200):
-        path, given = made(f"curves-{count}.csv", "faces.curves", count), f"{count:,} curves"
+        path, given = cached_input(f"curves-{count}.csv", "faces.curves", count), f"{count:,} curves"
         yield coach("face", "cluster", path, "--out", scratch).row("`face cluster --out`", given)
 
 

@@ -19,7 +19,7 @@ def face_ratios(options, scratch):
 
 
 def _round(clips, peer):
-    """CPU milliseconds a frame, ours and then the peer's."""
+    """Returns CPU milliseconds a frame, ours and then the peer's."""
     analyze = ["face", "analyze", "--exercise", "smiling"]
     ours_s = sum(coach(*analyze, clip).cpu_s for clip in clips)
     start_s = sum(coach(*analyze, clip, "--to", "0.001").cpu_s for clip in clips)

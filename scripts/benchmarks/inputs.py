@@ -20,8 +20,8 @@ HISTORY_SOURCES = [
 ]
 
 
-def made(name, maker, *arguments, sources=()):
-    """The path that `maker`, a function of `inside/`, has written."""
+def cached_input(name, maker, *arguments, sources=()):
+    """Returns the path that `maker`, a function of `inside/`, has written."""
     module = Path(__file__).with_name("inside") / f"{maker.partition('.')[0]}.py"
     recipe = b"".join((ROOT / source).read_bytes() for source in (module, *sources))
     path = CACHE / name / hashlib.sha256(repr(arguments).encode() + recipe).hexdigest()[:12] / name
@@ -35,6 +35,6 @@ def made(name, maker, *arguments, sources=()):
 
 
 def history(days, scratch):
-    """An enrolled patient's data folder, as a copy that may be written to."""
-    kept = made(f"history-{days}", "histories.write", days, sources=HISTORY_SOURCES)
+    """Returns an enrolled patient's data folder, as a copy that may be written to."""
+    kept = cached_input(f"history-{days}", "histories.write", days, sources=HISTORY_SOURCES)
     return Path(shutil.copytree(kept, scratch / kept.name))

@@ -7,7 +7,10 @@ from benchmarks.meter import call, pose_models
 
 FRAMES_A_MINUTE = 30 * 60
 STARTS = 3
-FIRST_SCREEN_S, LATENCY_MS, MEMORY_MB, GROWTH_MB = 1.5, 33, 350, 10
+FIRST_SCREEN_S = 1.5
+LATENCY_MS = 33
+MEMORY_MB = 350
+GROWTH_MB = 10
 PI_4_SLOWER = 10  # an assumption, which docs/maintainer/speed.md explains
 
 

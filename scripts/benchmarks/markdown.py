@@ -9,7 +9,7 @@ def table(rows):
 
 
 def with_table(page, part, text):
-    """Between the part's two comments, or at the end of a page that has none."""
+    """Returns the page with a table between the part's two comments, or at its end if it has none."""
     opening, closing = f"<!-- {part} -->\n", f"<!-- end of {part} -->\n"
     place = re.compile(f"{opening}.*{closing}", re.DOTALL)
     page = page if place.search(page) else f"{page}\n{opening}{closing}"

@@ -26,7 +26,7 @@ class Run:
 
 
 def measure(*command, typed="", keep_output=True, **options):
-    """The whole process, from start to exit and over all its threads. Exits with its message if it fails."""
+    """Measures a whole process, over all its threads. Exits with its message if it fails."""
     with TemporaryFile() as output, TemporaryFile() as messages:
         words = [str(word) for word in command]
         process = subprocess.Popen(words, stdin=subprocess.PIPE, stdout=output, stderr=messages, **options)
@@ -43,12 +43,15 @@ def measure(*command, typed="", keep_output=True, **options):
 
 
 def coach(*words, typed=""):
-    """What it prints is dropped: holding years of it would count towards the next command's memory."""
+    """Measures an `edge-coach` command.
+
+    What it prints is dropped: holding years of it would count towards the next command's memory.
+    """
     return measure(project_python(), "-m", "edge_coach", *words, typed=typed, keep_output=False)
 
 
 def call(function, *arguments):
-    """A function of `inside/`. Paths reach it as text."""
+    """Measures a function of `inside/`, in a process of its own. Paths reach it as text."""
     environment = os.environ | {"PYTHONPATH": str(ROOT / "scripts")}
     words = ["-m", "benchmarks.inside", function, json.dumps(arguments, default=str)]
     return measure(project_python(), *words, env=environment)
@@ -56,7 +59,7 @@ def call(function, *arguments):
 
 @cache
 def pose_models():
-    """MoveNet too, if it has been fetched."""
+    """Returns the models to measure: BlazePose, and MoveNet if it has been fetched."""
     coach("models", "fetch", "pose_detection", "pose_landmark")
     listed = measure(project_python(), "-m", "edge_coach", "models", "list", "--json").result["models"]
     has_movenet = any(model["name"] == "movenet" and model["ready"] for model in listed)

@@ -9,7 +9,8 @@ from peer import DEMO_CLIP, peer_python, run_peer
 
 from benchmarks.meter import call, coach, pose_models
 
-PEER, LIVE = "MediaPipe Pose, its pose calls alone", "The live loop at 720p, {}"
+PEER = "MediaPipe Pose, its pose calls alone"
+LIVE = "The live loop at 720p, {}"
 TARGETS = {"blazepose": 1 / 3, "movenet": 1 / 4}
 LIVE_TARGET = 1 / 2
 
@@ -36,7 +37,10 @@ def ratios(options, scratch):
 
 
 def _round(clips, peer, out):
-    """The live loop can play only the demo's clip, so it is left out beside others."""
+    """Measures each contender once.
+
+    The live loop can play only the demo's clip, so it is left out beside others.
+    """
     seen = {clip: _peer(peer, clip) for clip in clips}
     frames, peer_s, peaks_mb = zip(*seen.values(), strict=True)
     yield (PEER, None), Turn(1000 * sum(peer_s) / sum(frames), 1.0, max(peaks_mb))
@@ -58,7 +62,7 @@ def _peer(python, clip):
 
 
 def _setup(clip):
-    """A NAME.json beside the clip gives its exercise, side and view."""
+    """Returns a clip's exercise, side and view, which a NAME.json beside it may give."""
     described = clip.with_suffix(".json")
     given = json.loads(described.read_bytes()) if described.exists() else {}
     usual = {"exercise": "cup", "side": "right", "view": "front"}

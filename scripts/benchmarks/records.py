@@ -9,7 +9,7 @@ CASELOADS = (20, 200)
 
 
 def start(options, scratch):
-    """Commands whose work does not grow."""
+    """Measures the commands whose work does not grow."""
     call("clinic.save_setup", scratch / "setup.json")
     call("clinic.fill_in_card", scratch / "card")
     card = [f"--{name}={scratch / 'card' / name}" for name in ("boot", "data", "system")]

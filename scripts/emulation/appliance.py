@@ -3,10 +3,10 @@
 from simulated.clinic import CLINIC
 
 from emulation.guest import expect, wait_for
-from emulation.home import SETTINGS_FILE, Home
+from emulation.home import SETTINGS_FILE, PatientGuest
 from emulation.media import CARD_BYTES, Stick
 
-SETTINGS = {"time_zone": "Europe/Lisbon", "wifi_name": "Home", "wifi_password": "not-on-the-card"}
+SETTINGS = {"time_zone": "Europe/Lisbon", "wifi_name": "PatientGuest", "wifi_password": "not-on-the-card"}
 FAULTS = {  # each command prints nothing on a sound system
     "an open port": "cd /proc/net; tail -qn +2 tcp tcp6 udp udp6; cd /",
     "a password": "sed '/^[^:]*:[!*]/d' /etc/shadow",
@@ -25,7 +25,7 @@ systemd-run -u patient -p StandardError=null \
 """
 
 
-def provisioning(home: Home) -> str:
+def provisioning(home: PatientGuest) -> str:
     home.switch_on()
     home.await_words("For the installer", "installer")
     home.type_slowly("esc", "esc", "esc", "ret")
@@ -38,12 +38,12 @@ def provisioning(home: Home) -> str:
     return f"installer's screen, zone, Wi-Fi, enrolment, {len(home.results)} repetitions restored"
 
 
-def welcome(home: Home) -> str:
+def welcome(home: PatientGuest) -> str:
     home.await_phrase("welcome")
     return "read from the framebuffer"
 
 
-def system(home: Home) -> str:
+def system(home: PatientGuest) -> str:
     expect(home.sh("findmnt -no FSTYPE /") == "squashfs", "the root can be written")
     data_bytes = int(home.sh("findmnt -bno SIZE /var/lib"))
     expect(data_bytes > 0.7 * CARD_BYTES, "the data partition has not grown")
@@ -53,23 +53,26 @@ def system(home: Home) -> str:
     return f"read-only root, {data_bytes / 1e9:.1f} GB for data, and none of these: {', '.join(FAULTS)}"
 
 
-def camera(home: Home) -> str:
-    """Only a patient whom the pose model has found is asked to keep still."""
+def camera(home: PatientGuest) -> str:
+    """Checks that the coach finds a filmed patient.
+
+    Only a patient whom the pose model has found is asked to keep still.
+    """
     home.sh(SEAT_PATIENT)
     home.await_phrase("keep_still", pressing=True)
     home.sh("systemctl stop patient; rm /dev/v4l/by-id/test-*")
     return "the coach found the patient in V4L2 frames, and began to calibrate"
 
 
-def killed_coach(home: Home) -> str:
+def killed_coach(home: PatientGuest) -> str:
     return _recovers(home, "KILL", "status=9/KILL")
 
 
-def hung_coach(home: Home) -> str:
+def hung_coach(home: PatientGuest) -> str:
     return _recovers(home, "STOP", "Watchdog timeout")
 
 
-def export(home: Home) -> str:
+def export(home: PatientGuest) -> str:
     stick = Stick(home.scratch / "stick.img")
     home.insert(stick.path)
     home.await_phrase("stick_copied")
@@ -82,18 +85,18 @@ def export(home: Home) -> str:
     return f"{len(exported)} repetitions opened with the passphrase"
 
 
-def _recovers(home: Home, signal: str, logged: str) -> str:
+def _recovers(home: PatientGuest, signal: str, logged: str) -> str:
     before = _coach_pid(home)
     home.sh(f"kill -{signal} {before}; dd if=/dev/zero of=/dev/fb0 || true")
     wait_for("a new coach", lambda: _coach_pid(home) not in (before, "0"))
     home.await_coach()
     expect(logged in home.sh("journalctl -u edge-coach"), f"systemd did not say '{logged}'")
-    wait_for("a picture", lambda: home.look(f"after-{signal.lower()}"))
+    wait_for("a picture", lambda: home.read_screen(f"after-{signal.lower()}"))
     home.check_results()
     return f"restarted after '{logged}'"
 
 
-def _coach_pid(home: Home) -> str:
+def _coach_pid(home: PatientGuest) -> str:
     return home.sh("systemctl show --value -p MainPID edge-coach")
 
 

@@ -21,7 +21,7 @@ TOOLS = {
     "tesseract": "tesseract-ocr",
     "zstd": "zstd",
 }
-PATIENCE_S = 600  # emulation is slow, and slower on a busy machine
+TIMEOUT_S = 600  # emulation is slow, and slower on a busy machine
 # The image has no login and no test mode. Its kernel is told to add a shell, a camera and mock pins.
 PROBES = "systemd.debug_shell=ttyAMA0 systemd.setenv=GPIOZERO_PIN_FACTORY=mock"
 CAMERA = "modules_load=vivid vivid.node_types=0x101 vivid.input_types=2 vivid.output_types=0"
@@ -40,17 +40,18 @@ def expect(holds: object, otherwise: str) -> None:
         raise CheckError(otherwise)
 
 
-def wait_for(what: str, look: Callable[[], object], every_s: float = 2) -> object:
-    deadline_s = time.monotonic() + PATIENCE_S
-    while not (found := look()):
-        expect(time.monotonic() < deadline_s, f"waited {PATIENCE_S} s for {what}")
+def wait_for(what: str, check: Callable[[], object], every_s: float = 2) -> object:
+    deadline_s = time.monotonic() + TIMEOUT_S
+    while not (found := check()):
+        expect(time.monotonic() < deadline_s, f"waited {TIMEOUT_S} s for {what}")
         time.sleep(every_s)
     return found
 
 
 class Guest:
     def __init__(self, card: Card, out: Path) -> None:
-        self.card, self.out = card, out
+        self.card = card
+        self.out = out
         self._stick: Path | None = None
         self._qemu: subprocess.Popen[str] | None = None
 
@@ -58,7 +59,7 @@ class Guest:
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
-        """After a failure it keeps the journal, if the machine still answers."""
+        """Cuts the power. After a failure it first keeps the journal, if the machine still answers."""
         if failure and self._qemu:
             with suppress(CheckError, OSError):
                 self._shell.settimeout(30)
@@ -67,10 +68,10 @@ class Guest:
         self.cut_power()
 
     def switch_on(self) -> None:
-        """Plays the firmware's part: it takes kernel, initramfs and command line from the boot partition."""
+        """Boots as the firmware would, with the boot partition's kernel, initramfs and command line."""
         line = self.card.read("cmdline.txt").strip().replace("serial0", "ttyS0")
         self._shell, far_end = socket.socketpair()
-        self._shell.settimeout(PATIENCE_S)
+        self._shell.settimeout(TIMEOUT_S)
         self._greeted = False
         with far_end:
             command = [
@@ -93,12 +94,12 @@ class Guest:
             self._shell.close()
         self._qemu = None
 
-    def listen_until_cut(self, after_s: float) -> str:
+    def read_until_cut(self, after_s: float) -> str:
         """Cuts the power that much later, and gives all that the shell printed up to then."""
         threading.Timer(after_s, self._qemu.kill).start()
-        heard = b"".join(iter(lambda: self._shell.recv(65536), b""))
+        output = b"".join(iter(lambda: self._shell.recv(65536), b""))
         self.cut_power()
-        return heard.decode()
+        return output.decode()
 
     def follow_reboot(self) -> None:
         wait_for("a reboot", lambda: self._qemu.poll() is not None)
@@ -106,7 +107,8 @@ class Guest:
         self.switch_on()
 
     def insert(self, stick: Path) -> None:
-        self._stick, node = stick, f"stick{time.monotonic_ns()}"
+        self._stick = stick
+        node = f"stick{time.monotonic_ns()}"
         self._ask("blockdev-add", driver="file", filename=str(stick), locking="off", **{"node-name": node})
         self._ask("device_add", driver="usb-storage", id="stick", drive=node, removable=True)
 
@@ -117,14 +119,14 @@ class Guest:
     def press(self, key: str = "ret") -> None:
         self._ask("send-key", keys=[{"type": "qcode", "data": key}])
 
-    def look(self, name: str) -> str:
+    def read_screen(self, name: str) -> str:
         """Keeps a picture of the TV, and gives the words on it."""
         picture = self.out / f"{name}.png"
         self._ask("screendump", filename=str(picture), format="png")
         return _read(picture.read_bytes())
 
     def sh(self, command: str) -> str:
-        """Runs it as root in the guest."""
+        """Runs a command as root in the guest, and returns its output."""
         self.begin(f"{{ {command}\n}} </dev/null 2>&1; printf '\\n[exit %s]\\n' $?")
         output, status = self.read_until(r"(?s)\A(.*)\n\[exit (\d+)\]\n").groups()
         expect(status == "0", f"`{command}` failed: {output}")
@@ -139,11 +141,11 @@ class Guest:
         self._shell.sendall(f"{command}\n".encode())
 
     def read_until(self, pattern: str) -> re.Match[str]:
-        heard = b""
-        while not (found := re.search(pattern, heard.decode(errors="replace"))):
+        output = b""
+        while not (found := re.search(pattern, output.decode(errors="replace"))):
             more = self._shell.recv(65536)
             expect(more, "the machine stopped")
-            heard += more
+            output += more
         return found
 
     def _ask(self, command: str, **arguments: object) -> None:

@@ -31,8 +31,8 @@ print(json.dumps([each for (each,) in records.execute('SELECT id FROM repetition
 """
 
 
-class Home(Guest):
-    """Its patient comes from an earlier device with a week of results, so that there is something to lose."""
+class PatientGuest(Guest):
+    """A guest with an enrolled patient, who brings a week of results so that there is something to lose."""
 
     def __init__(self, image: Path, out: Path, scratch: Path, **settings: str) -> None:
         super().__init__(Card(scratch / "card.img"), out)
@@ -53,7 +53,7 @@ class Home(Guest):
 
     def await_words(self, words: str, name: str, *, pressing: bool = False) -> None:
         def shown() -> bool:
-            if letters(words) in self.look(name):
+            if letters(words) in self.read_screen(name):
                 return True
             if pressing:
                 self.press()
@@ -76,7 +76,7 @@ class Home(Guest):
         expect("damaged" not in self.sh("ls /var/lib/edge-coach"), "the database had to be salvaged")
 
     def _edit_settings(self, settings: dict[str, str]) -> None:
-        """As Notepad saves it."""
+        """Fills in the installer's file, and saves it as Notepad does."""
         path = self.card.fetch(SETTINGS_FILE)
         text = path.read_text()
         for name, value in settings.items():

@@ -11,7 +11,8 @@ STICK_BYTES = 2 << 30
 
 class Fat:
     def __init__(self, path: Path, offset: str) -> None:
-        self.path, self._image = path, f"{path}@@{offset}"
+        self.path = path
+        self._image = f"{path}@@{offset}"
 
     def names(self) -> list[str]:
         return [line.removeprefix("::/") for line in run("mdir", "-b/", "-i", self._image, "::").splitlines()]

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from random import Random
 
-from emulation.home import AS_COACH, Home
+from emulation.home import AS_COACH, PatientGuest
 
 SETTINGS = {"time_zone": "Europe/Lisbon", "installer_screen": "no"}
 MAX_SAVING_S = 4.0
@@ -23,20 +23,20 @@ while True:
 """
 
 
-def cut_power(home: Home, cuts: int, chance: Random) -> Iterator[str]:
-    """Tells of each cut, and of each start that reached the coach with every result."""
+def cut_power(home: PatientGuest, cuts: int, rng: Random) -> Iterator[str]:
+    """Yields a line for each cut, and for each start that reached the coach with every result."""
     boot_s = _start(home)
     for number in range(1, cuts + 1):
         if number % DURING_BOOT_EVERY:
-            yield f"cut {number}: {_cut_while_saving(home, chance.uniform(0, MAX_SAVING_S))}"
+            yield f"cut {number}: {_cut_while_saving(home, rng.uniform(0, MAX_SAVING_S))}"
         else:
-            yield f"cut {number}: {_cut_while_starting(home, chance.uniform(0, boot_s))}"
+            yield f"cut {number}: {_cut_while_starting(home, rng.uniform(0, boot_s))}"
         if (number + 1) % DURING_BOOT_EVERY or number == cuts:
             boot_s = _start(home)
             yield f"  the coach was up in {boot_s:.0f} s, with all {len(home.results)} repetitions"
 
 
-def _start(home: Home) -> float:
+def _start(home: PatientGuest) -> float:
     began_s = time.monotonic()
     home.switch_on()
     home.await_coach()
@@ -45,16 +45,16 @@ def _start(home: Home) -> float:
     return boot_s
 
 
-def _cut_while_saving(home: Home, after_s: float) -> str:
+def _cut_while_saving(home: PatientGuest, after_s: float) -> str:
     home.begin(f'{AS_COACH} python3 -c "{KEEP_SAVING}"')
-    heard = home.read_until(r"saved \S+\n").string
-    heard += home.listen_until_cut(after_s)
-    saved = {line.split()[1] for line in heard.splitlines(keepends=True) if line.endswith("\n")}
+    output = home.read_until(r"saved \S+\n").string
+    output += home.read_until_cut(after_s)
+    saved = {line.split()[1] for line in output.splitlines(keepends=True) if line.endswith("\n")}
     home.results |= saved
     return f"after saving {len(saved)} repetitions"
 
 
-def _cut_while_starting(home: Home, after_s: float) -> str:
+def _cut_while_starting(home: PatientGuest, after_s: float) -> str:
     home.switch_on()
-    home.listen_until_cut(after_s)
+    home.read_until_cut(after_s)
     return f"{after_s:.0f} s into a start"

@@ -8,10 +8,11 @@ from image.root import RELEASE
 from image.shell import SQUASH, run
 
 from emulation.guest import expect, wait_for
-from emulation.home import Home
+from emulation.home import PatientGuest
 from emulation.media import Stick
 
-GOOD, BAD = "9.0-29990101.000000", "9.1-29990102.000000"
+GOOD = "9.0-29990101.000000"
+BAD = "9.1-29990102.000000"
 # The worst kind: it leaves records that no older version opens, and only then fails.
 BROKEN_COACH = """#!/usr/bin/python3
 import sqlite3, sys
@@ -45,14 +46,14 @@ def make_bundles(root: Path, key: Path, certificate: Path, folder: Path) -> Bund
     return bundles
 
 
-def corrupt_update(home: Home, bundles: Bundles) -> str:
+def corrupt_update(home: PatientGuest, bundles: Bundles) -> str:
     release = _release(home)
     _offer(home, bundles.corrupt)
-    _hear_out(home, "update_refused")
+    _read_and_dismiss(home, "update_refused")
     return f"refused; {_runs(home, release, 'A')}"
 
 
-def interrupted_update(home: Home, bundles: Bundles) -> str:
+def interrupted_update(home: PatientGuest, bundles: Bundles) -> str:
     release, before = _release(home), _sectors_written(home)
     _offer(home, bundles.good)
     wait_for("the other root to be written", lambda: _sectors_written(home) > before + 20_000, every_s=0.5)
@@ -62,36 +63,36 @@ def interrupted_update(home: Home, bundles: Bundles) -> str:
     return _runs(home, release, "A")
 
 
-def good_update(home: Home, bundles: Bundles) -> str:
+def good_update(home: PatientGuest, bundles: Bundles) -> str:
     _offer(home, bundles.good)
     home.follow_reboot()
     running = _runs(home, GOOD, "B")
-    _hear_out(home, "update_done")
+    _read_and_dismiss(home, "update_done")
     return running
 
 
-def bad_update(home: Home, bundles: Bundles) -> str:
+def bad_update(home: PatientGuest, bundles: Bundles) -> str:
     _offer(home, bundles.bad)
     home.follow_reboot()
     expect(_release(home) == BAD, "the bad version was never tried")
     home.follow_reboot()
     running = _runs(home, GOOD, "B")
-    _hear_out(home, "update_undone")
+    _read_and_dismiss(home, "update_undone")
     return f"{running}, and did not try again"
 
 
-def _offer(home: Home, bundle: Path) -> None:
+def _offer(home: PatientGuest, bundle: Path) -> None:
     home.insert(Stick(home.scratch / "stick.img", bundle).path)
 
 
-def _hear_out(home: Home, phrase: str) -> None:
+def _read_and_dismiss(home: PatientGuest, phrase: str) -> None:
     home.await_phrase(phrase)
     home.await_phrase("stick_copied", pressing=True)
     home.pull_stick()
     home.press()
 
 
-def _runs(home: Home, release: str, slot: str) -> str:
+def _runs(home: PatientGuest, release: str, slot: str) -> str:
     home.await_coach()
     expect(_release(home) == release, f"it does not run {release}")
     choice = home.sh("cat /run/slot; /usr/lib/edge-coach/boot-slot get-primary").split()
@@ -100,11 +101,11 @@ def _runs(home: Home, release: str, slot: str) -> str:
     return f"runs {release} from slot {slot} with every result"
 
 
-def _release(home: Home) -> str:
+def _release(home: PatientGuest) -> str:
     return home.sh(f"cat /{RELEASE}")
 
 
-def _sectors_written(home: Home) -> int:
+def _sectors_written(home: PatientGuest) -> int:
     return int(home.sh("cat /sys/class/block/vda3/stat").split()[6])
 
 

@@ -8,7 +8,8 @@ from image.shell import CONFIGS, RECIPE, SQUASH, run
 from image.stages import staged
 
 BOOT_SLOT = CONFIGS / "root/usr/lib/edge-coach/boot-slot"
-INIT, UNUSED_MODULES = RECIPE / "init", RECIPE / "unused-modules.txt"
+INIT = RECIPE / "init"
+UNUSED_MODULES = RECIPE / "unused-modules.txt"
 DEVICE_TREES = ("bcm2711-rpi-4-b.dtb", "bcm2711-rpi-400.dtb", "bcm2712*-rpi-5-b.dtb")
 CARD_DRIVERS = r"block|clk|dma|firmware|gpio|mailbox|mmc|pinctrl|pmdomain|regulator|reset|soc|virtio"
 
@@ -28,7 +29,7 @@ def kernel_of(unpacked: Path) -> Path:
 
 
 def fill_boot(folder: Path, work: Path, unpacked: Path, busybox: Path, config: Path) -> None:
-    """`config` holds the lines of config.txt that depend on the kernel."""
+    """Fills the boot partition's folder. `config` holds the lines of config.txt that depend on the kernel."""
     kernel = kernel_of(unpacked)
     inputs = [kernel, busybox, INIT, BOOT_SLOT, UNUSED_MODULES, Path(__file__)]
     initramfs = staged(work, "initramfs", inputs, lambda draft: _pack(draft, unpacked, busybox))
@@ -58,7 +59,7 @@ def _pack(draft: Path, unpacked: Path, busybox: Path) -> None:
 
 
 def _add_modules(tree: Path, unpacked: Path) -> None:
-    """Those that mount the rest lie loose, numbered in the order of loading."""
+    """Adds the kernel's modules. Those that mount the rest lie loose, numbered in the order of loading."""
     version = kernel_of(unpacked).name.removeprefix("vmlinuz-")
     (modules,) = {path.resolve() for path in unpacked.glob(f"**/lib/modules/{version}")}
     prefix = modules.parents[2]
@@ -73,7 +74,10 @@ def _add_modules(tree: Path, unpacked: Path) -> None:
 
 
 def _keep_card_aliases(modules: Path) -> None:
-    """BusyBox reads this list slowly, and needs only to reach the card. udev has an index of its own."""
+    """Cuts the list of module aliases down to the card's.
+
+    BusyBox reads this list slowly, and needs only to reach the card. udev has an index of its own.
+    """
     paths = re.findall(
         rf"(?m)^kernel/drivers/(?:{CARD_DRIVERS})/[^:]*", (modules / "modules.dep").read_text()
     )

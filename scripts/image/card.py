@@ -27,7 +27,7 @@ TOOLS = {
 
 
 def build(out: Path, work: Path, files: Path | None, certificate: Path | None, *, coral: bool) -> Path:
-    """Whatever is missing is refused before the slow steps begin."""
+    """Builds the card's image. Whatever is missing is refused before the slow steps begin."""
     pinned = pinned_files(files) if coral else {}
     _check_machine(certificate)
     wheels.check_lock()

@@ -5,7 +5,9 @@ from pathlib import Path
 from image.shell import RECIPE, listed, run_arm64
 from image.stages import staged
 
-SOURCES, PACKAGES, DPKG_OPTIONS = (RECIPE / name for name in ("sources.list", "packages.txt", "dpkg.cfg"))
+SOURCES = RECIPE / "sources.list"
+PACKAGES = RECIPE / "packages.txt"
+DPKG_OPTIONS = RECIPE / "dpkg.cfg"
 UNPACKED = ("bluez-firmware", "busybox-static", "linux-image-arm64", "raspi-firmware")
 
 
@@ -17,7 +19,7 @@ def base_system(work: Path) -> Path:
 
 
 def boot_packages(work: Path) -> Path:
-    """Unpacked and not installed: the kernel, the Pi's firmware, and the initramfs's shell."""
+    """Unpacks, without installing them, the kernel, the Pi's firmware and the initramfs's shell."""
 
     def extract(folder: Path) -> None:
         _bootstrap(folder, "extract", list(UNPACKED))

@@ -12,7 +12,7 @@ PINS = RECIPE / "pinned.yaml"
 
 
 def pinned_files(folder: Path | None, pins_file: Path = PINS) -> dict[str, Path]:
-    """Each by its role, checked against its hash."""
+    """Returns each pinned file by its role, checked against its hash."""
     pins = yaml.safe_load(pins_file.read_text())
     missing = [pin for pin in pins.values() if folder is None or not (folder / pin["file"]).is_file()]
     if missing:

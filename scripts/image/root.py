@@ -28,19 +28,22 @@ Runtime(TFLITE).load(model).run(numpy.zeros((192, 192, 3), "uint8"))
 
 
 def new_release() -> str:
-    """Later builds sort higher, as dpkg compares them."""
+    """Names a release, so that later builds sort higher as dpkg compares them."""
     return f"{__version__}-{datetime.now(UTC):%Y%m%d.%H%M%S}"
 
 
 def gather_models(folder: Path | None) -> list[Path]:
-    """Through the coach's own cache. What is not in it or in `folder` is downloaded."""
+    """Collects the models through the coach's own cache. What is not in it or in `folder` is downloaded."""
     if folder:
         run(sys.executable, "-m", "edge_coach", "models", "fetch", "--from", folder)
     return [model_path(name) for name in manifest()]
 
 
 def lay_out(root: Path, base: Path, dependencies: Path, debian_boot: Path, models: list[Path]) -> None:
-    """The stages are linked, not copied, so a file of theirs is replaced here and never written into."""
+    """Puts the root together from the stages.
+
+    They are linked, not copied, so a file of theirs is replaced here and never written into.
+    """
     run("cp", "-al", base, root)
     run("cp", "-alT", dependencies, root / SITE)
     run("cp", "-rnT", debian_boot / "lib/firmware", root / "usr/lib/firmware")
@@ -50,7 +53,10 @@ def lay_out(root: Path, base: Path, dependencies: Path, debian_boot: Path, model
 
 
 def add_coral(root: Path, driver: Path, runtime: Path) -> None:
-    """Unpacked only: the package's scripts would reload the udev of the machine that builds."""
+    """Unpacks the Coral's driver and runtime.
+
+    Installing would run scripts that reload the udev of the machine that builds.
+    """
     run("dpkg-deb", "--extract", driver, root / "tmp/driver")
     run("cp", "-aT", root / "tmp/driver/usr", root / "usr")
     shutil.rmtree(root / "tmp/driver")
@@ -77,7 +83,10 @@ def configure(root: Path, release: str, certificate: Path | None, *, coral: bool
 
 
 def add_units(root: Path) -> None:
-    """With the rest of the overlay. A unit that has only a folder of differences starts as the coach's."""
+    """Copies the systemd units and the rest of the overlay.
+
+    A unit that has only a folder of differences starts as the coach's.
+    """
     run("cp", "-rT", "--remove-destination", CONFIGS / "root", root)
     for differences in (root / UNITS).glob("edge-coach-*.service.d"):
         shutil.copy(root / UNITS / "edge-coach.service", differences.with_suffix(""))

@@ -36,13 +36,13 @@ def exit_on_error() -> Iterator[None]:
 
 
 def require(packages: dict[str, str]) -> None:
-    """Takes the Debian package of each program."""
+    """Raises unless each program is installed. It takes the Debian package of each."""
     if missing := sorted({package for program, package in packages.items() if not shutil.which(program)}):
         raise CoachError("This machine", "it lacks some tools", f"Run `apt-get install {' '.join(missing)}`")
 
 
 def run(*command: object, **options) -> str:
-    """What the command printed. What it said on stderr is shown only if it fails."""
+    """Runs a command and returns what it printed. Its stderr is shown only if it fails."""
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
     if done.returncode:
         raise _failure(command, f"it failed, saying:\n{done.stdout[-2000:]}{done.stderr[-4000:]}")
@@ -50,7 +50,7 @@ def run(*command: object, **options) -> str:
 
 
 def run_arm64(*command: object) -> None:
-    """For a command that starts arm64 programs."""
+    """Runs a command that starts arm64 programs."""
     if platform.machine() == "aarch64":
         run(*command)
         return
@@ -65,12 +65,15 @@ def run_arm64(*command: object) -> None:
 
 
 def run_inside(root: Path, *command: object, user: str = "root") -> None:
-    """With the host's /dev and /proc, mounted where only this command sees them."""
+    """Runs a command in the image's root.
+
+    The host's /dev and /proc are mounted where only this command sees them.
+    """
     run_arm64("unshare", "--mount", "sh", "-ec", IN_ROOT, root, f"--userspec={user}", root, *command)
 
 
 def listed(path: Path) -> list[str]:
-    """The lines of a file, less its comments."""
+    """Returns the lines of a file, less its comments."""
     return [line for line in path.read_text().splitlines() if line and not line.startswith("#")]
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 def staged(work: Path, name: str, inputs: list[Path], make: Callable[[Path], None]) -> Path:
-    """A folder made again when an input changes, and each week, to take Debian's security fixes."""
+    """Returns a cached folder, made again when an input changes, and weekly for Debian's security fixes."""
     week = str(date.today().isocalendar()[:2]).encode()
     digest = hashlib.sha256(week + b"".join(path.read_bytes() for path in inputs)).hexdigest()
     folder = work / f"{name}-{digest[:12]}"

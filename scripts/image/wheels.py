@@ -60,14 +60,17 @@ def dependencies(work: Path) -> Path:
 
 
 def unpack_coach(folder: Path) -> None:
-    """From a copy, because setuptools leaves its build folder beside the source."""
+    """Installs the coach from a copy, because setuptools leaves its build folder beside the source."""
     with TemporaryDirectory() as copy:
         run("cp", "-r", *(CHECKOUT / name for name in PROJECT), copy)
         unpack(folder, copy)
 
 
 def unpack(folder: Path, *what: object) -> None:
-    """The root is read-only, so whatever is not compiled now would be compiled at every start."""
+    """Installs and compiles packages.
+
+    The root is read-only, so whatever is not compiled now would be compiled at every start.
+    """
     with TemporaryDirectory() as name:
         new = Path(name)
         _install(new, "--no-deps", "--no-compile", *what)

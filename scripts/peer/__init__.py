@@ -17,7 +17,7 @@ NEEDED = [
     "opencv-python-headless<4.12",
     "protobuf<5",
 ]
-NEWEST_PYTHON = (3, 12)
+MAX_PYTHON = (3, 12)
 DEMO_CLIP = ROOT / "edge_coach/app/demo_patient.mp4"
 
 
@@ -34,7 +34,7 @@ def add_peer_option(parser):
 def peer_python(venv):
     if venv:
         return venv / "bin/python"
-    if sys.version_info[:2] > NEWEST_PYTHON:
+    if sys.version_info[:2] > MAX_PYTHON:
         sys.exit("MediaPipe 0.10.21 needs Python 3.12 or older. Install it with one, and pass --peer VENV.")
     install(ROOT / ".venv-peer", "--quiet", *NEEDED)
     return install(ROOT / ".venv-peer", "--quiet", "--no-deps", "mediapipe==0.10.21")

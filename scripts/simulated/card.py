@@ -7,7 +7,8 @@ from importlib.resources import files
 from edge_coach.appliance.provision.boot import provision
 
 TEMPLATE = (files("edge_coach.firmware_configs") / "boot/edge-coach.txt").read_bytes().decode()
-PASSWORD, TOKEN = "correct #horse: *1", "eyJhbGci.c2VjcmV0.dG9rZW4"
+PASSWORD = "correct #horse: *1"
+TOKEN = "eyJhbGci.c2VjcmV0.dG9rZW4"
 FULL = {
     "time_zone": "Europe/London",
     "wifi_name": "Anna\u2019s #1",
@@ -30,14 +31,16 @@ def line_of(name):
 
 
 def contents(folder):
-    """Drafts that a power cut left behind are not counted."""
+    """Returns a folder's files by name, less any drafts that a power cut left behind."""
     paths = (path for path in folder.iterdir() if not (path.name.startswith(".") or path.is_dir()))
     return {path.name: path.readlink() if path.is_symlink() else path.read_bytes() for path in paths}
 
 
 class Card:
     def __init__(self, root):
-        self.boot, self.data, self.system = (root / name for name in ("boot", "data", "system"))
+        self.boot = root / "boot"
+        self.data = root / "data"
+        self.system = root / "system"
         self.file = self.boot / "edge-coach.txt"
         for folder in (self.boot, self.data, self.system):
             folder.mkdir(parents=True)
@@ -60,7 +63,10 @@ class Card:
 
 
 def cut_short(work, step):
-    """Runs it in a process that dies at that sync, rename or removal. False if it got to its end first."""
+    """Runs `work` in a process that dies at that sync, rename or removal.
+
+    Returns False if it got to its end first.
+    """
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         child = os.fork()
     if child:
@@ -69,11 +75,11 @@ def cut_short(work, step):
         return bool(status)
     steps = iter(range(step))
 
-    def mortal(call):
+    def dying(call):
         return lambda *args, **options: os._exit(9) if next(steps, None) is None else call(*args, **options)
 
     try:
-        os.fsync, os.replace, os.unlink = map(mortal, (os.fsync, os.replace, os.unlink))
+        os.fsync, os.replace, os.unlink = map(dying, (os.fsync, os.replace, os.unlink))
         work()
         os._exit(0)
     finally:

@@ -67,7 +67,7 @@ class Home:
         self._stack.__exit__(RuntimeError, error, None)
 
     def until(self, condition, *, pressing=False):
-        """With `pressing`, every question is answered with the go button."""
+        """Steps until the condition holds. With `pressing`, every question is answered with the go button."""
         for _, step in zip(range(2_000), self.steps, strict=False):
             self.said += filter(None, [step.speak])
             if condition(step):

@@ -23,7 +23,7 @@ ALARM = "sys/class/hwmon/hwmon1/in0_lcrit_alarm"
 TEMPERATURE = "sys/class/thermal/thermal_zone0/temp"
 
 
-def assert_told(home, notice):
+def assert_notice(home, notice):
     step = home.until(lambda step: step.speak == notice)
     assert notice in (step.scene.notice, step.scene.title)
     assert (notice, False) in [(row.kind, row.cleared) for row in home.rows(HealthRow)]
@@ -50,7 +50,7 @@ def test_the_set_goes_on_from_its_count_when_the_camera_returns(home, fault):
     home.switch_on()
     home.until_count(1)
     home.camera.fault = fault
-    assert_told(home, fault)
+    assert_notice(home, fault)
     home.camera.fault = None
     home.until_count(2)
 
@@ -59,7 +59,7 @@ def test_a_dark_room(home):
     home.light = 10
     home.switch_on()
     home.until(lambda step: step.camera_wanted, pressing=True)
-    assert_told(home, Notice.DARK_ROOM)
+    assert_notice(home, Notice.DARK_ROOM)
 
 
 def test_a_tv_that_is_off_is_spoken_of_and_asked_for_again_at_a_press(home):
@@ -67,7 +67,7 @@ def test_a_tv_that_is_off_is_spoken_of_and_asked_for_again_at_a_press(home):
     home.switch_on(
         tv=SimpleNamespace(fault=Notice.TV_OFF, follow=lambda awake, pressed: asked.append(awake and pressed))
     )
-    assert_told(home, Notice.TV_OFF)
+    assert_notice(home, Notice.TV_OFF)
     assert not any(asked)
     home.presses.append(Button.GO)
     home.until(lambda _: any(asked))
@@ -82,7 +82,7 @@ def test_the_supply_and_the_heat(home, files, notice):
     assert not home.loop.parts.monitor.notices
     write_files(home.root, files)
     home.loop.parts.monitor.check()
-    assert_told(home, notice)
+    assert_notice(home, notice)
 
 
 def test_an_unset_clock_shows_no_week_and_marks_what_is_stored(home, monkeypatch):
@@ -90,7 +90,7 @@ def test_an_unset_clock_shows_no_week_and_marks_what_is_stored(home, monkeypatch
     (home.root / NETWORK_TIME).unlink()
     home.switch_on()
     assert home.until(lambda _: True).scene.body.week is None
-    assert_told(home, Notice.CLOCK_UNSET)
+    assert_notice(home, Notice.CLOCK_UNSET)
     home.until_count(1)
     assert [row.clock_trusted for row in home.rows(RepetitionRow)] == [False]
 
@@ -176,7 +176,7 @@ def test_a_missing_model_is_told_of_and_still_fails_the_run(home, monkeypatch):
 
     monkeypatch.setattr(wiring, "load_tracker", refuse)
     home.switch_on()
-    assert_told(home, Notice.MODEL_MISSING)
+    assert_notice(home, Notice.MODEL_MISSING)
     home.until(lambda step: step.scene.title == Notice.MODEL_MISSING, pressing=True)
     with pytest.raises(CoachError, match="it is missing"):
         home.switch_off()
@@ -186,7 +186,7 @@ def test_pins_that_will_not_open_are_told_of_and_a_keyboard_still_works(home, mo
     monkeypatch.setattr(gpio.gpiozero, "LED", lambda _: (home.root / "gpiochip0").read_bytes())
     profile = home.profile.model_copy(update={"pins": Pins(go=17, stop=27, light=22)})
     home.switch_on(refusal=open_panel(Hardware(None), profile, ExitStack()).refusal)
-    assert_told(home, Notice.BUTTONS_DEAD)
+    assert_notice(home, Notice.BUTTONS_DEAD)
     home.until_count(1)
     with pytest.raises(CoachError, match="their pins cannot be opened"):
         home.switch_off()
@@ -195,7 +195,7 @@ def test_pins_that_will_not_open_are_told_of_and_a_keyboard_still_works(home, mo
 def test_a_damaged_database(home):
     (home.folder / FILE_NAME).write_text("no database at all" * 20)
     home.switch_on()
-    assert_told(home, Notice.DATABASE_DAMAGED)
+    assert_notice(home, Notice.DATABASE_DAMAGED)
     assert list(home.folder.glob(f"damaged-*/{FILE_NAME}"))
 
 
@@ -205,7 +205,7 @@ def test_a_bad_plan_gives_way_to_the_last_good_one(home):
     home.switch_off()
     write_files(home.folder, {"plan.yaml": "side: left\nexercises: [kup]"})
     home.switch_on()
-    assert_told(home, Notice.PLAN_REFUSED)
+    assert_notice(home, Notice.PLAN_REFUSED)
     assert home.loop.plan == good
     assert any("plan.yaml, line 2" in row.detail for row in home.rows(HealthRow))
 
@@ -213,7 +213,7 @@ def test_a_bad_plan_gives_way_to_the_last_good_one(home):
 def test_a_missing_coral(home):
     home.profile = home.profile.model_copy(update={"pose": PoseSettings(coral=True)})
     home.switch_on()
-    assert_told(home, Notice.CORAL_LOST)
+    assert_notice(home, Notice.CORAL_LOST)
 
 
 def test_a_coral_that_keeps_aborting_gives_way_to_the_cpu_and_the_count_goes_on(home, monkeypatch):

@@ -11,7 +11,7 @@ COPYING = Message(News.STICK_COPYING, busy=True)
 COPIED = Message(News.STICK_COPIED, News.STICK_TAKE_OUT)
 
 
-def hand_over(home, topic, *messages):
+def post_messages(home, topic, *messages):
     post(home.folder, topic, *messages)
     home.loop.parts.mailbox.close()
     home.loop.parts.mailbox.check()
@@ -37,7 +37,7 @@ def test_a_new_plan_wakes_the_coach_is_spoken_and_is_followed(home):
     home.presses.append(Button.STOP)
     home.until(lambda step: step.light is Light.ASLEEP)
     PlanStore(home.folder).put(plan_for(revision=42))
-    hand_over(home, "stick", Message(News.PLAN_TAKEN, News.ITS_NUMBER, "42", stay_s=1), COPIED)
+    post_messages(home, "stick", Message(News.PLAN_TAKEN, News.ITS_NUMBER, "42", stay_s=1), COPIED)
     step = home.until(showing(News.PLAN_TAKEN))
     assert (step.scene.body, step.light) == (Note("42"), Light.WAITING)
     home.until(showing("welcome"))
@@ -47,13 +47,13 @@ def test_a_new_plan_wakes_the_coach_is_spoken_and_is_followed(home):
 
 def test_news_replaces_its_own_topic_and_no_other(home):
     home.switch_on()
-    hand_over(home, "stick", COPIED)
+    post_messages(home, "stick", COPIED)
     home.until(showing(News.STICK_COPIED))
-    hand_over(home, "stick", COPYING)
+    post_messages(home, "stick", COPYING)
     assert next(home.steps).scene.go is None
-    hand_over(home, "setup", Message(News.SETUP_REFUSED))
+    post_messages(home, "setup", Message(News.SETUP_REFUSED))
     assert next(home.steps).scene.title == News.STICK_COPYING
-    hand_over(home, "stick")
+    post_messages(home, "stick")
     assert next(home.steps).scene.title == News.SETUP_REFUSED
 
 
@@ -61,7 +61,7 @@ def test_an_exercise_goes_on_under_a_banner_and_its_visit_keeps_its_plan(home):
     home.switch_on(shown=True)
     home.until_count(1)
     PlanStore(home.folder).put(plan_for(revision=2))
-    hand_over(home, "stick", COPIED)
+    post_messages(home, "stick", COPIED)
     step = home.until_count(2)
     assert isinstance(step.scene.body, Mirror) and step.scene.notice == News.STICK_COPIED
     home.until(showing("all_done"), pressing=True)
@@ -77,7 +77,7 @@ def test_nothing_covers_the_advice_to_call_for_help(home):
     home.until(showing("feel_as_usual"), pressing=True)
     home.presses.append(Button.STOP)
     home.until(showing("call_emergency"), pressing=True)
-    hand_over(home, "stick", COPIED)
+    post_messages(home, "stick", COPIED)
     home.until(lambda _: not home.loop.visit.speaking)
     assert next(home.steps).scene.title == "call_emergency"
 
@@ -85,6 +85,6 @@ def test_nothing_covers_the_advice_to_call_for_help(home):
 def test_a_garbled_message_is_dropped(home):
     (home.folder / "stick.message").write_text('[{"phrase": "no_such_phrase"}]')
     home.switch_on()
-    hand_over(home, "setup")
+    post_messages(home, "setup")
     assert next(home.steps).scene.title == "welcome"
     assert not list(home.folder.glob("stick.*"))

@@ -88,7 +88,7 @@ def bench(card, monkeypatch):
 
 @pytest.fixture
 def clock_step(bench, monkeypatch):
-    """The privileged step, as systemd starts it. Gives the times that it set."""
+    """Runs the privileged step as systemd would. Gives the times that it set."""
     times_s = []
     monkeypatch.setattr(time, "clock_settime", lambda _, time_s: times_s.append(time_s))
     bench.each_step = lambda: bench.board.date_request.exists() and date.set_requested_date(bench.board)

@@ -10,7 +10,7 @@ STOP = Button.STOP
 
 
 def presses_of(*edges_s, looks_s=(60,)):
-    """The edges go down, up, down..."""
+    """Returns the presses from edges that go down, up, down..."""
     debouncer, presses = Debouncer(), []
     moments = [(time_s, index % 2 == 0) for index, time_s in enumerate(edges_s)]
     for time_s, down in sorted([*moments, *((each, None) for each in looks_s)], key=lambda each: each[0]):

@@ -19,7 +19,7 @@ def card(tmp_path):
 
 @pytest.fixture(params=["sh", "busybox sh"])
 def slot(request, card):
-    """The initramfs runs it in BusyBox, and RAUC in Debian's shell."""
+    """Runs boot-slot in each shell: the initramfs uses BusyBox, and RAUC Debian's."""
     shell = request.param.split()
     need(shell[0])
 

@@ -55,7 +55,7 @@ def device(tmp_path, monkeypatch):
         make_bundle(squashed, *signer, stick / name)
         return stick / name
 
-    def told_by(step, *arguments):
+    def messages_from(step, *arguments):
         told = []
         step(*arguments, told.append)
         return told
@@ -63,8 +63,8 @@ def device(tmp_path, monkeypatch):
     return SimpleNamespace(
         root=root,
         offer=offer,
-        take_stick=lambda: told_by(updater.install_newest, stick),
-        conclude=lambda: told_by(updater.conclude),
+        take_stick=lambda: messages_from(updater.install_newest, stick),
+        conclude=lambda: messages_from(updater.conclude),
         installed=lambda: log.read_text().splitlines(),
     )
 

@@ -73,7 +73,7 @@ def _cost(step, page, *arguments):
 
 
 def _cpu_s(page):
-    """Of each of the browser's processes."""
+    """Returns the CPU time of each of the browser's processes."""
     session = page.context.browser.new_browser_cdp_session()
     processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
     return Counter({process["id"]: process["cpuTime"] for process in processes})

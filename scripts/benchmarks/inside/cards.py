@@ -12,7 +12,7 @@ from edge_coach.speech.phrases import load_phrasebook
 
 
 def drawing_ms():
-    """Each one's CPU time when it first appears, and for a frame in which it stays."""
+    """Returns each screen's CPU time when it first appears, and for a frame in which it stays."""
     cv2.setNumThreads(1)
     painter = Painter(load_phrasebook("en"), VisualSide.CENTRE)
 

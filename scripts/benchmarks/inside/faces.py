@@ -13,7 +13,7 @@ RATE_HZ = 30
 
 
 def smile(path, seconds):
-    """The check-up's own pictures, faded from one to the other."""
+    """Writes a video of the check-up's own pictures, faded from one to the other."""
     pictures = files("edge_coach.face") / "pictures"
     rest, top = (cv2.imread(str(pictures / f"{name}.jpg")) for name in ("resting", "smiling"))
     film = cv2.VideoWriter(path, cv2.VideoWriter.fourcc(*"FMP4"), RATE_HZ, (1280, 720))
@@ -24,5 +24,5 @@ def smile(path, seconds):
 
 
 def curves(path, count):
-    """Of groups that overlap."""
+    """Writes the curves of groups that overlap."""
     write_curves(Path(path), planted_entries(count, scatter=0.08, indicators=list(NAMES.values())[:1]))

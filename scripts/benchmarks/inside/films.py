@@ -10,7 +10,8 @@ import numpy as np
 from edge_coach.app.playback import DEMO_CLIP
 from edge_coach.devices.video import Video
 
-TAKE_S, TAKES = 4, 3  # only one take is encoded, since 4K takes long
+TAKE_S = 4
+TAKES = 3  # only one is encoded, since 4K takes long
 BITS_PER_PIXEL = {"libx264": 0.26, "libx265": 0.1}  # 16 Mbit/s at 1080p30, and 50 Mbit/s at 4K60
 OPTIONS = {
     "libx264": {"preset": "superfast"},
@@ -20,7 +21,10 @@ SENSOR_NOISE = 6  # grey levels
 
 
 def phone(path, width, height, rate_hz, codec, upright):
-    """A phone that is held upright stores its pictures on their side, with a note to turn them."""
+    """Writes a video as a phone would.
+
+    One held upright stores its pictures on their side, with a note to turn them.
+    """
     take = Path(path).with_stem("take")
     noise = np.random.default_rng(0).integers(0, SENSOR_NOISE, (2 * height, width, 3), np.uint8)
     with av.open(take, "w") as file:
@@ -50,6 +54,6 @@ def repeated(path, times, source=DEMO_CLIP, turn_deg=0):
 
 
 def _pictures(rate_hz):
-    """One of the demo's pictures for each frame, so that no two are alike."""
+    """Yields one of the demo's pictures for each frame, so that no two are alike."""
     frames = Video(DEMO_CLIP).frames(from_s=1)
     return (frame.image for frame in islice(frames, TAKE_S * rate_hz))

@@ -20,7 +20,9 @@ from edge_coach.pose.tracker import Tracker
 from edge_coach.pose.weights.store import model_path
 from edge_coach.screens.painter import Painter
 
-NETWORK, DECODING = "network", "decoding"  # neither is the host's work on a device with a Coral
+# Neither is the host's work on a device with a Coral.
+NETWORK = "network"
+DECODING = "decoding"
 STAGES = {
     "Crops": (Crop, "cut"),
     "Joint flow and tracking": (Tracker, "track"),
@@ -34,12 +36,14 @@ REST = "Coaching, speech, records and the rest"
 RUNS = 200
 
 
-class Ledger:
+class StageTimer:
     """Charges each stage its own time, less that of the stages that it calls."""
 
     def __init__(self):
-        self.cpu_s, self.calls = Counter(), Counter()
-        self._open, self._since_s = [REST], time.process_time()
+        self.cpu_s = Counter()
+        self.calls = Counter()
+        self._open = [REST]
+        self._since_s = time.process_time()
 
     def watch(self, stage, owner, name):
         method = getattr(owner, name)
@@ -56,10 +60,12 @@ class Ledger:
 
         setattr(owner, name, watched)
 
-    def turn_page(self):
+    def take_totals(self):
         self._charge()
-        page, self.cpu_s, self.calls = (self.cpu_s, self.calls), Counter(), Counter()
-        return page
+        totals = (self.cpu_s, self.calls)
+        self.cpu_s = Counter()
+        self.calls = Counter()
+        return totals
 
     def _charge(self):
         now_s = time.process_time()
@@ -68,12 +74,15 @@ class Ledger:
 
 
 def host_ms(frames):
-    """Each stage's mean for a frame. MoveNet's CPU file stands in for the Coral, and is not charged."""
-    ledger, camera, cpu_s, calls = Ledger(), TimedCamera(), Counter(), Counter()
+    """Returns each stage's mean for a frame.
+
+    MoveNet's CPU file stands in for the Coral, and is not charged.
+    """
+    timer, camera, cpu_s, calls = StageTimer(), TimedCamera(), Counter(), Counter()
     for stage, place in STAGES.items():
-        ledger.watch(stage, *place)
+        timer.watch(stage, *place)
     for _ in steps("movenet", camera):
-        step_cpu_s, step_calls = ledger.turn_page()
+        step_cpu_s, step_calls = timer.take_totals()
         if camera.given_s:
             cpu_s, calls = cpu_s + step_cpu_s, calls + step_calls
         if calls[DECODING] == frames:
@@ -89,7 +98,10 @@ def host_ms(frames):
 
 
 def _cpu_operators():
-    """The Coral's own file, with its compiled block cut out and that block's outputs made the inputs."""
+    """Counts and times the operators that a Coral leaves to the CPU.
+
+    It runs the Coral's own file, with the compiled block cut out and that block's outputs made the inputs.
+    """
     model = ModelT.InitFromPackedBuf(model_path("movenet_edgetpu").read_bytes())
     graph = model.subgraphs[0]
     (block,) = (each for each in graph.operators if model.operatorCodes[each.opcodeIndex].customCode)

@@ -28,7 +28,10 @@ def openpose(folder, seconds):
 
 
 def labelled(folder, people):
-    """Twenty seconds of each, who shrugs now and then. `study.csv` beside them lists them for `analyze`."""
+    """Writes twenty seconds of each person, who shrugs now and then.
+
+    `study.csv` beside them lists them for `analyze`.
+    """
     recordings = Path(folder, "recordings")
     recordings.mkdir(parents=True)
     for person in range(people):
@@ -54,6 +57,6 @@ def sway(path, seconds, rate_hz):
 
 
 def _poses(seconds, seed=0):
-    """One performance of a minute at most, over and over."""
+    """Returns one performance of a minute at most, over and over."""
     poses = perform(STILL + reach_to(1) * int(min(seconds, 60) / REPETITION_S), noise_px=0.3, seed=seed)
     return [(number / 30, poses[number % len(poses)][1]) for number in range(30 * seconds)]

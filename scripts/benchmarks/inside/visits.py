@@ -24,12 +24,13 @@ from edge_coach.devices.profile import load_profile
 from edge_coach.devices.video import Video
 from edge_coach.devices.video_camera import VideoCamera
 
-WIDTH, HEIGHT = 1280, 720
+WIDTH = 1280
+HEIGHT = 720
 GEOMETRY = {"virtual_size": f"{WIDTH},{HEIGHT}", "bits_per_pixel": 16, "stride": 2 * WIDTH}
 PLAN = "side: right\nexercises: [{name: cup, sets: 3, repetitions: 8, rest_s: 5}]"
 
 
-def furnish(folder, model):
+def write_profile(folder, model):
     for name, value in GEOMETRY.items():
         (folder / name).write_text(str(value))
     (folder / "fb").write_bytes(bytes(2 * WIDTH * HEIGHT))
@@ -39,8 +40,8 @@ def furnish(folder, model):
 
 
 def first_screen_s(data):
-    """By the clock, from starting the command until the middle row of the screen is drawn."""
-    profile = furnish(Path(data), "blazepose")
+    """Returns the wall time from starting the command until the middle row of the screen is drawn."""
+    profile = write_profile(Path(data), "blazepose")
     screen = np.memmap(Path(data, "fb"), np.uint16, "r", shape=(HEIGHT, WIDTH))
     command = [sys.executable, "-m", "edge_coach", "run", "--config", profile, "--data", data]
     start_s = time.perf_counter()
@@ -54,7 +55,7 @@ def first_screen_s(data):
     return elapsed_s
 
 
-class Endless:
+class LoopedClip:
     def __iter__(self):
         video, time_s = Video(DEMO_CLIP), 0.0
         while True:
@@ -64,10 +65,10 @@ class Endless:
 
 
 class TimedCamera(VideoCamera):
-    """A picture that is held costs less than a new one, so only new ones are timed."""
+    """Notes when each new frame is given. A picture that is held costs less, so it is not timed."""
 
     def __init__(self):
-        super().__init__(Endless(), paced=False)
+        super().__init__(LoopedClip(), paced=False)
 
     def next_frame(self):
         self.asked_cpu_s = time.process_time()
@@ -81,20 +82,20 @@ def resident_mb():
 
 
 def steps(model, camera, shown=lambda: None):
-    """Presses the green button whenever the coach waits for it."""
+    """Yields the loop's steps, pressing the green button whenever the coach waits for it."""
     presses = []
     with TemporaryDirectory() as name, ExitStack() as stack:
         folder = Path(name)
         (folder / "plan.yaml").write_text(PLAN)
-        profile = load_profile(furnish(folder, model))
+        profile = load_profile(write_profile(folder, model))
         hardware = open_hardware(profile, camera, stack)
 
         def show(frame):
             hardware.display.show(frame)
             shown()
 
-        finger = SimpleNamespace(presses=lambda: [presses.pop()] if presses else [])
-        watched = replace(hardware, display=SimpleNamespace(show=show, fault=None), controls=[finger])
+        buttons = SimpleNamespace(presses=lambda: [presses.pop()] if presses else [])
+        watched = replace(hardware, display=SimpleNamespace(show=show, fault=None), controls=[buttons])
         loop = stack.enter_context(open_loop(profile, watched, folder))
         loop.parts.loader.wait()
         for step in play(loop, camera):
@@ -104,7 +105,10 @@ def steps(model, camera, shown=lambda: None):
 
 
 def exercise(model, frames):
-    """CPU time is of all threads, and includes decoding the clip. Latency is by the clock."""
+    """Measures the loop over this many frames.
+
+    CPU time is of all threads, and includes decoding the clip. Latency is by the clock.
+    """
     camera, latencies_ms = TimedCamera(), array("f")
     cpu_s, repetitions, halfway_mb = 0.0, 0, None
 
