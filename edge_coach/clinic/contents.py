@@ -14,7 +14,6 @@ from pydantic import BaseModel, Field
 from pydantic_core import from_json, to_json
 
 from edge_coach import __version__
-from edge_coach.clinic.report.product import RECENT_DAYS, WEEK_DAYS
 from edge_coach.devices.clock import Clock
 from edge_coach.plan.model import Plan
 from edge_coach.plan.store import PlanStore
@@ -37,6 +36,8 @@ from edge_coach.records.verdicts import SessionSummary, summarise
 
 CONTENT_VERSION = 2  # in version 1, rows had no `date`, `verdicts` or `summary`
 RESULT_KINDS = tuple(kind for kind in KINDS if kind not in MAX_ROWS_KEPT)
+WEEK_DAYS = 7
+RECENT_DAYS = 28  # grave concerns are shown this far back, however short the period
 # Far above real use. They keep an export's head small where no date can be trusted.
 MAX_DIGEST_VISITS = 300
 MAX_DIGEST_REPETITIONS = 8_000

@@ -5,6 +5,7 @@ A verdict is True (present), False (absent) or None (unknown).
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from math import floor
 from statistics import fmean, median
 
 from edge_coach.assessment.results import Repetition
@@ -12,6 +13,8 @@ from edge_coach.records.rows import RepetitionRow
 from edge_coach.terms import Pattern
 
 AnyRepetition = Repetition | RepetitionRow
+
+STEPS_PER_UNIT = 1e6  # averages are rounded, so that they do not depend on the order of adding
 
 # The peaks that must have been measured before a pattern can be called absent.
 QUANTITIES = {
@@ -102,4 +105,4 @@ def _tally(verdicts: Iterable[bool | None]) -> Tally:
 
 def _average(average: Callable[[list[float]], float], values: Iterable[float | None]) -> float | None:
     known = [value for value in values if value is not None]
-    return average(known) if known else None
+    return floor(average(known) * STEPS_PER_UNIT + 0.5) / STEPS_PER_UNIT if known else None

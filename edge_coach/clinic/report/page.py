@@ -9,27 +9,18 @@ from pathlib import Path
 
 from jinja2 import Environment
 
+from edge_coach.clinic.report.linker import link
 from edge_coach.clinic.report.product import describe_product
 
 HERE = Path(__file__).parent
-COMPRESSION = 2
-SLICE = 100_000  # characters; the template makes three copies of whatever it is given
-# The scripts share one scope. While it loads, each may use only what comes before it.
-SCRIPTS = (
-    "product.js",
-    "base/*.js",
-    "records/*.js",
-    "views/*.js",
-    "plan/*.js",
-    "checkups/*.js",
-    "clinic/*.js",
-)
+COMPRESSION_LEVEL = 2
+SLICE_CHARACTERS = 100_000  # the template makes three copies of whatever it is given
+ENTRY = HERE / "scripts/start.js"
 
 
 def render_page(blocks: Mapping[str, str] | None = None) -> Iterator[bytes]:
-    """In pieces. Each block, Base64 or JSON, gets a line near the top. With none it is the clinic's page."""
-    sources = [file for pattern in SCRIPTS for file in sorted(HERE.glob(f"scripts/{pattern}"))]
-    script = '"use strict";\n' + _joined([HERE / "vendor/chart.umd.min.js", *sources])
+    """Yields the page in pieces, with a line for each Base64 or JSON block. The clinic's page has none."""
+    script = "\n".join(['"use strict";', _joined([HERE / "vendor/chart.umd.min.js"]), link(ENTRY)])
     style = _joined(sorted(HERE.glob("styles/*.css")))
     environment = Environment(autoescape=True)
     environment.policies["json.dumps_kwargs"] = {"sort_keys": False}  # the form keeps the plan's own order
@@ -45,22 +36,25 @@ def render_page(blocks: Mapping[str, str] | None = None) -> Iterator[bytes]:
 
 
 def render_plain_report(results_json: Iterable[bytes], traces_json: Iterable[bytes]) -> Iterator[bytes]:
-    """It opens with no passphrase."""
+    """Yields a report that opens with no passphrase."""
     parts = {"results": results_json, "traces": traces_json}
     return render_page({name: b64encode(packed(part)).decode() for name, part in parts.items()})
 
 
 def packed(pieces: Iterable[bytes]) -> bytes:
-    """As gzip, which a browser has built in."""
+    """Compresses with gzip, which a browser has built in."""
     whole = BytesIO()
-    with gzip.open(whole, "wb", COMPRESSION) as file:
+    with gzip.open(whole, "wb", COMPRESSION_LEVEL) as file:
         file.writelines(pieces)
     return whole.getvalue()
 
 
 def _slices(text: str) -> Iterator[str]:
-    """In JSON this escape means the same, and without "<" no text can end its element."""
-    return (text[start : start + SLICE].replace("<", r"\u003c") for start in range(0, len(text), SLICE))
+    """Cuts text into slices with "<" escaped, so that none can end its element. JSON reads it the same."""
+    return (
+        text[start : start + SLICE_CHARACTERS].replace("<", r"\u003c")
+        for start in range(0, len(text), SLICE_CHARACTERS)
+    )
 
 
 def _joined(files: list[Path]) -> str:

@@ -7,36 +7,50 @@ from typing import Any
 from edge_coach import __version__
 from edge_coach.assessment.posture import Thresholds
 from edge_coach.body import Joint
+from edge_coach.clinic.contents import CONTENT_VERSION, RECENT_DAYS, WEEK_DAYS
+from edge_coach.clinic.csv_columns import CSV_TABLES
 from edge_coach.exercises import exercise_names, load_exercise
-from edge_coach.plan.model import Plan, default_plan
-from edge_coach.records import traces
+from edge_coach.plan.model import Plan, Prescription, default_plan
+from edge_coach.records import schema, traces
+from edge_coach.records.rows import CHECK_UPS, KINDS, TraceRow
+from edge_coach.records.verdicts import QUANTITIES
 from edge_coach.speech.phrases import load_phrasebook, script_of
 from edge_coach.terms import Pattern
 
 WORDS = Path(__file__).parent / "vendor/eff-words.txt"
 MAX_HEAD_BYTES = 4_000_000
 MAX_EXPORT_BYTES = 400_000_000  # a browser's longest string is little more; ten years of use is an eighth
-WEEK_DAYS = 7
-RECENT_DAYS = 28  # grave concerns are told this far back, however short the period
 
 
 def describe_product(*, with_words: bool) -> dict[str, Any]:
-    """Only the clinic's page makes passphrases, so only it needs the word list."""
+    """The page's `PRODUCT`. Only the clinic's page makes passphrases, so only it needs the word list."""
     spoken = script_of(load_phrasebook().phrases)
     return {
         "version": __version__,
+        "schema": schema.VERSION,
+        "contentVersion": CONTENT_VERSION,
+        "tables": [kind.table for kind in KINDS if kind is not TraceRow],
+        "checkUpTables": {name: kind.table for name, kind in CHECK_UPS.items()},
+        "csvTables": CSV_TABLES,
         "planSchema": Plan.model_json_schema(),
         "defaultPlan": default_plan().model_dump(mode="json"),
+        "defaultPrescription": Prescription(name=exercise_names()[0]).model_dump(mode="json"),
         "defaultThresholds": asdict(Thresholds()),
         "exercises": {
             name: {"title": spoken.get(f"{name}_name", name).rstrip("."), "view": load_exercise(name).view}
             for name in exercise_names()
         },
         "shoulderRiseCm": {name: load_exercise(name).shoulder_rise_cm for name in exercise_names()},
-        "largestBytes": {"head": MAX_HEAD_BYTES, "export": MAX_EXPORT_BYTES},
+        "maxBytes": {"head": MAX_HEAD_BYTES, "export": MAX_EXPORT_BYTES},
         "days": {"week": WEEK_DAYS, "recent": RECENT_DAYS},
         "patterns": list(Pattern),
+        "quantities": QUANTITIES,
         "joints": [joint.name.lower() for joint in Joint],
-        "trace": {"columns": traces.COLUMNS, "timeUnitS": traces.TIME_UNIT_S, "unknown": int(traces.UNKNOWN)},
+        "trace": {
+            "format": traces.FORMAT,
+            "columns": traces.COLUMNS,
+            "timeUnitS": traces.TIME_UNIT_S,
+            "unknown": int(traces.UNKNOWN),
+        },
         "words": WORDS.read_text(encoding="utf-8").split() if with_words else [],
     }

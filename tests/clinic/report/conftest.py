@@ -1,13 +1,47 @@
+import json
+import os
 import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 from simulated.browser import card, chromium
 
 from edge_coach.clinic.pages import write_clinic_page, write_report
+from edge_coach.clinic.report.product import describe_product
 from tests.conftest import skip_outside_ci
 
 expect.set_options(timeout=30_000)  # deriving a key is slow on a busy machine
+
+
+NODE_FILES = Path(__file__).parent / "node"
+
+
+@pytest.fixture(scope="package")
+def node(tmp_path_factory):
+    """Runs Node with the page's product description loaded, and gives what it printed."""
+    if not shutil.which("node"):
+        skip_outside_ci("needs Node.js on the PATH")
+    product = tmp_path_factory.mktemp("node") / "product.json"
+    product.write_text(json.dumps(describe_product(with_words=False)))
+    settings = os.environ | {"EDGE_COACH_PRODUCT": str(product), "TZ": "Pacific/Honolulu"}
+
+    def run(*arguments, text=""):
+        line = ["node", "--import", (NODE_FILES / "product.mjs").as_uri(), *arguments]
+        done = subprocess.run(
+            line, input=text, env=settings, capture_output=True, encoding="utf-8", check=False
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run
+
+
+@pytest.fixture
+def call(node):
+    """Calls a function of `node/call.mjs`."""
+    return lambda name, argument: json.loads(node(NODE_FILES / "call.mjs", name, text=json.dumps(argument)))
 
 
 @pytest.fixture(scope="package")
@@ -20,17 +54,17 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """Far from the patient's time zone. Any script error, breach of the policy or request fails the test."""
-    mishaps = []
+    """A page far from the patient's time zone. A script error, breach of policy or request fails the test."""
+    problems = []
     with browser.new_context(
         timezone_id="Pacific/Honolulu", permissions=["clipboard-read", "clipboard-write"]
     ) as context:
         page = context.new_page()
-        page.on("pageerror", mishaps.append)
-        page.on("console", lambda message: message.type == "error" and mishaps.append(message.text))
-        page.on("request", lambda request: is_own_file(request) or mishaps.append(request.url))
+        page.on("pageerror", problems.append)
+        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        page.on("request", lambda request: is_own_file(request) or problems.append(request.url))
         yield page
-    assert mishaps == []
+    assert problems == []
 
 
 def is_own_file(request):

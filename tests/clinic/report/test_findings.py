@@ -1,32 +1,22 @@
-"""Known answers for the first page's arithmetic."""
+"""Known answers for the first page's arithmetic, which runs under Node."""
+
+import json
 
 import numpy as np
 import pytest
 from scipy import stats
 from simulated.histories import make_history
 
-from edge_coach.clinic.report.page import render_page
 from edge_coach.records import rows, traces
 from edge_coach.terms import Pattern
 from tests.clinic.report.diary import UNSEEN, Diary, peaks
 
-LAST_WEEK = """text => {
-    const record = linkRecord(JSON.parse(text));
-    return JSON.parse(JSON.stringify(findingsOf(record, lastDays(7, record.lastDay))));
-}"""
 LEANING = {"compensations": ["trunk_forward"], **peaks(forward_deg=12)}
 
 
-@pytest.fixture(scope="module")
-def evaluate(browser):
-    with browser.new_page(timezone_id="Pacific/Honolulu") as page:
-        page.set_content(b"".join(render_page()).decode())
-        yield page.evaluate
-
-
 @pytest.fixture
-def last_week(evaluate):
-    return lambda diary, day: evaluate(LAST_WEEK, b"".join(diary.exported(day).results_json()).decode())
+def last_week(call):
+    return lambda diary, day: call("lastWeek", json.loads(b"".join(diary.exported(day).results_json())))
 
 
 def statuses(findings):
@@ -152,10 +142,9 @@ def test_a_trend_compares_its_ends_against_the_noise_of_successive_sessions(last
 
 
 @pytest.mark.parametrize("sessions", [5, 7, 30])
-def test_a_patient_who_does_not_change_is_said_to_at_most_about_one_time_in_twenty(evaluate, sessions):
+def test_a_patient_who_does_not_change_is_said_to_at_most_about_one_time_in_twenty(call, sessions):
     histories = np.random.default_rng(0).normal(60, 5, (2000, sessions)).tolist()
-    script = "text => JSON.parse(text).map((all) => compareEnds(all.slice(-7), all, 0).verdict).join(' ')"
-    steady_share = evaluate(script, str(histories)).count("steady") / len(histories)
+    steady_share = call("trendVerdicts", histories).count("steady") / len(histories)
     assert 0.935 < steady_share < 0.99  # a few sessions err on the safe side
 
 
@@ -170,7 +159,7 @@ def test_a_few_sessions_give_no_verdict_and_views_are_not_mixed(last_week):
     ]
 
 
-def test_a_change_of_instrument_is_told(last_week):
+def test_a_change_of_instrument_is_listed(last_week):
     diary = Diary()
     diary.visit(0)
     diary.visit(1, model="blazepose", correct_every=2)
@@ -181,10 +170,9 @@ def test_a_change_of_instrument_is_told(last_week):
     ]
 
 
-def test_the_page_reads_a_trace_as_it_was_packed(evaluate):
+def test_the_page_reads_a_trace_as_it_was_packed(call):
     stored = [row.packed for row in make_history(1) if isinstance(row, rows.TraceRow)]
-    for packed in stored:
-        trace, frames = traces.unpack(packed), evaluate("packed => unpackTrace(packed)", packed)
+    for trace, frames in zip(map(traces.unpack, stored), call("traces", stored), strict=True):
         np.testing.assert_allclose([frame["timeS"] for frame in frames], trace.times_s)
         labels = [[frame["labels"][pattern] for pattern in Pattern] for frame in frames]
         np.testing.assert_array_equal(np.array(labels, float), trace.labels)

@@ -79,7 +79,7 @@ def test_a_clock_that_was_never_set_shows_everything_and_no_date(show):
     visit_every_tab(page)
 
 
-def test_a_stray_session_leaves_the_trends_but_not_the_dose_and_stays_out(show):
+def test_a_stray_session_leaves_the_trends_but_not_the_dose_and_stays_out(show, tmp_path):
     diary = Diary()
     diary.visit(0)
     diary.visit(1, [{"range_deg": 150, "compensations": ["other"]}] * 10)
@@ -92,6 +92,9 @@ def test_a_stray_session_leaves_the_trends_but_not_the_dose_and_stays_out(show):
     expect(card(page, "Trends")).not_to_contain_text("150")
     expect(card(page, "Compensation")).to_contain_text("0% of 10 judged")
     expect(card(page, "Dose")).to_contain_text("20 of 20")
+    press(page, "Notes and CSV")
+    with download(page, "Repetitions (20)", tmp_path).open(encoding="utf-8-sig", newline="") as file:
+        assert [row["left_out"] for row in csv.DictReader(file)] == [""] * 10 + ["1"] * 10
 
 
 def test_the_replay_marks_the_compensation_and_back_returns(open_report, tmp_path):
@@ -157,7 +160,8 @@ def test_results_salvaged_without_their_visit_or_session_are_still_shown(show, t
     expect(card(page, "Dose")).to_contain_text("14 of 20 repetitions")
     expect(page.get_by_role("main")).to_contain_text("lost the exercise of 4 repetitions")
     press(page, "Notes and CSV")
-    assert len(download(page, "Salvaged repetitions (4)", tmp_path).read_text().splitlines()) == 1 + 4
+    with download(page, "Repetitions (14)", tmp_path).open(encoding="utf-8-sig", newline="") as file:
+        assert [row["exercise"] for row in csv.DictReader(file)] == ["cup"] * 10 + [""] * 4
 
 
 def test_a_new_threshold_shows_what_it_would_have_flagged(show):

@@ -1,29 +1,29 @@
-// Null is what is not known. It is passed on, and never taken for zero.
+// Sums, averages and groups. Null is what is not known: it is passed on, and never taken for zero.
 
-function isKnown(value) {
+export function isKnown(value) {
   return value !== null && value !== undefined;
 }
 
-function sum(items, valueOf = (item) => item) {
+export function sum(items, valueOf = (item) => item) {
   return items.reduce((total, item) => total + valueOf(item), 0);
 }
 
-function ratio(part, total) {
+export function ratio(part, total) {
   return total ? part / total : null;
 }
 
-function mean(values) {
+export function mean(values) {
   const known = values.filter(isKnown);
   return ratio(sum(known), known.length);
 }
 
-function median(values) {
+export function median(values) {
   const sorted = values.filter(isKnown).sort((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
   return sorted.length ? (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2 : null;
 }
 
-function groupBy(items, keyOf) {
+export function groupBy(items, keyOf) {
   const groups = new Map();
   for (const item of items) {
     const key = keyOf(item);
@@ -33,14 +33,18 @@ function groupBy(items, keyOf) {
   return groups;
 }
 
-function newestFirst(rows) {
+export function newestFirst(rows) {
   return [...rows].reverse();
 }
 
-/** `{a: {b: 1}}` becomes `{"a.b": 1}`. Lists stay whole. */
-function flatten(object, prefix = "", flat = {}) {
+export function isGroup(value) {
+  return isKnown(value) && typeof value === "object" && !Array.isArray(value);
+}
+
+/** Turns `{a: {b: 1}}` into `{"a.b": 1}`. Lists stay whole. */
+export function flatten(object, separator = ".", prefix = "", flat = {}) {
   for (const [key, value] of Object.entries(object)) {
-    if (value && typeof value === "object" && !Array.isArray(value)) flatten(value, `${prefix}${key}.`, flat);
+    if (isGroup(value)) flatten(value, separator, prefix + key + separator, flat);
     else flat[prefix + key] = value;
   }
   return flat;

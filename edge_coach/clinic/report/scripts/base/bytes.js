@@ -1,45 +1,45 @@
 // Bytes, and JSON packed into them.
 
-function utf8(text) {
+export function utf8(text) {
   return new TextEncoder().encode(text);
 }
 
-function fromBase64(text) {
+export function fromBase64(text) {
   const binary = atob(text);
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
   return bytes;
 }
 
-function toBase64(bytes) {
+export function toBase64(bytes) {
   return btoa(Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join(""));
 }
 
-function toHex(bytes) {
+export function toHex(bytes) {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-function fromHex(text) {
+export function fromHex(text) {
   return Uint8Array.from(text.match(/../g), (pair) => parseInt(pair, 16));
 }
 
-function randomBytes(count) {
+export function randomBytes(count) {
   return crypto.getRandomValues(new Uint8Array(count));
 }
 
-function randomHex(byteCount) {
+export function randomHex(byteCount) {
   return toHex(randomBytes(byteCount));
 }
 
-function inflate(bytes, format) {
+export function inflate(bytes, format) {
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream(format)));
 }
 
-function unpackJson(bytes) {
+export function unpackJson(bytes) {
   return inflate(bytes, "gzip").json();
 }
 
-function packJson(value) {
+export function packJson(value) {
   const text = new Response(JSON.stringify(value));
   return new Response(text.body.pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
 }

@@ -1,22 +1,25 @@
-// Dates are the patient's own, whatever the clinic's time zone. A day is a count from 1970.
+// Days and their wording. A day is a count from 1970, in the patient's time zone and not the clinic's.
+
+import { PLAN_SCHEMA } from "../product.js";
+import { isKnown } from "./arithmetic.js";
 
 const DAY_MS = 86_400_000;
-const WEEKDAYS = PLAN_SCHEMA.$defs.Day.enum;
+export const WEEKDAYS = PLAN_SCHEMA.$defs.Day.enum;
 
 /** What the clock on the wall read, as if that were UTC. */
-function wallMs(isoTime) {
+export function wallMs(isoTime) {
   return Date.parse(`${isoTime.slice(0, 19)}Z`);
 }
 
-function dayOf(ms) {
+export function dayOf(ms) {
   return Math.floor(ms / DAY_MS);
 }
 
-function weekdayOf(day) {
+export function weekdayOf(day) {
   return WEEKDAYS[(new Date(day * DAY_MS).getUTCDay() + 6) % 7];
 }
 
-function isoDate(day) {
+export function isoDate(day) {
   return new Date(day * DAY_MS).toISOString().slice(0, 10);
 }
 
@@ -25,17 +28,17 @@ function dayFormat(options) {
   return (day) => format.format(day * DAY_MS).replace(",", "");
 }
 
-const shortDate = dayFormat({ day: "numeric", month: "short" });
-const longDate = dayFormat({ day: "numeric", month: "short", year: "numeric" });
-const monthDate = dayFormat({ month: "short", year: "numeric" });
-const weekdayDate = dayFormat({ weekday: "short", day: "numeric" });
+export const shortDate = dayFormat({ day: "numeric", month: "short" });
+export const longDate = dayFormat({ day: "numeric", month: "short", year: "numeric" });
+export const monthDate = dayFormat({ month: "short", year: "numeric" });
+export const weekdayDate = dayFormat({ weekday: "short", day: "numeric" });
 const fullDate = dayFormat({ weekday: "short", day: "numeric", month: "short", year: "numeric" });
 
-function dayText({ when }) {
+export function dayText({ when }) {
   return isKnown(when.ms) ? longDate(when.from) : "Undated";
 }
 
-function whenText({ when }) {
+export function whenText({ when }) {
   if (isKnown(when.ms)) return `${fullDate(when.from)}, ${new Date(when.ms).toISOString().slice(11, 16)}`;
   const [after, before] = [when.from, when.to].map((day) => Number.isFinite(day) && shortDate(day));
   if (after && before) return `Undated, ${after} to ${before}`;

@@ -1,14 +1,14 @@
-// Everything on the page is built here, and strings only ever become text nodes.
+// Builds the page's elements. Strings only ever become text nodes.
 
-function el(tag, attributes = {}, ...children) {
-  return furnish(document.createElement(tag), attributes, children);
+export function el(tag, attributes = {}, ...children) {
+  return withContent(document.createElement(tag), attributes, children);
 }
 
-function svg(tag, attributes = {}, ...children) {
-  return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+export function svg(tag, attributes = {}, ...children) {
+  return withContent(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-function furnish(node, attributes, children) {
+function withContent(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
     else if (isShown(value)) node.setAttribute(name, value === true ? "" : value);
@@ -17,7 +17,7 @@ function furnish(node, attributes, children) {
 }
 
 /** Replaces a node's children. Lists are flattened, and null and false are left out. */
-function fill(node, ...children) {
+export function fill(node, ...children) {
   node.replaceChildren(...children.flat(Infinity).filter(isShown));
   return node;
 }

@@ -1,14 +1,16 @@
 // What the page was given, what the browser keeps for it, and the files it saves.
 
-function blockText(id) {
+import { el } from "./dom.js";
+
+export function blockText(id) {
   return document.getElementById(id)?.textContent;
 }
 
-const keptForNow = new Map();
+const memoryStore = new Map();
 
-/** Never a secret, a patient's code or a result: every local file can read the browser's storage. */
-function keep(name, value) {
-  keptForNow.set(name, value);
+/** Stores a value in the browser. Never a secret, a patient's code or a result: any local file can read it. */
+export function storeValue(name, value) {
+  memoryStore.set(name, value);
   try {
     localStorage.setItem(`edge-coach/${name}`, JSON.stringify(value));
   } catch {
@@ -16,18 +18,18 @@ function keep(name, value) {
   }
 }
 
-function kept(name) {
+export function storedValue(name) {
   try {
-    return keptForNow.get(name) ?? JSON.parse(localStorage.getItem(`edge-coach/${name}`));
+    return memoryStore.get(name) ?? JSON.parse(localStorage.getItem(`edge-coach/${name}`));
   } catch {
     return null;
   }
 }
 
-function saveFile(name, text) {
+export function saveFile(name, text) {
   el("a", { download: name, href: URL.createObjectURL(new Blob([text])) }).click();
 }
 
-function saveJson(name, value) {
+export function saveJson(name, value) {
   saveFile(name, `${JSON.stringify(value, null, 2)}\n`);
 }

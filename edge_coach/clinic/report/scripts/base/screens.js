@@ -1,13 +1,16 @@
-// One screen is shown at a time, and the browser's Back button returns to the one before.
+// Shows one screen at a time. The browser's Back button returns to the one before.
 
-const DISCLAIMER =
+import { el, fill } from "./dom.js";
+import { actions, moveFocusTo, note } from "./widgets.js";
+
+export const DISCLAIMER =
   "Edge Coach is not a cleared medical device and diagnoses nothing. " +
   "Its figures are estimates from one camera, to be read with clinical judgement.";
 
 const screens = new Map();
 
-/** `draw` returns the screen's nodes, and is called again each time it is shown. */
-function goTo(draw) {
+/** Opens a screen. `draw` returns its nodes, and is called again each time it is shown. */
+export function goTo(draw) {
   const key = crypto.randomUUID();
   history[screens.size ? "pushState" : "replaceState"](key, "");
   screens.set(key, draw);
@@ -15,14 +18,14 @@ function goTo(draw) {
   scrollTo(0, 0);
 }
 
-/** What came before, such as a new passphrase, can no longer be gone back to. */
-function startAt(draw) {
+/** Opens a screen and forgets those before it, such as a new passphrase. */
+export function startAt(draw) {
   screens.clear();
   goTo(draw);
 }
 
-/** Focus stays on the control with the same id, or else goes to the new content. */
-function showScreen() {
+/** Draws the current screen. Focus stays on the control with the same id, or else goes to the content. */
+export function showScreen() {
   const draw = screens.get(history.state);
   if (!draw) return location.reload();
   const focused = document.activeElement.id;
@@ -33,15 +36,13 @@ function showScreen() {
   else moveFocusTo(document.querySelector("main"));
 }
 
-function masthead(title, subtitle, ...controls) {
+export function pageHeader(title, subtitle, ...controls) {
   const names = el("div", {}, el("p", { class: "brand" }, "Edge Coach"), el("h1", {}, title), note(subtitle));
   return el("header", {}, names, actions(controls));
 }
 
 /** A screen with one thing to do. */
-function narrowScreen(title, ...children) {
+export function narrowScreen(title, ...children) {
   const heading = [el("p", { class: "brand" }, "Edge Coach"), el("h1", {}, title)];
   return el("main", { class: "narrow card" }, heading, children);
 }
-
-addEventListener("popstate", showScreen);

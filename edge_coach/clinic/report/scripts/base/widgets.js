@@ -1,42 +1,46 @@
 // The parts that every view is made of.
 
+import { el, fill } from "./dom.js";
+import { UserError } from "./errors.js";
+import { whole } from "./wording.js";
+
 const ROWS_AT_ONCE = 50;
 // Each tone has a shape of its own, so that none rests on colour.
 const TONE_SIGNS = { alert: "▲", caution: "◆", plain: "○", good: "✓", unknown: "?" };
 
-function card(title, ...children) {
+export function card(title, ...children) {
   return el("section", { class: "card", "aria-label": title }, el("h2", {}, title), children);
 }
 
-function note(...children) {
+export function note(...children) {
   return el("p", { class: "note" }, children);
 }
 
-function button(label, onclick, kind = "") {
+export function button(label, onclick, kind = "") {
   return el("button", { type: "button", class: kind, onclick }, label);
 }
 
-function actions(...children) {
+export function actions(...children) {
   return el("div", { class: "actions" }, children);
 }
 
-function badge(tone, text) {
+export function badge(tone, text) {
   const sign = el("span", { "aria-hidden": "true" }, TONE_SIGNS[tone]);
   return el("span", { class: `badge ${tone}` }, sign, text);
 }
 
-function headline(value, caption) {
+export function headline(value, caption) {
   return el("p", { class: "headline" }, el("strong", {}, value), " ", caption);
 }
 
 /** A bar as long as a share, from 0 to 1. The figure always stands beside it. */
-function meter(share, kind = "") {
+export function meter(share, kind = "") {
   const bar = el("span");
   bar.style.width = `${100 * Math.min(share ?? 0, 1)}%`;
   return el("span", { class: `meter ${kind}`, "aria-hidden": "true" }, bar);
 }
 
-function facts(named) {
+export function facts(named) {
   const pairs = Object.entries(named).map(([name, text]) =>
     el("div", {}, el("dt", {}, name), el("dd", {}, text)),
   );
@@ -44,11 +48,11 @@ function facts(named) {
 }
 
 /** The heading of a column of figures. */
-function numeric(text) {
+export function numeric(text) {
   return { text, class: "number" };
 }
 
-function table(headings, rows) {
+export function table(headings, rows) {
   const head = headings.map((each) => el("th", { scope: "col", class: each.class }, each.text ?? each));
   const line = (cells) =>
     el(
@@ -61,7 +65,7 @@ function table(headings, rows) {
 }
 
 /** A table that starts short, since years of rows would take seconds to lay out. */
-function longTable(headings, items, cellsOf, atFirst = ROWS_AT_ONCE) {
+export function longTable(headings, items, cellsOf, atFirst = ROWS_AT_ONCE) {
   const holder = el("div");
   const draw = (count) => {
     const more = () => {
@@ -74,24 +78,21 @@ function longTable(headings, items, cellsOf, atFirst = ROWS_AT_ONCE) {
   return draw(atFirst);
 }
 
-function moveFocusTo(node) {
+export function moveFocusTo(node) {
   node.tabIndex = -1;
   node.focus({ preventScroll: true });
 }
 
-function labelled(text, control, hint) {
+export function labelled(text, control, hint) {
   return el("label", { class: "field" }, el("span", {}, text), control, hint && el("small", {}, hint));
 }
 
-function tick(text, attributes) {
+export function checkbox(text, attributes) {
   return el("label", { class: "tick" }, el("input", { type: "checkbox", ...attributes }), text);
 }
 
-/** Something that the user can put right. Its message says how. */
-class Refusal extends Error {}
-
 /** Where a task says that it is busy, and then how it went. */
-function statusLine() {
+export function statusLine() {
   const node = el("div", { role: "status" });
   const say = (tone, message) => fill(node, message && el("p", { class: `message ${tone}` }, message));
   const run = async (busyText, task) => {
@@ -99,14 +100,14 @@ function statusLine() {
     try {
       say("good", await task());
     } catch (error) {
-      say("alert", error instanceof Refusal ? error.message : `This could not be done: ${error.message}`);
+      say("alert", error instanceof UserError ? error.message : `This could not be done: ${error.message}`);
     }
   };
   return { node, run };
 }
 
-/** `submit` gets the form, may throw a `Refusal`, and may return a message. */
-function taskForm(submitLabel, submit, ...children) {
+/** A form that runs a task. `submit` gets the form, may throw a `UserError`, and may return a message. */
+export function taskForm(submitLabel, submit, ...children) {
   const status = statusLine();
   const submitButton = el("button", { class: "primary" }, submitLabel);
   const onsubmit = async (event) => {

@@ -1,20 +1,23 @@
 // Stored words and figures, as a therapist would say them.
 
-const UNKNOWN = "unknown";
+import { PRODUCT } from "../product.js";
+import { isKnown } from "./arithmetic.js";
 
-const PATTERN_NAMES = {
+export const UNKNOWN = "unknown";
+
+export const PATTERN_NAMES = {
   trunk_forward: "Forward lean",
   trunk_rotation: "Trunk rotation",
   shoulder_elevation: "Shoulder hike",
   other: "Side or back lean",
 };
 
-const THRESHOLDS = {
-  forward_deg: { title: "Forward lean", unit: "°", pattern: "trunk_forward" },
-  rotation_deg: { title: "Trunk rotation", unit: "°", pattern: "trunk_rotation" },
-  elevation_cm: { title: "Shoulder hike", unit: " cm", pattern: "shoulder_elevation" },
-  tilt_deg: { title: "Side lean", unit: "°", pattern: "other" },
-  backward_deg: { title: "Back lean", unit: "°", pattern: "other" },
+export const THRESHOLDS = {
+  forward_deg: { title: "Forward lean", unit: "°" },
+  rotation_deg: { title: "Trunk rotation", unit: "°" },
+  elevation_cm: { title: "Shoulder hike", unit: " cm" },
+  tilt_deg: { title: "Side lean", unit: "°" },
+  backward_deg: { title: "Back lean", unit: "°" },
 };
 
 const SETTING_NAMES = {
@@ -37,6 +40,7 @@ const SETTING_NAMES = {
   visual_side: "Sees best at",
   enabled: "Offer it",
   every_days: "Days between",
+  "face.short": "Only brows, eyes and smile",
   volume_percent: "Volume (%)",
   ...Object.fromEntries(
     Object.entries(THRESHOLDS).map(([key, { title, unit }]) => [
@@ -46,7 +50,7 @@ const SETTING_NAMES = {
   ),
 };
 
-const STOP_NAMES = {
+export const STOP_NAMES = {
   pain: "pain",
   tired: "tiredness",
   warning_signs: "warning signs",
@@ -62,7 +66,7 @@ const STOP_NAMES = {
   poor_view: "no good view of the face",
 };
 
-const HEALTH_NAMES = {
+export const HEALTH_NAMES = {
   buttons_dead: "Buttons not working",
   model_missing: "Pose model missing",
   tv_off: "TV off",
@@ -74,24 +78,24 @@ const HEALTH_NAMES = {
   log: "Warning",
 };
 
-function sentenceCase(word) {
+export function sentenceCase(word) {
   const words = String(word).replaceAll("_", " ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-function nameIn(names, key) {
+export function nameIn(names, key) {
   return names[key] ?? sentenceCase(key);
 }
 
-function settingName(path) {
+export function settingName(path) {
   return SETTING_NAMES[path] ?? nameIn(SETTING_NAMES, path.split(".").pop());
 }
 
-function exerciseTitle(name) {
+export function exerciseTitle(name) {
   return PRODUCT.exercises[name]?.title ?? sentenceCase(name);
 }
 
-function figure(value, digits = 0, unit = "") {
+export function figure(value, digits = 0, unit = "") {
   return isKnown(value)
     ? value
         .toFixed(digits)
@@ -100,22 +104,22 @@ function figure(value, digits = 0, unit = "") {
     : UNKNOWN;
 }
 
-/** Rounding never turns some into none, or most into all. */
-function percent(share) {
+/** A share as a percentage. Rounding never turns some into none, or most into all. */
+export function percent(share) {
   if (share > 0 && share < 0.005) return "<1%";
   if (share >= 0.995 && share < 1) return ">99%";
   return isKnown(share) ? figure(100 * share, 0, "%") : UNKNOWN;
 }
 
-function whole(number) {
+export function whole(number) {
   return number.toLocaleString("en-GB");
 }
 
-function counted(number, noun) {
+export function counted(number, noun) {
   return `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-function durationText(seconds) {
+export function durationText(seconds) {
   const minutes = Math.round(seconds / 60);
   if (seconds < 90) return `${Math.round(seconds)}\u00A0s`;
   return minutes < 120 ? `${minutes}\u00A0min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;

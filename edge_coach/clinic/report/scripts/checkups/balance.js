@@ -1,12 +1,19 @@
 // The balance check-up: one recording in detail, the trend, and every attempt.
 
-const BALANCE_PHASES = ["Before", "During", "After"];
-// What format 1 of a stored path means.
-const BALANCE = { rateHz: 40, unitMm: 0.01, settlingS: 10, changesS: [15, 50], durationS: 70 };
+import { isKnown, mean, median, newestFirst } from "../base/arithmetic.js";
+import { fromBase64 } from "../base/bytes.js";
+import { dayText, whenText } from "../base/calendar.js";
+import { el, fill, svg } from "../base/dom.js";
+import { unknownFormat, UserError } from "../base/errors.js";
+import { badge, button, longTable, moveFocusTo, note, numeric, table } from "../base/widgets.js";
+import { counted, figure, nameIn, sentenceCase, STOP_NAMES } from "../base/wording.js";
+import { chart, colour, lineChart } from "../views/charts.js";
 
-addCheckUp({
-  title: "Balance",
-  table: "balance_checks",
+const BALANCE_PHASES = ["Before", "During", "After"];
+// What `balance/stored.py` means by a path of this format.
+const BALANCE = { format: 1, rateHz: 40, unitMm: 0.01, settlingS: 10, changesS: [15, 50], durationS: 70 };
+
+export const BALANCE_SECTION = {
   summary: balanceSummary,
   render(rows) {
     const detail = el("div", { class: "balance" });
@@ -18,7 +25,7 @@ addCheckUp({
     show(rows.findLast(isWholeBalance) ?? rows.findLast(({ path }) => path));
     return [detail, balanceTrend(rows), balanceAttempts(rows, showAndGo)];
   },
-});
+};
 
 function isWholeBalance(row) {
   return isKnown(row.style);
@@ -39,9 +46,11 @@ function balanceSummary(rows) {
 }
 
 /** Points in millimetres, to the patient's right and forwards, from where they settled. */
-function balancePath({ path }) {
-  const { rateHz, unitMm, settlingS } = BALANCE;
-  const view = new DataView(fromBase64(path).buffer, 1);
+export function balancePath({ path }) {
+  const { format, rateHz, unitMm, settlingS } = BALANCE;
+  const bytes = fromBase64(path);
+  if (bytes[0] !== format) throw unknownFormat("This sway path");
+  const view = new DataView(bytes.buffer, 1);
   const at = (index) => view.getInt16(2 * index, true) * unitMm;
   const points = Array.from({ length: view.byteLength / 4 }, (_, index) => [
     at(2 * index),
@@ -53,7 +62,15 @@ function balancePath({ path }) {
 }
 
 function balanceDetail(row) {
-  const points = balancePath(row);
+  try {
+    return balanceRecording(row, balancePath(row));
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return el("p", { class: "message alert" }, error.message);
+  }
+}
+
+function balanceRecording(row, points) {
   const cutShort =
     !isWholeBalance(row) && ` It ended after ${figure(row.recorded_s, 0, " s")}, so it has no figures.`;
   return [
@@ -138,7 +155,7 @@ function balancePhaseTable({ phases, change_points_s: changes, change_intervals_
   return table(["Phase", ...figures, "Fit"], rows);
 }
 
-/** Only recordings made in the same way as the latest are compared with it. */
+/** Draws the trend of the recordings that were made in the same way as the latest. */
 function balanceTrend(rows) {
   const complete = rows.filter(isWholeBalance);
   const alike = complete.filter((row) => balanceCondition(row) === balanceCondition(complete.at(-1)));

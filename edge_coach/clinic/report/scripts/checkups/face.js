@@ -1,5 +1,12 @@
 // The face check-up: the upper and lower face apart, their trends, and one check-up's curves.
 
+import { isKnown, newestFirst } from "../base/arithmetic.js";
+import { dayText, whenText } from "../base/calendar.js";
+import { el, fill } from "../base/dom.js";
+import { badge, button, facts, longTable, moveFocusTo, note, numeric, table } from "../base/widgets.js";
+import { counted, figure, nameIn, sentenceCase, STOP_NAMES } from "../base/wording.js";
+import { chart, colour, lineChart, SERIES_STYLES } from "../views/charts.js";
+
 const FACE_REGIONS = { upper: "Upper face", lower: "Lower face" };
 const FACE_EXERCISES = {
   raising: "Raise eyebrows",
@@ -15,11 +22,7 @@ const FACE_EXERCISES = {
 const FACE_TRENDS = { upper: ["raising", "frowning", "closing"], lower: ["smiling", "baring"] };
 const FACE_MOMENTS = ["Start", "Onset", "Top", "Release", "Back", "End"];
 
-Object.assign(SETTING_NAMES, { "face.short": "Only brows, eyes and smile" });
-
-addCheckUp({
-  title: "Face",
-  table: "face_checks",
+export const FACE_SECTION = {
   summary: faceSummary,
   render(rows) {
     const detail = el("div", { class: "stack" });
@@ -27,7 +30,7 @@ addCheckUp({
     show(rows.findLast(({ measured }) => measured));
     return [detail, faceTrends(rows), faceAttempts(rows, (row) => moveFocusTo(show(row)))];
   },
-});
+};
 
 function faceRegionText(row, region) {
   const [symmetry, side] = [row[`${region}_symmetry`], row[`${region}_weak_side`]];
@@ -90,7 +93,7 @@ function faceCurves(name, { left, right, symmetry, speed }) {
   const labels = left.map((_, at) => FACE_MOMENTS[at / step] ?? "");
   const curve = (label, series, max) => {
     const datasets = series.map(([title, data], at) => {
-      const borderColor = colour(SERIES_LOOKS[at].colour);
+      const borderColor = colour(SERIES_STYLES[at].colour);
       return {
         label: title,
         data,
@@ -122,7 +125,7 @@ function faceCurves(name, { left, right, symmetry, speed }) {
   ];
 }
 
-/** Each exercise has its own line, since a check-up may have missed some. */
+/** Draws a line for each exercise, since a check-up may have missed some. */
 function faceTrends(rows) {
   const measured = rows.filter((row) => row.measured);
   const trend = (region, indicator, max) => {

@@ -1,6 +1,30 @@
 // The clinic's home screen.
 
-function caseloadScreen(clinic) {
+import { isKnown, ratio } from "../base/arithmetic.js";
+import { longDate } from "../base/calendar.js";
+import { el } from "../base/dom.js";
+import { goTo, pageHeader, showScreen } from "../base/screens.js";
+import {
+  actions,
+  badge,
+  button,
+  card,
+  longTable,
+  meter,
+  note,
+  numeric,
+  statusLine,
+  table,
+} from "../base/widgets.js";
+import { counted, percent, UNKNOWN } from "../base/wording.js";
+import { concernBadges, FIRST_PAGE_ROWS } from "../views/overview.js";
+import { openReport } from "../views/report.js";
+import { noVisitsText } from "../views/sentences.js";
+import { WrongPassphrase } from "./exports.js";
+import { newKeysScreen, showEnrolment } from "./hand-over.js";
+import { readStick } from "./stick.js";
+
+export function caseloadScreen(clinic) {
   const status = statusLine();
   const onchange = ({ target }) =>
     status.run("Reading the stick…", async () => {
@@ -20,7 +44,7 @@ function caseloadScreen(clinic) {
   const hint =
     "Choose the stick itself. If the browser asks to “upload”, agree: the files stay on this computer.";
   return [
-    masthead(
+    pageHeader(
       "Caseload",
       "Each patient's last week up to their newest export, pain first",
       button("Enrol a patient", () => showEnrolment(clinic)),
@@ -82,7 +106,7 @@ function caseLine(patient, open) {
   ];
   const unknown = visits.length
     ? badge("unknown", "Not asked")
-    : badge("caution", silenceText(record.tables.visits.at(-1)));
+    : badge("caution", noVisitsText(record.tables.visits.at(-1)));
   const quiet = answers.askedOfPain ? "None reported" : unknown;
   return [
     button(record.patient, () => open(patient), "link"),
@@ -94,7 +118,7 @@ function caseLine(patient, open) {
   ];
 }
 
-/** Told first, since a patient whose newest export is among them is shown from an older one, or not at all. */
+/** Lists the files that did not open. It comes first, since their patients may be missing or out of date. */
 function refusedCard(refused) {
   const cause = (error) =>
     error instanceof WrongPassphrase ? "It belongs to another passphrase." : error.message;

@@ -1,5 +1,9 @@
 // The files that the page saves for a device. None has the patient's code in its name.
 
+import { toBase64 } from "../base/bytes.js";
+import { saveJson, storedValue, storeValue } from "../base/page.js";
+import { FILE_VERSION, PURPOSES, seal } from "./keys.js";
+
 const UNRECEIPTED_TABLES = ["health", "traces"];
 
 function saveKeys(name, kind, { salt, enrolment, keys }, contents) {
@@ -8,11 +12,11 @@ function saveKeys(name, kind, { salt, enrolment, keys }, contents) {
   saveJson(name, { format, version: FILE_VERSION, salt, enrolment, keys: written, ...contents });
 }
 
-function saveSetUp(device, plan) {
+export function saveSetUp(device, plan) {
   saveKeys("setup.json", "setup", device, { patient: plan.patient, plan });
 }
 
-function saveNewKeys(device, patient) {
+export function saveNewKeys(device, patient) {
   saveKeys("new-keys.json", "keys", device, { patient });
 }
 
@@ -21,16 +25,16 @@ async function saveSealed(purpose, { enrolment, keys }, value) {
   saveJson(`${purpose}.json`, { format: `edge-coach-${purpose}`, version: FILE_VERSION, enrolment, sealed });
 }
 
-/** Each save is a revision higher, so a second thought wins even where the first has reached the device. */
-async function savePlan(device, plan) {
+/** Saves a sealed plan. Each save is a revision higher, so that a second thought always wins. */
+export async function savePlan(device, plan) {
   const memo = `revision/${device.enrolment}`;
-  const revision = Math.max(plan.revision, kept(memo) ?? 0) + 1;
+  const revision = Math.max(plan.revision, storedValue(memo) ?? 0) + 1;
   await saveSealed("plan", device, { ...plan, revision });
-  keep(memo, revision);
+  storeValue(memo, revision);
   return revision;
 }
 
-function saveReceipt(device, { patient, tables }) {
+export function saveReceipt(device, { patient, tables }) {
   const rows = Object.entries(tables).flatMap(([name, each]) =>
     UNRECEIPTED_TABLES.includes(name) ? [] : each,
   );

@@ -1,9 +1,15 @@
 // Reads an export as text. It is never parsed as a page, so nothing in it can run.
 
-const HEAD_BYTES = [256e3, PRODUCT.largestBytes.head]; // it is nearly always within the first
+import { isKnown } from "../base/arithmetic.js";
+import { UserError } from "../base/errors.js";
+import { PRODUCT } from "../product.js";
+import { upgrade } from "../records/upgrade.js";
+import { checkOf, FILE_VERSION, HEX_ID, SERIAL_BYTES, unseal } from "./keys.js";
+
+const HEAD_BYTES = [256e3, PRODUCT.maxBytes.head]; // it is nearly always within the first
 const DAMAGED = "This export is damaged or has been changed. Export again from the device.";
 
-class WrongPassphrase extends Refusal {}
+export class WrongPassphrase extends UserError {}
 
 function blockIn(text, id) {
   const opening = `<script type="text/plain" id="${id}">`;
@@ -13,17 +19,17 @@ function blockIn(text, id) {
 }
 
 /** Gives a function from a block's id to its text. The head alone takes only the start of the file. */
-function blocksOfFile(file) {
+export function blocksOfFile(file) {
   const unreadable = () => {
-    throw new Refusal("This file can no longer be read. Plug the stick in, and open it again.");
+    throw new UserError("This file can no longer be read. Plug the stick in, and open it again.");
   };
   return async (id) => {
-    if (file.size > PRODUCT.largestBytes.export) throw new Refusal("This file is too large to be an export.");
+    if (file.size > PRODUCT.maxBytes.export) throw new UserError("This file is too large to be an export.");
     for (const bytes of id === "sealed-head" ? HEAD_BYTES : [file.size]) {
       const block = blockIn(await file.slice(0, bytes).text().catch(unreadable), id);
       if (isKnown(block)) return block;
     }
-    if (file.name.startsWith("edge-coach-")) throw new Refusal(DAMAGED);
+    if (file.name.startsWith("edge-coach-")) throw new UserError(DAMAGED);
   };
 }
 
@@ -32,16 +38,16 @@ function parseHead(text) {
   try {
     head = JSON.parse(text);
   } catch {
-    throw new Refusal(DAMAGED);
+    throw new UserError(DAMAGED);
   }
   if (head?.version > FILE_VERSION)
-    throw new Refusal("A newer Edge Coach wrote this. Update the clinic's page.");
-  if (![head?.salt, head?.enrolment].every((id) => HEX_ID.test(id))) throw new Refusal(DAMAGED);
+    throw new UserError("A newer Edge Coach wrote this. Update the clinic's page.");
+  if (![head?.salt, head?.enrolment].every((id) => HEX_ID.test(id))) throw new UserError(DAMAGED);
   return head;
 }
 
 /** Checks the passphrase, and opens nothing yet. Null if the file is no export. */
-async function unlockExport(readBlock, ring) {
+export async function unlockExport(readBlock, ring) {
   const text = await readBlock("sealed-head");
   if (!isKnown(text)) return null;
   const head = parseHead(text);
@@ -53,14 +59,14 @@ async function unlockExport(readBlock, ring) {
   }
   const open = (part, sealed) =>
     unseal(keys.export, `export/${head.id}/${part}`, sealed).catch(() => {
-      throw new Refusal(DAMAGED);
+      throw new UserError(DAMAGED);
     });
   const openOwn = async (part, sealed) => {
     const contents = await open(part, sealed);
     const serial = head.enrolment.slice(0, 2 * SERIAL_BYTES);
     if ((await ring.enrolmentOf(contents.patient, head.salt, serial)) !== head.enrolment)
-      throw new Refusal(DAMAGED);
-    return contents;
+      throw new UserError(DAMAGED);
+    return upgrade(contents);
   };
   return {
     device: { salt: head.salt, enrolment: head.enrolment, keys },

@@ -1,6 +1,15 @@
 // Giving a device to a patient, taking it back, replacing it, and giving it new keys.
 
-function showEnrolment(clinic) {
+import { el } from "../base/dom.js";
+import { goTo, narrowScreen, pageHeader } from "../base/screens.js";
+import { actions, button, card, checkbox, taskForm } from "../base/widgets.js";
+import { counted } from "../base/wording.js";
+import { setting } from "../plan/controls.js";
+import { planFields } from "../plan/form.js";
+import { PLAN_SCHEMA, PRODUCT } from "../product.js";
+import { saveNewKeys, saveReceipt, saveSetUp } from "./device-files.js";
+
+export function showEnrolment(clinic) {
   const draft = { ...structuredClone(PRODUCT.defaultPlan), revision: 1 };
   const devices = new Map(); // saving twice for one patient must not make two enrolments
   const save = async () => {
@@ -15,7 +24,7 @@ function showEnrolment(clinic) {
     card("Patient", el("div", { class: "fields" }, code)),
     planFields(draft),
   );
-  goTo(() => [masthead("Enrol a patient", "", caseloadButton(clinic)), el("main", {}, form)]);
+  goTo(() => [pageHeader("Enrol a patient", "", caseloadButton(clinic)), el("main", {}, form)]);
 }
 
 function setUpAdvice(device) {
@@ -25,15 +34,15 @@ function setUpAdvice(device) {
   );
 }
 
-function sealedFileAdvice(name) {
+export function sealedFileAdvice(name) {
   return `It is in your downloads as ${name}. Copy it to the stick, and plug the stick into the device.`;
 }
 
-function caseloadButton(clinic) {
-  return button("← Caseload", () => goTo(() => caseloadScreen(clinic)));
+export function caseloadButton(clinic) {
+  return button("← Caseload", clinic.showCaseload);
 }
 
-function newKeysScreen(clinic) {
+export function newKeysScreen(clinic) {
   const draft = {};
   const save = async () => {
     saveNewKeys(await clinic.newDevice(draft.patient), draft.patient);
@@ -58,7 +67,7 @@ function newKeysScreen(clinic) {
   );
 }
 
-function handOverTab({ record, device }) {
+export function handOverTab({ record, device }) {
   const discharge = async () => {
     await saveReceipt(device, record);
     return sealedFileAdvice("receipt.json");
@@ -80,7 +89,7 @@ function handOverTab({ record, device }) {
       taskForm(
         "Save the receipt",
         discharge,
-        tick("I have filed this export with the patient's records", { required: true }),
+        checkbox("I have filed this export with the patient's records", { required: true }),
       ),
     ),
     card(

@@ -1,16 +1,29 @@
 // The passphrase, the keys derived from it, and sealing: the page's half of docs/maintainer/formats.md.
 
-const FILE_VERSION = 1;
+import {
+  fromBase64,
+  fromHex,
+  packJson,
+  randomBytes,
+  randomHex,
+  toBase64,
+  toHex,
+  unpackJson,
+  utf8,
+} from "../base/bytes.js";
+import { PRODUCT } from "../product.js";
+
+export const FILE_VERSION = 1;
 const LABEL = `edge-coach/${FILE_VERSION}`;
-const PURPOSES = ["export", "plan", "receipt", "check"];
+export const PURPOSES = ["export", "plan", "receipt", "check"];
 const PBKDF2_ROUNDS = 600_000;
-const PASSPHRASE_WORDS = 6;
-const ID_BYTES = 16;
-const SERIAL_BYTES = 8;
-const HEX_ID = new RegExp(`^[0-9a-f]{${2 * ID_BYTES}}$`);
+export const PASSPHRASE_WORDS = 6;
+export const ID_BYTES = 16;
+export const SERIAL_BYTES = 8;
+export const HEX_ID = new RegExp(`^[0-9a-f]{${2 * ID_BYTES}}$`);
 const NONCE_BYTES = 12;
 
-function newPassphrase() {
+export function newPassphrase() {
   const { words } = PRODUCT;
   const fairBelow = 2 ** 16 - (2 ** 16 % words.length); // a higher draw would favour the first words
   const chosen = [];
@@ -21,7 +34,7 @@ function newPassphrase() {
   return chosen;
 }
 
-function wordsOf(typed) {
+export function wordsOf(typed) {
   return (
     typed
       .normalize("NFKC")
@@ -30,8 +43,8 @@ function wordsOf(typed) {
   );
 }
 
-/** All that a passphrase gives. The slow step runs once for each salt. */
-function keyring(words) {
+/** Derives keys and enrolments from a passphrase. The slow step runs once for each salt. */
+export function keyring(words) {
   const roots = new Map();
   const derive = async (salt, id, purpose) => {
     if (!roots.has(salt)) roots.set(salt, rootKey(words, salt));
@@ -43,7 +56,7 @@ function keyring(words) {
       const keyFor = async (purpose) => [purpose, await derive(salt, enrolment, purpose)];
       return Object.fromEntries(await Promise.all(PURPOSES.map(keyFor)));
     },
-    /** Its second half comes from the root key and the code, so no device can speak for another patient. */
+    /** An enrolment's id. Half comes from the root key and the code, so no device can pass for another. */
     async enrolmentOf(patient, salt, serial = randomHex(SERIAL_BYTES)) {
       const mark = await derive(salt, serial, `patient/${patient}`);
       return serial + toHex(new Uint8Array(mark, 0, ID_BYTES - SERIAL_BYTES));
@@ -61,19 +74,19 @@ function importKey(bytes, algorithm, use) {
   return crypto.subtle.importKey("raw", bytes, algorithm, false, [use]);
 }
 
-async function checkOf(keys) {
+export async function checkOf(keys) {
   const key = await importKey(keys.check, { name: "HMAC", hash: "SHA-256" }, "sign");
   return toBase64(await crypto.subtle.sign("HMAC", key, utf8(`${LABEL}/check`)));
 }
 
-async function seal(keyBytes, label, value) {
+export async function seal(keyBytes, label, value) {
   const how = { name: "AES-GCM", iv: randomBytes(NONCE_BYTES), additionalData: utf8(`${LABEL}/${label}`) };
   const key = await importKey(keyBytes, "AES-GCM", "encrypt");
   const sealed = new Uint8Array(await crypto.subtle.encrypt(how, key, await packJson(value)));
   return toBase64(await new Blob([how.iv, sealed]).arrayBuffer());
 }
 
-async function unseal(keyBytes, label, text) {
+export async function unseal(keyBytes, label, text) {
   const bytes = fromBase64(text);
   const how = { name: "AES-GCM", iv: bytes.slice(0, NONCE_BYTES), additionalData: utf8(`${LABEL}/${label}`) };
   const key = await importKey(keyBytes, "AES-GCM", "decrypt");

@@ -1,4 +1,17 @@
-// Getting in: making the clinic's passphrase, and typing it.
+// The screens that make the clinic's passphrase and ask for it.
+
+import { randomHex } from "../base/bytes.js";
+import { dayOf, longDate } from "../base/calendar.js";
+import { el } from "../base/dom.js";
+import { UserError } from "../base/errors.js";
+import { blockText, storedValue, storeValue } from "../base/page.js";
+import { goTo, narrowScreen, startAt } from "../base/screens.js";
+import { actions, button, checkbox, labelled, note, taskForm } from "../base/widgets.js";
+import { PRODUCT } from "../product.js";
+import { openReport } from "../views/report.js";
+import { caseloadScreen } from "./caseload.js";
+import { unlockExport } from "./exports.js";
+import { checkOf, ID_BYTES, keyring, newPassphrase, PASSPHRASE_WORDS, wordsOf } from "./keys.js";
 
 function passphraseField(label = "Passphrase", name = "passphrase") {
   const box = el("input", {
@@ -9,24 +22,24 @@ function passphraseField(label = "Passphrase", name = "passphrase") {
     spellcheck: "false",
   });
   const onchange = ({ target }) => (box.type = target.checked ? "text" : "password");
-  return [labelled(label, box), tick("Show the words", { onchange })];
+  return [labelled(label, box), checkbox("Show the words", { onchange })];
 }
 
-/** A slip at enrolment would lock a patient's results away for good, so every word must be on the list. */
+/** Reads a passphrase, every word of which must be on the list: a slip would lock results away for good. */
 function typedWords(box) {
   const words = wordsOf(box.value);
   if (words.length !== PASSPHRASE_WORDS) {
-    throw new Refusal(`A passphrase has ${PASSPHRASE_WORDS} words, and this has ${words.length}.`);
+    throw new UserError(`A passphrase has ${PASSPHRASE_WORDS} words, and this has ${words.length}.`);
   }
   const stray = words.findIndex((word) => !PRODUCT.words.includes(word));
-  if (stray >= 0) throw new Refusal(`Word ${stray + 1} is misspelt. Check it against the sheet.`);
+  if (stray >= 0) throw new UserError(`Word ${stray + 1} is misspelt. Check it against the sheet.`);
   return words;
 }
 
-/** The browser keeps only what each export shows anyway: the salt, and a check that tells a wrong passphrase. */
+/** Makes it the clinic's passphrase. The browser keeps only what each export shows: a salt and a check. */
 async function adoptPassphrase(words) {
   const [ring, ids] = [keyring(words), { salt: randomHex(ID_BYTES), enrolment: randomHex(ID_BYTES) }];
-  keep("clinic", { ...ids, check: await checkOf(await ring.keysOf(ids)) });
+  storeValue("clinic", { ...ids, check: await checkOf(await ring.keysOf(ids)) });
   enterClinic(ids.salt, ring);
 }
 
@@ -35,11 +48,11 @@ function enterClinic(salt, ring) {
     const ids = { salt, enrolment: await ring.enrolmentOf(patient, salt) };
     return { ...ids, keys: await ring.keysOf(ids) };
   };
-  const clinic = { ring, newDevice, stick: null };
+  const clinic = { ring, newDevice, stick: null, showCaseload: () => goTo(() => caseloadScreen(clinic)) };
   startAt(() => caseloadScreen(clinic));
 }
 
-function welcomeScreen() {
+export function welcomeScreen() {
   return narrowScreen(
     "The clinic's page",
     el("p", {}, "It enrols patients and opens their results. It works offline, and sends nothing anywhere."),
@@ -56,7 +69,7 @@ function showNewPassphrase() {
   const words = newPassphrase();
   const confirm = async ({ elements }) => {
     if (String(typedWords(elements.passphrase)) !== String(words))
-      throw new Refusal("Those are not the words above.");
+      throw new UserError("Those are not the words above.");
     await adoptPassphrase(words);
   };
   goTo(() =>
@@ -90,7 +103,7 @@ function showNewPassphrase() {
 function knownPassphraseScreen() {
   const submit = async ({ elements }) => {
     const [words, again] = [elements.passphrase, elements.again].map(typedWords);
-    if (String(words) !== String(again)) throw new Refusal("The two differ. Check both against the sheet.");
+    if (String(words) !== String(again)) throw new UserError("The two differ. Check both against the sheet.");
     await adoptPassphrase(words);
   };
   return narrowScreen(
@@ -100,12 +113,12 @@ function knownPassphraseScreen() {
   );
 }
 
-function unlockClinicScreen() {
-  const known = kept("clinic");
+export function unlockClinicScreen() {
+  const known = storedValue("clinic");
   const submit = async ({ elements }) => {
     const ring = keyring(typedWords(elements.passphrase));
     if ((await checkOf(await ring.keysOf(known))) !== known.check) {
-      throw new Refusal("That is not the passphrase last used here. Check each word against the sheet.");
+      throw new UserError("That is not the passphrase last used here. Check each word against the sheet.");
     }
     enterClinic(known.salt, ring);
   };
@@ -128,7 +141,7 @@ function unlockClinicScreen() {
   );
 }
 
-function unlockExportScreen() {
+export function unlockExportScreen() {
   const submit = async ({ elements }) => {
     await openReport(await unlockExport(blockText, keyring(wordsOf(elements.passphrase.value))));
   };

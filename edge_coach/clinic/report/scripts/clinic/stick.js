@@ -1,9 +1,20 @@
 // Reads a whole stick: the newest export of each patient, those in pain first.
 
+import { groupBy, ratio } from "../base/arithmetic.js";
+import { wallMs } from "../base/calendar.js";
+import { WEEK_DAYS } from "../product.js";
+import { compensationOf } from "../records/compensation.js";
+import { answerCounts, CONCERNS, concernsOf } from "../records/concerns.js";
+import { doseOf } from "../records/dose.js";
+import { earlierAlertsOf } from "../records/findings.js";
+import { lastDays, within } from "../records/periods.js";
+import { linkRecord, withoutLeftOut } from "../records/record.js";
+import { blocksOfFile, unlockExport } from "./exports.js";
+
 const FILES_AT_ONCE = 16;
 const PAGE_NAME = /^[^.].*\.html?$/i; // a Mac leaves a hidden twin beside each file
 
-async function readStick(files, ring) {
+export async function readStick(files, ring) {
   const waiting = files.filter(({ name }) => PAGE_NAME.test(name));
   const [found, refused] = [[], []];
   const work = async () => {
@@ -21,7 +32,7 @@ async function readStick(files, ring) {
   return { patients: enrolments.flatMap(newestOfEachHistory).map(caseOf).sort(byUrgency), refused };
 }
 
-/** A replacement that was given no export starts afresh, and the old device's longer history must not hide it. */
+/** Picks one export for each history, since a replacement that began afresh must not be hidden by the old. */
 function newestOfEachHistory(exports) {
   const firstPlanOf = ({ digest }) => digest.tables.plans[0]?.id;
   const histories = exports.some(firstPlanOf)
@@ -30,7 +41,7 @@ function newestOfEachHistory(exports) {
   return [...histories].map((history) => history.reduce(newerExport));
 }
 
-/** By what it holds, since the device's clock may be wrong. */
+/** The newer of two by what they hold, since the device's clock may be wrong. */
 function newerExport(a, b) {
   const lead = a.digest.sequence - b.digest.sequence || a.digest.plan.revision - b.digest.plan.revision;
   return (lead || wallMs(a.digest.time) - wallMs(b.digest.time)) >= 0 ? a : b;
@@ -48,11 +59,11 @@ function caseOf({ source, digest }) {
     earlierAlerts: earlierAlertsOf(record, week),
     answers: answerCounts(visits),
     dose: doseOf(record, week),
-    compensation: compensationOf(withoutStrays(within(week, record.tables.sessions))),
+    compensation: compensationOf(withoutLeftOut(within(week, record.tables.sessions))),
   };
 }
 
-/** The gravest concern, then silence, then how often, then the least exercise. */
+/** Orders patients by the gravest concern, then no visits, then how often, then the least exercise. */
 function byUrgency(a, b) {
   const keys = ({ concerns, earlierAlerts, visits, dose }) => {
     const rank = concerns[0]?.rank ?? CONCERNS.length;

@@ -1,9 +1,15 @@
 // Form controls for the plan's settings. Their limits and choices come from the plan's own JSON schema.
 
-const PRESCRIPTION_SCHEMA = PLAN_SCHEMA.$defs.Prescription;
+import { isKnown } from "../base/arithmetic.js";
+import { el } from "../base/dom.js";
+import { checkbox, labelled } from "../base/widgets.js";
+import { sentenceCase, settingName } from "../base/wording.js";
+import { PLAN_SCHEMA, PRODUCT } from "../product.js";
+
+export const PRESCRIPTION_SCHEMA = PLAN_SCHEMA.$defs.Prescription;
 
 /** The rule for a dotted path, and whether it may be left blank. */
-function ruleAt(schema, path) {
+export function ruleAt(schema, path) {
   return path.split(".").reduce((parent, key) => {
     const property = parent.properties[key];
     const own = property.anyOf?.[0] ?? property;
@@ -15,12 +21,12 @@ function ruleAt(schema, path) {
  * A labelled control that edits `draft` in place. `blank` says what leaving it blank means;
  * without that it must be filled in.
  */
-function setting(schema, draft, path, { blank, hint, titleOf = sentenceCase } = {}) {
+export function setting(schema, draft, path, { blank, hint, titleOf = sentenceCase } = {}) {
   const keys = path.split(".");
   const [key, owner] = [keys.pop(), keys.reduce((parent, each) => parent[each], draft)];
   const rule = ruleAt(schema, path);
   if (rule.type === "boolean") {
-    return tick(settingName(path), {
+    return checkbox(settingName(path), {
       name: path,
       checked: owner[key],
       oninput: ({ target }) => (owner[key] = target.checked),
@@ -43,7 +49,7 @@ function choiceBox(rule, shared, blank, titleOf) {
   return el("select", shared, rule.isOptional && el("option", { value: "" }, blank ?? "Choose…"), options);
 }
 
-/** Not a number box: in some browsers that reads 2,5 as 25. */
+/** A text box, also for numbers: in some browsers a number box reads 2,5 as 25. */
 function textBox(rule, shared, blank) {
   const inputmode = { integer: "numeric", number: "decimal" }[rule.type];
   return el("input", { ...shared, inputmode, placeholder: blank, autocomplete: "off" });
@@ -60,16 +66,12 @@ function readSetting({ type, pattern, description, minimum, maximum }, typed) {
   return { problem: `Enter a ${type === "integer" ? "whole " : ""}number from ${minimum} to ${maximum}.` };
 }
 
-function newPrescription(name) {
-  const defaults = Object.entries(PRESCRIPTION_SCHEMA.properties).map(([key, rule]) => [key, rule.default]);
-  const thresholds = Object.fromEntries(Object.keys(THRESHOLDS).map((key) => [key, null]));
-  return {
-    ...Object.fromEntries(defaults),
-    name,
-    thresholds: { ...thresholds, elevation_cm: usualRiseCm(name) },
-  };
+export function newPrescription(name) {
+  const prescription = { ...structuredClone(PRODUCT.defaultPrescription), name };
+  prescription.thresholds.elevation_cm = usualRiseCm(name);
+  return prescription;
 }
 
-function usualRiseCm(exercise) {
+export function usualRiseCm(exercise) {
   return PRODUCT.shoulderRiseCm[exercise] ?? null;
 }

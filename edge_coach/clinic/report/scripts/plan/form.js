@@ -1,12 +1,24 @@
 // The plan form, for a new patient and for one under way.
 
+import { isKnown } from "../base/arithmetic.js";
+import { WEEKDAYS } from "../base/calendar.js";
+import { el, fill } from "../base/dom.js";
+import { actions, button, card, checkbox, meter, moveFocusTo, note, table } from "../base/widgets.js";
+import { exerciseTitle, nameIn, sentenceCase, THRESHOLDS } from "../base/wording.js";
+import { PLAN_SCHEMA, PLANNED_CHECK_UPS, PRODUCT } from "../product.js";
+import { daysText } from "../records/changes.js";
+import { wouldFlag } from "../records/compensation.js";
+import { doneIn } from "../records/dose.js";
+import { tallyText } from "../views/sentences.js";
+import { newPrescription, PRESCRIPTION_SCHEMA, ruleAt, setting, usualRiseCm } from "./controls.js";
+
 const SCHEDULE_NAMES = { fading: "Fade with success", always: "Every fault", never: "Never" };
 const SHOULDER_NOTE =
   "A healthy shoulder rises with a high reach, so those exercises start with a larger shoulder hike of their own. " +
   "An exercise's own threshold wins over the plan's.";
 
-/** The fields edit `draft` in place. `sessions` are those on which a threshold's effect is shown. */
-function planFields(draft, inForce = draft, sessions = []) {
+/** The plan's fields, which edit `draft` in place. A threshold's effect is shown on `sessions`. */
+export function planFields(draft, inForce = draft, sessions = []) {
   const field = (path, options) => setting(PLAN_SCHEMA, draft, path, options);
   const fields = (...children) => el("div", { class: "fields" }, children);
   const preview = thresholdTable(draft, inForce, sessions, field);
@@ -60,7 +72,9 @@ function daysField(draft) {
     draft.days = WEEKDAYS.filter((_, at) => boxes[at].control.checked);
     boxes[0].control.setCustomValidity(draft.days.length ? "" : "Choose at least one day.");
   };
-  const boxes = WEEKDAYS.map((day) => tick(daysText([day]), { checked: draft.days.includes(day), onchange }));
+  const boxes = WEEKDAYS.map((day) =>
+    checkbox(daysText([day]), { checked: draft.days.includes(day), onchange }),
+  );
   onchange();
   return el("fieldset", { class: "weekdays" }, el("legend", {}, "Days"), boxes);
 }
@@ -119,7 +133,7 @@ function prescriptionFields(draft) {
   return [el("div", { class: "prescription" }, dose), folded];
 }
 
-/** Another exercise brings its own allowance for the shoulder, unless the therapist has set one. */
+/** Sets the shoulder's allowance when the exercise changes, unless the therapist has set one. */
 function followUsualRise(draft, choice, folded) {
   let usual = usualRiseCm(draft.name);
   choice.addEventListener("input", () => {
@@ -133,7 +147,7 @@ function followUsualRise(draft, choice, folded) {
   });
 }
 
-/** An exercise's own threshold wins over the plan's, and that over the default. */
+/** The threshold in force: the exercise's own, else the plan's, else the default. */
 function limitIn(plan, exercise, key) {
   const own = plan.exercises.find(({ name }) => name === exercise)?.thresholds[key];
   return own ?? plan.thresholds[key] ?? PRODUCT.defaultThresholds[key];

@@ -1,9 +1,19 @@
-// The way back: a changed plan, saved for the device.
+// The report's Plan tab, which saves a changed plan for the device.
 
-function planTab(report) {
+import { el, fill } from "../base/dom.js";
+import { saveJson } from "../base/page.js";
+import { card, taskForm } from "../base/widgets.js";
+import { savePlan } from "../clinic/device-files.js";
+import { sealedFileAdvice } from "../clinic/hand-over.js";
+import { planChanges } from "../records/changes.js";
+import { within } from "../records/periods.js";
+import { withoutLeftOut } from "../records/record.js";
+import { planFields } from "./form.js";
+
+export function planTab(report) {
   const { record, period, device } = report;
   report.draft ??= structuredClone(record.plan); // outlives a look at another tab
-  const sessions = withoutStrays(within(period, record.tables.sessions));
+  const sessions = withoutLeftOut(within(period, record.tables.sessions));
   const changes = el("div");
   const listChanges = () => {
     const texts = planChanges(record.plan, report.draft);
@@ -26,7 +36,7 @@ function planTab(report) {
   return form;
 }
 
-/** A report that was never sealed has no key to sign with. JSON is also YAML. */
+/** Saves a plan unsealed, for a report that has no keys. JSON is also YAML. */
 function savePlainPlan(plan) {
   saveJson("plan.yaml", { ...plan, revision: plan.revision + 1 });
   return "It is in your downloads as plan.yaml. Start the coach with: edge-coach run --plan plan.yaml";

@@ -1,5 +1,10 @@
 // Changes of plan and of set-up, either of which can move a figure while the patient stays the same.
 
+import { flatten, groupBy } from "../base/arithmetic.js";
+import { WEEKDAYS } from "../base/calendar.js";
+import { exerciseTitle, sentenceCase, settingName } from "../base/wording.js";
+import { PLANNED_CHECK_UPS } from "../product.js";
+
 const SET_UP_NAMES = {
   side: "Arm",
   model: "Pose model",
@@ -7,8 +12,8 @@ const SET_UP_NAMES = {
   software_version: "Software",
 };
 
-/** Oldest first, each with a `when` and its `texts`. */
-function changesOf({ tables: { plans, sessions } }) {
+/** Lists the changes, oldest first, each with a `when` and its `texts`. */
+export function changesOf({ tables: { plans, sessions } }) {
   const changes = [
     ...plans
       .slice(1)
@@ -22,7 +27,7 @@ function changesOf({ tables: { plans, sessions } }) {
 }
 
 /** What has changed in the plan since the patient last used it. */
-function pendingChanges({ plan, tables: { plans } }) {
+export function pendingChanges({ plan, tables: { plans } }) {
   return plans.length ? planChanges(plans.at(-1).content, plan) : [];
 }
 
@@ -42,12 +47,12 @@ function setUpChanges(sessions) {
   });
 }
 
-function correctionRate({ correct_every: every }) {
+export function correctionRate({ correct_every: every }) {
   if (!every) return "correct no faults";
   return every === 1 ? "correct every fault" : `correct one fault in ${every}`;
 }
 
-function planChanges(before, after) {
+export function planChanges(before, after) {
   const general = ({ exercises, revision, version, ...settings }) => settings;
   const [old, now] = [before, after].map(({ exercises }) => byExerciseTitle(exercises));
   const exercises = [...new Set([...old.keys(), ...now.keys()])].flatMap((title) => {
@@ -62,7 +67,7 @@ function planChanges(before, after) {
   return [...exercises, ...reordered, ...settingChanges(general(before), general(after))];
 }
 
-/** A plan may hold one exercise twice. */
+/** Maps titles to exercises, numbering one that a plan holds twice. */
 function byExerciseTitle(exercises) {
   const groups = [...groupBy(exercises, ({ name }) => exerciseTitle(name))];
   const titled = ([title, group]) => group.map((each, at) => [at ? `${title} (${at + 1})` : title, each]);
@@ -77,7 +82,7 @@ function settingChanges(before, after) {
     .map(([path, was, is]) => `${sectionOf(path)}${settingName(path)} ${was} → ${is}`);
 }
 
-/** Every check-up has settings of the same names. */
+/** Names the check-up that a setting belongs to, since they all have settings of the same names. */
 function sectionOf(path) {
   const [section] = path.split(".");
   return PLANNED_CHECK_UPS.includes(section) ? `${sentenceCase(section)} check-up: ` : "";
@@ -89,7 +94,7 @@ function settingText(path, value) {
   return String(value ?? (path.startsWith("thresholds") ? "default" : "not set"));
 }
 
-function daysText(days) {
+export function daysText(days) {
   const chosen = WEEKDAYS.filter((day) => days.includes(day));
   if (chosen.length === WEEKDAYS.length) return "every day";
   return chosen.map((day) => sentenceCase(day.slice(0, 3))).join(", ");

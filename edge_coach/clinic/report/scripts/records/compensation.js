@@ -1,58 +1,48 @@
 // How often the patient compensated, among the repetitions in which the camera could tell.
 
-const QUANTITIES_OF = groupBy(Object.keys(THRESHOLDS), (key) => THRESHOLDS[key].pattern);
+import { isKnown, ratio, sum } from "../base/arithmetic.js";
+import { PRODUCT } from "../product.js";
+import { secondsOf } from "./dose.js";
+import { repetitionsOf } from "./record.js";
 
-/** Only a repetition that was mostly judged has a score. */
-function isJudged(repetition) {
-  return isKnown(repetition.score);
+export function isCompensated({ verdicts }) {
+  return verdicts.compensated;
 }
 
-/** True, false, or null where the camera could not tell. One view may show a lean but not a turn. */
-function shows(repetition, pattern) {
-  if (repetition.compensations.includes(pattern)) return true;
-  const isMeasured = QUANTITIES_OF.get(pattern).every((key) => isKnown(repetition.peaks[key]));
-  return isJudged(repetition) && isMeasured ? false : null;
-}
-
-function showsAny(repetition) {
-  if (repetition.compensations.length) return true;
-  return isJudged(repetition) ? false : null;
-}
-
-function tally(repetitions, verdictOf) {
+export function tally(repetitions, verdictOf) {
   const verdicts = repetitions.map(verdictOf).filter(isKnown);
   const flagged = verdicts.filter(Boolean).length;
   return { flagged, judged: verdicts.length, share: ratio(flagged, verdicts.length) };
 }
 
-function compensationOf(sessions) {
+export function compensationOf(sessions) {
   const repetitions = repetitionsOf(sessions);
   return {
-    any: tally(repetitions, showsAny),
+    any: tally(repetitions, isCompensated),
     patterns: PRODUCT.patterns.map((pattern) => ({
       pattern,
-      ...tally(repetitions, (r) => shows(r, pattern)),
+      ...tally(repetitions, ({ verdicts }) => verdicts[pattern]),
     })),
   };
 }
 
 /** The repetitions whose stored peak reaches a limit, which `limitOf` gives for each session. */
-function wouldFlag(sessions, key, limitOf) {
+export function wouldFlag(sessions, key, limitOf) {
   const verdicts = sessions.flatMap((session) => {
     const limit = limitOf(session);
-    const measured = session.repetitions.filter((each) => isJudged(each) && isKnown(each.peaks[key]));
+    const measured = session.repetitions.filter((each) => each.verdicts.judged && isKnown(each.peaks[key]));
     return measured.map(({ peaks }) => peaks[key] >= limit);
   });
   return tally(verdicts, (verdict) => verdict);
 }
 
-function unjudgedOf(sessions) {
+export function unjudgedOf(sessions) {
   const repetitions = repetitionsOf(sessions);
   const unseenS = sum(repetitions, (each) => secondsOf(each) * (1 - (each.judged_share ?? 0)));
   return {
     timeShare: ratio(unseenS, sum(repetitions, secondsOf)),
     total: repetitions.length,
-    unscored: repetitions.filter((each) => !isJudged(each)).length,
+    unscored: repetitions.filter((each) => !each.verdicts.judged).length,
     withoutSmoothness: repetitions.filter((each) => !isKnown(each.smoothness)).length,
   };
 }

@@ -1,13 +1,16 @@
 // Pain, warning signs and early stops.
 
+import { newestFirst } from "../base/arithmetic.js";
+import { exerciseTitle, nameIn, sentenceCase, STOP_NAMES } from "../base/wording.js";
+
 const MOMENT_NAMES = { pain_before: "before", pain_during: "during", pain_after: "after" };
 
 const answered = (answer) => (visit) => visit.answers.some((row) => row.answer === answer);
 const stoppedFor = (reason) => (visit) =>
   [visit, ...visit.sessions, ...visit.checkUps].some((row) => row.stop_reason === reason);
 
-/** The gravest first. A visit is counted once, under the first that fits it. */
-const CONCERNS = [
+/** The kinds of concern, the gravest first. A visit is counted once, under the first that fits it. */
+export const CONCERNS = [
   { title: "Stroke warning signs", tone: "alert", fits: answered("warning_signs") },
   { title: "Strong pain", tone: "alert", fits: answered("strong_pain") },
   { title: "Stopped for pain", tone: "alert", fits: stoppedFor("pain") },
@@ -17,7 +20,7 @@ const CONCERNS = [
 ];
 
 /** The visits that give concern, the gravest first and then the newest. */
-function concernsOf(visits) {
+export function concernsOf(visits) {
   return newestFirst(visits)
     .map((visit) => ({ visit, rank: CONCERNS.findIndex(({ fits }) => fits(visit)) }))
     .filter(({ rank }) => rank >= 0)
@@ -30,8 +33,8 @@ function earlyStops(visit) {
     rows.filter((row) => row.stop_reason),
   );
   const stops = [...sessions.map(sessionStopText), ...checkUps.map(checkUpStopText)];
-  const isTold = [...sessions, ...checkUps].some((row) => row.stop_reason === visit.stop_reason);
-  if (!visit.stop_reason || isTold) return stops;
+  const isListed = [...sessions, ...checkUps].some((row) => row.stop_reason === visit.stop_reason);
+  if (!visit.stop_reason || isListed) return stops;
   const moment = visit.sessions.length ? "Ended early" : "Ended before any exercise";
   return [...stops, `${moment} (${nameIn(STOP_NAMES, visit.stop_reason)})`];
 }
@@ -46,7 +49,7 @@ function sessionStopText(session) {
   return `${exerciseTitle(session.exercise)} ended at ${count} (${reason})`;
 }
 
-function repetitionsAsked(session) {
+export function repetitionsAsked(session) {
   return session.sets * session.repetitions_per_set;
 }
 
@@ -58,13 +61,13 @@ function answerText({ topic, answer }) {
   return `${sentenceCase(answer)} ${nameIn(MOMENT_NAMES, topic)} exercise`;
 }
 
-function visitStory(visit) {
+export function visitSummary(visit) {
   const said = visit.answers.filter(({ answer }) => answer !== "fine").map(answerText);
   return [...said, ...earlyStops(visit)].map((sentence) => `${sentence}.`).join(" ");
 }
 
-/** A question that was not answered is no sign of being free of pain. */
-function answerCounts(visits) {
+/** Counts the visits with each answer. An unanswered question is no sign of being free of pain. */
+export function answerCounts(visits) {
   const count = (test) => visits.filter((visit) => visit.answers.some(test)).length;
   return {
     askedOfPain: count(({ topic }) => topic in MOMENT_NAMES),

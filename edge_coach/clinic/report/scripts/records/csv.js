@@ -1,55 +1,64 @@
-// Tables for a spreadsheet. An empty cell is what is not known.
+// The CSV downloads, with the columns of `clinic/csv_columns.py`. An empty cell is what is not known.
+
+import { flatten, isKnown } from "../base/arithmetic.js";
+import { PRODUCT } from "../product.js";
+import { overlaps, whenOf, within } from "./periods.js";
+import { leftOutIds, repetitionsOf } from "./record.js";
 
 const BYTE_ORDER_MARK = "\uFEFF"; // without it Excel does not read UTF-8
 
-function csvText(rows) {
-  const flat = rows.map((row) => flatten(row));
-  const columns = new Set();
-  for (const row of flat) Object.keys(row).forEach((column) => columns.add(column));
-  const names = [...columns];
-  const lines = [names, ...flat.map((row) => names.map((name) => row[name]))];
-  return BYTE_ORDER_MARK + lines.map((cells) => `${cells.map(csvCell).join(",")}\r\n`).join("");
+/** Each table that has rows in a period, as `{name, rows, text()}`. */
+export function csvTables({ tables, salvagedSessions, patient }, period) {
+  const sessions = within(period, tables.sessions);
+  const withOwners = {
+    repetitions: repetitionsOf([...sessions, ...within(period, salvagedSessions)]),
+    corrections: withinOwners(period, tables.corrections, tables.sessions, "session_id"),
+    answers: withinOwners(period, tables.answers, tables.visits, "visit_id"),
+  };
+  const leftOut = leftOutIds();
+  const marked = (row) => row && { ...row, left_out: leftOut.has(row.id) || null };
+  const sessionOf = new Map(sessions.map((session) => [session.id, marked(session)]));
+  const sourceOf = (row) => ({ ...marked(row), patient, session: sessionOf.get(row.session_id) });
+  return Object.entries(PRODUCT.csvTables)
+    .map(([name, columns]) => {
+      const rows = (withOwners[name] ?? within(period, tables[name]))
+        .filter((row) => !row.isStandIn)
+        .sort((a, b) => a.sequence - b.sequence);
+      return { name, rows, text: () => csvText(rows.map((row) => lineOf(sourceOf(row), columns))) };
+    })
+    .filter(({ rows }) => rows.length);
 }
 
-/** A leading apostrophe keeps a spreadsheet from running text as a formula. */
+/** The rows whose owner may lie in a period. One that has lost its owner goes by its own date. */
+function withinOwners(period, rows, owners, key) {
+  const whenOfOwner = new Map(owners.map(({ id, when }) => [id, when]));
+  return rows.filter((row) => overlaps(period, whenOfOwner.get(row[key]) ?? whenOf(row)));
+}
+
+function lineOf(source, columns) {
+  const valueAt = (keys) => keys.reduce((group, key) => group?.[key], source);
+  return flatten(
+    Object.fromEntries(Object.entries(columns).map(([name, keys]) => [name, valueAt(keys)])),
+    "_",
+  );
+}
+
+export function csvText(lines) {
+  const columns = new Set();
+  for (const line of lines) Object.keys(line).forEach((column) => columns.add(column));
+  const names = [...columns];
+  const rows = [names, ...lines.map((line) => names.map((name) => line[name]))];
+  return BYTE_ORDER_MARK + rows.map((cells) => `${cells.map(csvCell).join(",")}\r\n`).join("");
+}
+
+/** One cell, as `spreadsheet.py` writes it. An apostrophe keeps a spreadsheet from running text as a formula. */
 function csvCell(value) {
   if (!isKnown(value)) return "";
   if (typeof value === "number" || typeof value === "boolean") return Number(value);
-  const text = Array.isArray(value) ? JSON.stringify(value) : value;
+  const text = Array.isArray(value) ? listText(value) : value;
   return `"${text.replace(/^(?=\s*[=+\-@]|[\t\r])/, "'").replaceAll('"', '""')}"`;
 }
 
-/** Each table's `rows` in a period, and `lineOf`, which adds what a spreadsheet would have to look up. */
-function csvTables({ tables, salvagedSessions, patient }, period) {
-  const [sessions, strays] = [within(period, tables.sessions), leftOutIds()];
-  const sessionOf = new Map(sessions.map((session) => [session.id, session]));
-  const plain = (row) => ({ patient, ...withoutLinks(row) });
-  const inSession = (row) => {
-    const { id, exercise, side, view } = sessionOf.get(row.session_id ?? row.id);
-    return { patient, exercise, side, view, left_out: strays.has(id), ...withoutLinks(row) };
-  };
-  const others = Object.keys(tables).filter((name) => name !== "sessions" && !CHILD_TABLES.includes(name));
-  return [
-    { name: "repetitions", rows: repetitionsOf(sessions), lineOf: (row) => withVerdicts(inSession(row)) },
-    {
-      name: "salvaged_repetitions",
-      rows: repetitionsOf(within(period, salvagedSessions)),
-      lineOf: (row) => withVerdicts(plain(row)),
-    },
-    { name: "sessions", rows: sessions, lineOf: inSession },
-    { name: "answers", rows: within(period, tables.visits).flatMap(({ answers }) => answers), lineOf: plain },
-    { name: "corrections", rows: sessions.flatMap(({ corrections }) => corrections), lineOf: inSession },
-    ...others.map((name) => ({ name, rows: within(period, tables[name]), lineOf: plain })),
-  ].filter(({ rows }) => rows.length);
-}
-
-/** A row as it was stored, before `linkRecord`. */
-function withoutLinks({ when, repetitions, corrections, sessions, answers, checkUps, plan, ...stored }) {
-  return stored;
-}
-
-function withVerdicts(repetition) {
-  const { compensations, ...measures } = repetition;
-  const verdicts = PRODUCT.patterns.map((pattern) => [pattern, shows(repetition, pattern)]);
-  return { ...measures, ...Object.fromEntries(verdicts) };
+function listText(list) {
+  return list.every((each) => typeof each === "string") ? list.join(" ") : JSON.stringify(list);
 }

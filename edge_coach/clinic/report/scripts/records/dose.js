@@ -1,5 +1,10 @@
 // Repetitions done against those prescribed. A day counts as missed only if it is known to be.
 
+import { groupBy, isKnown, ratio, sum } from "../base/arithmetic.js";
+import { weekdayOf } from "../base/calendar.js";
+import { within } from "./periods.js";
+import { repetitionsOf } from "./record.js";
+
 /** Each day of the period since the first visit, with its `status`, its `sessions` and what was `due`. */
 function doseDays(record, period) {
   const [{ visits }, sessions] = [record.tables, everySession(record)];
@@ -42,7 +47,7 @@ function dayStatus({ done, prescribed }, isInDoubt, isStillOpen) {
   return isStillOpen ? "open" : "missed";
 }
 
-function isSettled({ status }) {
+export function isSettled({ status }) {
   return status !== "unknown" && status !== "open";
 }
 
@@ -50,12 +55,12 @@ function prescribedIn(exercises) {
   return sum(exercises, ({ sets, repetitions }) => sets * repetitions);
 }
 
-function doneIn(sessions) {
+export function doneIn(sessions) {
   return sum(sessions, (session) => session.repetitions.length);
 }
 
-/** `unplaced` repetitions were done, but cannot be set against a day's prescription. */
-function doseOf(record, period) {
+/** Sums a period's dose. `unplaced` repetitions were done, but on no known day. */
+export function doseOf(record, period) {
   const days = doseDays(record, period);
   const settled = days.filter(isSettled);
   const sessions = within(period, everySession(record));
@@ -96,6 +101,6 @@ function doseByExercise(settledDays, sessions) {
   });
 }
 
-function secondsOf(repetition) {
+export function secondsOf(repetition) {
   return repetition.end_s - repetition.start_s;
 }

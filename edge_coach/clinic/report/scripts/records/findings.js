@@ -1,12 +1,21 @@
 // All that the first page and the notes say of one period.
 
-const { week: WEEK_DAYS, recent: RECENT_DAYS } = PRODUCT.days;
+import { groupBy } from "../base/arithmetic.js";
+import { RECENT_DAYS } from "../product.js";
+import { changesOf, pendingChanges } from "./changes.js";
+import { compensationOf, unjudgedOf } from "./compensation.js";
+import { answerCounts, concernsOf } from "./concerns.js";
+import { doneIn, doseOf } from "./dose.js";
+import { lastDays, priorTo, within } from "./periods.js";
+import { CHECK_UPS, withoutLeftOut } from "./record.js";
+import { trendsOf } from "./trends.js";
+
 const ROUTINE_HEALTH = ["started", "stopped", "log"];
 
-function findingsOf(record, period) {
+export function findingsOf(record, period) {
   const { visits, sessions, health } = record.tables;
   const [shownVisits, shown] = [within(period, visits), within(period, sessions)];
-  const trusted = withoutStrays(shown);
+  const trusted = withoutLeftOut(shown);
   const previous = lastDays(period.to - period.from + 1, period.from - 1);
   return {
     visits: shownVisits,
@@ -19,7 +28,7 @@ function findingsOf(record, period) {
     answers: answerCounts(shownVisits),
     dose: doseOf(record, period),
     compensation: compensationOf(trusted),
-    compensationBefore: compensationOf(withoutStrays(within(previous, priorTo(period, sessions)))),
+    compensationBefore: compensationOf(withoutLeftOut(within(previous, priorTo(period, sessions)))),
     compensationByExercise: [...groupBy(trusted, ({ exercise }) => exercise)].map(([name, group]) => ({
       name,
       ...compensationOf(group),
@@ -33,29 +42,20 @@ function findingsOf(record, period) {
   };
 }
 
-/** A last visit is told however long ago it was: it may be why the patient never came back. */
-function earlierAlertsOf({ tables: { visits } }, period) {
+/** The grave concerns before a period. A last visit counts however old: it may be why there was no other. */
+export function earlierAlertsOf({ tables: { visits } }, period) {
   const earlier = priorTo(period, visits);
   const recent = within(lastDays(RECENT_DAYS, period.to), earlier);
-  const told = recent.length || within(period, visits).length ? recent : earlier.slice(-1);
-  return concernsOf(told).filter(({ tone }) => tone === "alert");
+  const listed = recent.length || within(period, visits).length ? recent : earlier.slice(-1);
+  return concernsOf(listed).filter(({ tone }) => tone === "alert");
 }
 
-function isFault({ kind, cleared }) {
+export function isFault({ kind, cleared }) {
   return !cleared && !ROUTINE_HEALTH.includes(kind);
 }
 
-const CHECK_UPS = [];
-
-/**
- * Adds a section from a file in `checkups/`: `{title, table, summary(rows), render(rows)}`.
- * Both functions get the table's rows up to the end of the period, oldest first, and at least one.
- */
-function addCheckUp(checkUp) {
-  CHECK_UPS.push(checkUp);
-}
-
-function checkUpsOf({ tables }, period) {
-  const rowsOf = (name) => (tables[name] ?? []).filter(({ when }) => when.from <= period.to);
+/** Each check-up that has any `rows` up to the end of the period. */
+export function checkUpsOf({ tables }, period) {
+  const rowsOf = (name) => tables[name].filter(({ when }) => when.from <= period.to);
   return CHECK_UPS.map((each) => ({ ...each, rows: rowsOf(each.table) })).filter(({ rows }) => rows.length);
 }

@@ -1,17 +1,27 @@
 // One patient's results, with their tables linked and dated.
 
-const CHILD_TABLES = ["repetitions", "corrections", "answers"]; // dated by their session or visit
+import { groupBy, isKnown } from "../base/arithmetic.js";
+import { dayOf, wallMs } from "../base/calendar.js";
+import { storedValue, storeValue } from "../base/page.js";
+import { sentenceCase } from "../base/wording.js";
+import { PRODUCT } from "../product.js";
+import { whenOf } from "./periods.js";
 
-function linkRecord(results) {
-  const tables = { health: [], ...results.tables }; // an export's digest has none
+const CHILD_TABLES = ["repetitions", "corrections", "answers"]; // dated by their session or visit
+export const CHECK_UPS = Object.entries(PRODUCT.checkUpTables).map(([name, table]) => ({
+  title: sentenceCase(name),
+  table,
+}));
+
+export function linkRecord(results) {
+  const tables = { ...results.tables };
   const exportedMs = results.clock_trusted ? wallMs(results.time) : null;
   const dated = Object.entries(tables).flatMap(([name, rows]) => (CHILD_TABLES.includes(name) ? [] : rows));
-  const whenOf = dater(dated, isKnown(exportedMs) ? dayOf(exportedMs) : Infinity);
   for (const row of dated) row.when = whenOf(row);
-  tables.visits = [...tables.visits, ...lostVisits(tables, whenOf)].sort((a, b) => a.sequence - b.sequence);
+  tables.visits = [...tables.visits, ...lostVisits(tables)].sort((a, b) => a.sequence - b.sequence);
   linkSessions(tables);
   linkVisits(tables);
-  const salvagedSessions = lostSessions(tables, whenOf);
+  const salvagedSessions = lostSessions(tables);
   const knownMs = [exportedMs, ...dated.map(({ when }) => when.ms)].filter(isKnown);
   const [firstDay, lastDay] = [Math.min, Math.max].map((pick) =>
     knownMs.length ? dayOf(knownMs.reduce((a, b) => pick(a, b))) : null,
@@ -30,19 +40,20 @@ function orphansOf(owners, rows, key) {
   ];
 }
 
-/** One stands in for each, so that the pain told in it is still shown. */
-function lostVisits(tables, whenOf) {
+/** Makes a stand-in for each visit that a salvage lost, so that the pain reported in it is still shown. */
+function lostVisits(tables) {
   const parts = ["answers", "sessions", ...CHECK_UPS.map(({ table }) => table)].flatMap(
-    (name) => tables[name] ?? [],
+    (name) => tables[name],
   );
   return orphansOf(tables.visits, parts, "visit_id").map(([id, [first]]) => ({
     id,
+    isStandIn: true,
     sequence: first.sequence,
     when: whenOf(first),
   }));
 }
 
-function lostSessions({ sessions, repetitions }, whenOf) {
+function lostSessions({ sessions, repetitions }) {
   return orphansOf(sessions, repetitions, "session_id").map(([, made]) => ({
     exercise: "unknown_exercise",
     repetitions: made,
@@ -60,9 +71,7 @@ function linkSessions({ sessions, repetitions, corrections }) {
 
 function linkVisits(tables) {
   const { visits, sessions, answers, plans } = tables;
-  const attempts = CHECK_UPS.flatMap(({ title, table }) =>
-    (tables[table] ?? []).map((row) => ({ ...row, title })),
-  );
+  const attempts = CHECK_UPS.flatMap(({ title, table }) => tables[table].map((row) => ({ ...row, title })));
   const [sessionsOf, answersOf, attemptsOf] = [sessions, answers, attempts].map((rows) =>
     groupBy(rows, (row) => row.visit_id),
   );
@@ -75,22 +84,22 @@ function linkVisits(tables) {
   }
 }
 
-function repetitionsOf(sessions) {
+export function repetitionsOf(sessions) {
   return sessions.flatMap((session) => session.repetitions);
 }
 
-/** The ids of stray sessions, which the therapist has left out of the trends. */
-function leftOutIds() {
-  return new Set(kept("left-out"));
+/** The ids of the sessions that the therapist has left out of the trends. */
+export function leftOutIds() {
+  return new Set(storedValue("left-out"));
 }
 
-function setLeftOut(session, isLeftOut) {
+export function setLeftOut(session, isLeftOut) {
   const ids = leftOutIds();
   ids[isLeftOut ? "add" : "delete"](session.id);
-  keep("left-out", [...ids]);
+  storeValue("left-out", [...ids]);
 }
 
-function withoutStrays(sessions) {
+export function withoutLeftOut(sessions) {
   const ids = leftOutIds();
   return sessions.filter((session) => !ids.has(session.id));
 }

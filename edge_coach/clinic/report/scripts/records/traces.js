@@ -1,9 +1,16 @@
 // Reads the keypoints that `records/traces.py` packs.
 
+import { isKnown } from "../base/arithmetic.js";
+import { fromBase64, inflate } from "../base/bytes.js";
+import { unknownFormat } from "../base/errors.js";
+import { PRODUCT } from "../product.js";
+
 /** Frames of `{timeS, labels, points}`, by pattern and by joint. Null is not judged, or unseen. */
-async function unpackTrace(packed) {
-  const { columns, timeUnitS, unknown } = PRODUCT.trace;
-  const values = new Int16Array(await inflate(fromBase64(packed).subarray(1), "deflate").arrayBuffer());
+export async function unpackTrace(packed) {
+  const { format, columns, timeUnitS, unknown } = PRODUCT.trace;
+  const bytes = fromBase64(packed);
+  if (bytes[0] !== format) throw unknownFormat("This trace");
+  const values = new Int16Array(await inflate(bytes.subarray(1), "deflate").arrayBuffer());
   const length = values.length / columns;
   for (let at = 0; at < values.length; at++) if (at % length) values[at] += values[at - 1];
   return Array.from({ length }, (_, frame) => {

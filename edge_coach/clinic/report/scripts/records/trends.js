@@ -1,22 +1,24 @@
 // Whether a measure has moved by more than it varies from one session to the next anyway.
 
-/**
- * `typical` sums up a session. Most scores are 100, so their median would hide the rest.
- * `axis` is the least that a chart spans, so that it does not magnify a trifle.
- */
-const MEASURES = [
-  { key: "range_deg", title: "Range", unit: "°", digits: 0, typical: median, axis: 20, min: 0 },
-  { key: "smoothness", title: "Smoothness", unit: "", digits: 2, typical: median, axis: 0.3 },
-  { key: "score", title: "Score", unit: "", digits: 0, typical: mean, axis: 20, min: 0, max: 100 },
+import { groupBy, isKnown, mean } from "../base/arithmetic.js";
+import { doneIn } from "./dose.js";
+import { within } from "./periods.js";
+import { withoutLeftOut } from "./record.js";
+
+/** Figures of a session's `summary`. `axis` is the least that a chart spans, so that it magnifies no trifle. */
+export const MEASURES = [
+  { key: "range_deg", title: "Range", unit: "°", digits: 0, axis: 20, min: 0 },
+  { key: "smoothness", title: "Smoothness", unit: "", digits: 2, axis: 0.3 },
+  { key: "score", title: "Score", unit: "", digits: 0, axis: 20, min: 0, max: 100 },
 ];
 const MIN_REPETITIONS = 3; // for a session to be a point
-const MIN_FOR_NOISE = 5; // sessions
-const BEST_FOR_NOISE = 30; // a short period borrows earlier sessions up to this many
-const LONG_TREND = 28; // sessions, from which a week's worth is averaged
+export const MIN_NOISE_SESSIONS = 5; // sessions
+const NOISE_SESSIONS = 30; // a short period borrows earlier sessions up to this many
+export const LONG_TREND_SESSIONS = 28; // sessions, from which a week's worth is averaged
 
-/** One for each exercise, arm and camera view in the period, since others' figures do not compare. */
-function trendsOf(record, period) {
-  const sessions = withoutStrays(record.tables.sessions).filter(({ when }) => when.from <= period.to);
+/** Gives a trend for each exercise, arm and camera view in the period, since others' figures do not compare. */
+export function trendsOf(record, period) {
+  const sessions = withoutLeftOut(record.tables.sessions).filter(({ when }) => when.from <= period.to);
   const groups = groupBy(sessions, ({ exercise, side, view }) => `${exercise} ${side} ${view}`);
   return [...groups.values()]
     .filter((group) => doneIn(within(period, group)))
@@ -28,22 +30,25 @@ function trendsOf(record, period) {
 
 function trendOf(sessions, period, measure) {
   const all = sessions.flatMap((session) => {
-    const values = session.repetitions.map((each) => each[measure.key]).filter(isKnown);
-    return values.length < MIN_REPETITIONS ? [] : [{ when: session.when, value: measure.typical(values) }];
+    const measured = session.repetitions.filter((each) => isKnown(each[measure.key])).length;
+    return measured < MIN_REPETITIONS ? [] : [{ when: session.when, value: session.summary[measure.key] }];
   });
   const points = within(period, all);
-  const recent = all.slice(-Math.max(points.length, BEST_FOR_NOISE));
+  const recent = all.slice(-Math.max(points.length, NOISE_SESSIONS));
   const [values, history] = [points, recent].map((some) => some.map(({ value }) => value));
   return { measure, points, ...compareEnds(values, history, 10 ** -measure.digits) };
 }
 
 /** The mean of the last few values against that of the first few. The noise is never under `least`. */
-function compareEnds(values, history, least) {
-  const span = Math.max(1, Math.min(Math.floor(values.length / 2), values.length < LONG_TREND ? 3 : 7));
+export function compareEnds(values, history, least) {
+  const span = Math.max(
+    1,
+    Math.min(Math.floor(values.length / 2), values.length < LONG_TREND_SESSIONS ? 3 : 7),
+  );
   const running = values.map((_, at) => (at + 1 < span ? null : mean(values.slice(at + 1 - span, at + 1))));
   const [first, last] = [running[span - 1] ?? null, running.at(-1) ?? null];
   const change = values.length > 1 ? last - first : null;
-  const isEnough = isKnown(change) && history.length >= MIN_FOR_NOISE;
+  const isEnough = isKnown(change) && history.length >= MIN_NOISE_SESSIONS;
   const noise = isEnough ? Math.max(noiseOf(history, span), least) : null;
   const verdict = isEnough ? (Math.abs(change) <= noise ? "steady" : change > 0 ? "higher" : "lower") : null;
   return { running, first, last, change, noise, verdict };

@@ -1,16 +1,24 @@
 // Charts, drawn by Chart.js. Each has a label that says in words what it shows.
 
-const SERIES_LOOKS = [
+import { groupBy, isKnown, sum } from "../base/arithmetic.js";
+import { isoDate, monthDate, shortDate, whenText } from "../base/calendar.js";
+import { el } from "../base/dom.js";
+import { figure } from "../base/wording.js";
+import { WEEK_DAYS } from "../product.js";
+import { isSettled } from "../records/dose.js";
+import { LONG_TREND_SESSIONS, MIN_NOISE_SESSIONS } from "../records/trends.js";
+
+export const SERIES_STYLES = [
   { colour: "--accent", pointStyle: "circle", borderDash: [] },
   { colour: "--caution", pointStyle: "rect", borderDash: [6, 3] },
   { colour: "--muted", pointStyle: "triangle", borderDash: [2, 3] },
 ];
 
-function colour(name) {
+export function colour(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(name);
 }
 
-function chart(type, label, data, { scales = {}, plugins = {} } = {}) {
+export function chart(type, label, data, { scales = {}, plugins = {} } = {}) {
   const canvas = el("canvas", { role: "img", "aria-label": label });
   Chart.defaults.color = colour("--muted");
   Chart.defaults.font.family = colour("--font");
@@ -39,9 +47,9 @@ function chart(type, label, data, { scales = {}, plugins = {} } = {}) {
 }
 
 /** Up to three series of `{name, values}`. A null leaves a gap. */
-function lineChart({ label, labels, series, min, max }) {
+export function lineChart({ label, labels, series, min, max }) {
   const datasets = series.map(({ name, values }, at) => {
-    const { colour: shade, ...look } = SERIES_LOOKS[at % SERIES_LOOKS.length];
+    const { colour: shade, ...look } = SERIES_STYLES[at % SERIES_STYLES.length];
     const [borderColor, backgroundColor] = [colour(shade), colour(shade)];
     return { label: name, data: values, borderColor, backgroundColor, borderWidth: 2, clip: false, ...look };
   });
@@ -49,7 +57,7 @@ function lineChart({ label, labels, series, min, max }) {
   return chart("line", label, { labels, datasets }, { scales: { y: { min, max } }, plugins: { legend } });
 }
 
-function trendChart(label, { measure, points, running, first, noise }) {
+export function trendChart(label, { measure, points, running, first, noise }) {
   const level = (value) => ({
     data: points.map(() => value),
     pointRadius: 0,
@@ -59,10 +67,10 @@ function trendChart(label, { measure, points, running, first, noise }) {
   const top = Math.min(first + noise, measure.max ?? Infinity);
   const bottom = Math.max(first - noise, measure.min ?? -Infinity);
   const band = [level(top), { ...level(bottom), fill: "-1", backgroundColor: colour("--band") }];
-  const isDense = points.length > 3 * LONG_TREND;
+  const isDense = points.length > 3 * LONG_TREND_SESSIONS;
   const dots = {
     showLine: false,
-    pointRadius: isDense ? 1 : points.length > LONG_TREND ? 1.75 : 3,
+    pointRadius: isDense ? 1 : points.length > LONG_TREND_SESSIONS ? 1.75 : 3,
     backgroundColor: colour("--dot"),
     borderWidth: 0,
   };
@@ -80,12 +88,12 @@ function trendChart(label, { measure, points, running, first, noise }) {
   const tooltip = { filter: ({ dataset }) => dataset.label === "Session", displayColors: false, callbacks };
   const suggestedMax = Math.min(first + measure.axis / 2, measure.max ?? Infinity);
   const suggestedMin = Math.max(suggestedMax - measure.axis, measure.min ?? -Infinity);
-  const scales = { x: { offset: points.length < MIN_FOR_NOISE }, y: { suggestedMin, suggestedMax } };
+  const scales = { x: { offset: points.length < MIN_NOISE_SESSIONS }, y: { suggestedMin, suggestedMax } };
   return chart("line", label, { labels, datasets }, { scales, plugins: { tooltip } });
 }
 
 /** Bars of what was done, under a line of what was prescribed. Longer periods go by the week or the month. */
-function doseChart(label, days) {
+export function doseChart(label, days) {
   const weekOf = ({ day }) => Math.floor((days.at(-1).day - day) / WEEK_DAYS);
   const [unit, keyOf, dateOf] =
     days.length > 400

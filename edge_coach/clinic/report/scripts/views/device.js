@@ -1,6 +1,15 @@
 // The device's health and its log.
 
-function deviceTab({ record, period }) {
+import { groupBy, newestFirst } from "../base/arithmetic.js";
+import { whenText } from "../base/calendar.js";
+import { el } from "../base/dom.js";
+import { badge, card, facts, longTable, numeric, table } from "../base/widgets.js";
+import { counted, HEALTH_NAMES, nameIn, UNKNOWN, whole } from "../base/wording.js";
+import { PRODUCT } from "../product.js";
+import { isFault } from "../records/findings.js";
+import { within } from "../records/periods.js";
+
+export function deviceTab({ record, period }) {
   const rows = newestFirst(within(period, record.tables.health));
   const faults = [...groupBy(rows.filter(isFault), ({ kind }) => kind)];
   const faultLine = ([kind, each]) => [nameIn(HEALTH_NAMES, kind), whole(each.length), whenText(each[0])];
@@ -34,7 +43,7 @@ function deviceFacts({ software_version: version, clock_trusted: isClockSet, cou
   });
 }
 
-/** A crash's last line says what happened, and the rest is for an engineer. */
+/** Shows a detail's last line and folds the rest: of a crash, only that line says what happened. */
 function detailOf({ detail }) {
   const lines = detail.trim().split("\n");
   return lines.length > 1

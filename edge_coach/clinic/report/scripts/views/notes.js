@@ -1,20 +1,49 @@
 // A summary to paste into clinical notes, and the downloads.
 
-const NOTED_ROWS = 10;
+import { newestFirst } from "../base/arithmetic.js";
+import { dayText, whenText } from "../base/calendar.js";
+import { el } from "../base/dom.js";
+import { UserError } from "../base/errors.js";
+import { saveFile } from "../base/page.js";
+import { DISCLAIMER } from "../base/screens.js";
+import { actions, button, card, note, taskForm } from "../base/widgets.js";
+import { exerciseTitle, PATTERN_NAMES, percent, sentenceCase, UNKNOWN, whole } from "../base/wording.js";
+import { checkUpSummary } from "../checkups/all.js";
+import { visitSummary } from "../records/concerns.js";
+import { csvTables } from "../records/csv.js";
+import { findingsOf } from "../records/findings.js";
+import {
+  answersText,
+  doseText,
+  earlierAlertsText,
+  faultsText,
+  leftOutText,
+  levelsText,
+  noConcernText,
+  patientTitle,
+  periodText,
+  salvagedText,
+  setUpTitle,
+  tallyText,
+  undatedText,
+  unjudgedText,
+  unknownDaysText,
+  verdictText,
+} from "./sentences.js";
 
-function notesTab({ record, period }) {
+const MAX_NOTE_ROWS = 10;
+
+export function notesTab({ record, period }) {
   const summary = el("pre", { class: "summary" }, notesText(record, period));
   const copy = async () => {
     await navigator.clipboard.writeText(summary.textContent).catch(() => {
       getSelection().selectAllChildren(summary);
-      throw new Refusal("This browser will not copy by itself. The text is selected: press Ctrl+C.");
+      throw new UserError("This browser will not copy by itself. The text is selected: press Ctrl+C.");
     });
     return "Copied.";
   };
-  const download = ({ name, rows, lineOf }) =>
-    button(`${sentenceCase(name)} (${whole(rows.length)})`, () =>
-      saveFile(`${name}.csv`, csvText(rows.map(lineOf))),
-    );
+  const download = ({ name, rows, text }) =>
+    button(`${sentenceCase(name)} (${whole(rows.length)})`, () => saveFile(`${name}.csv`, text()));
   const advice =
     "CSV files of this period. They are not encrypted. An empty cell is not known, and is never zero.";
   return [
@@ -36,7 +65,7 @@ function notesText(record, period) {
     Trends: findings.trends.map((trend) => `${setUpTitle(trend, findings.trends)}: ${trendNotes(trend)}.`),
     "Not judged by the camera": unjudgedNotes(findings),
     "Changes of plan or set-up": changeNotes(findings),
-    "Check-ups": findings.checkUps.map(({ title, summary, rows }) => `${title}: ${summary(rows)}`),
+    "Check-ups": findings.checkUps.map((each) => `${each.title}: ${checkUpSummary(each)}`),
   };
   const paragraphs = Object.entries(sections)
     .map(([title, lines]) => [title, ...lines.filter(Boolean).map((line) => `- ${line}`)])
@@ -50,14 +79,14 @@ function notesText(record, period) {
 }
 
 function firstFew(items, lineOf) {
-  const rest = items.length - NOTED_ROWS;
-  return [...items.slice(0, NOTED_ROWS).map(lineOf), rest > 0 && `And ${whole(rest)} more.`];
+  const rest = items.length - MAX_NOTE_ROWS;
+  return [...items.slice(0, MAX_NOTE_ROWS).map(lineOf), rest > 0 && `And ${whole(rest)} more.`];
 }
 
 function concernNotes(findings) {
   const { concerns, earlierAlerts, visits } = findings;
   return [
-    ...firstFew(concerns, ({ visit }) => `${whenText(visit)}: ${visitStory(visit)}`),
+    ...firstFew(concerns, ({ visit }) => `${whenText(visit)}: ${visitSummary(visit)}`),
     visits.length && !concerns.length && `${noConcernText(findings)}.`,
     earlierAlerts.length && `Before this period: ${earlierAlertsText(earlierAlerts)}`,
     answersText(findings),
@@ -69,7 +98,7 @@ function doseNotes(dose) {
   const lines = prescribed.map(
     (each) => `${exerciseTitle(each.name)}: ${whole(each.done)} of ${whole(each.prescribed)}.`,
   );
-  return [doseText(dose), ...lines, doubtText(dose)];
+  return [doseText(dose), ...lines, unknownDaysText(dose)];
 }
 
 function compensationNotes({ compensation: { any, patterns }, leftOut }) {
@@ -78,8 +107,8 @@ function compensationNotes({ compensation: { any, patterns }, leftOut }) {
 }
 
 function trendNotes({ measures }) {
-  const told = (each) => (each.points.length ? `${levelsText(each)} (${verdictText(each)})` : UNKNOWN);
-  return measures.map((each) => `${each.measure.title.toLowerCase()} ${told(each)}`).join("; ");
+  const listed = (each) => (each.points.length ? `${levelsText(each)} (${verdictText(each)})` : UNKNOWN);
+  return measures.map((each) => `${each.measure.title.toLowerCase()} ${listed(each)}`).join("; ");
 }
 
 function unjudgedNotes({ unjudged, faults }) {

@@ -1,8 +1,35 @@
 // The first page, in the order that a therapist needs it.
 
-const FIRST_PAGE_ROWS = 4;
+import { groupBy, newestFirst } from "../base/arithmetic.js";
+import { dayText, weekdayDate, whenText } from "../base/calendar.js";
+import { el } from "../base/dom.js";
+import { badge, card, headline, longTable, meter, note, numeric, table } from "../base/widgets.js";
+import { exerciseTitle, PATTERN_NAMES, percent, whole } from "../base/wording.js";
+import { checkUpSummary, checkUpView } from "../checkups/all.js";
+import { visitSummary } from "../records/concerns.js";
+import { checkUpsOf, findingsOf } from "../records/findings.js";
+import { doseChart, trendChart } from "./charts.js";
+import {
+  answersText,
+  doseText,
+  earlierAlertsText,
+  faultsText,
+  leftOutText,
+  levelsText,
+  noConcernText,
+  salvagedText,
+  setUpTitle,
+  tallyText,
+  undatedText,
+  unjudgedText,
+  unknownDaysText,
+  verdictText,
+} from "./sentences.js";
+import { sessionLink } from "./sessions.js";
+
+export const FIRST_PAGE_ROWS = 4;
 const DAYS_AS_TILES = 14;
-const DAY_LOOKS = {
+const DAY_STYLES = {
   done: { sign: "✓", text: "done" },
   part: { sign: "◐", text: "part" },
   missed: { sign: "✕", text: "missed" },
@@ -12,7 +39,7 @@ const DAY_LOOKS = {
 };
 const VERDICT_SIGNS = { higher: "↑", lower: "↓", steady: "=" };
 
-function overviewTab(report) {
+export function overviewTab(report) {
   const findings = findingsOf(report.record, report.period);
   return [
     findings.straddling > 0 && el("p", { class: "message" }, undatedText(findings)),
@@ -33,7 +60,7 @@ function concernsCard(findings, report) {
     return [
       badge(tone, title),
       session ? sessionLink(report, session, whenText(visit)) : whenText(visit),
-      visitStory(visit),
+      visitSummary(visit),
     ];
   };
   const section = card(
@@ -48,13 +75,13 @@ function concernsCard(findings, report) {
   return section;
 }
 
-function concernBadges(concerns) {
+export function concernBadges(concerns) {
   const kinds = [...groupBy(concerns, ({ rank }) => rank).values()];
   return kinds.map((kind) => badge(kind[0].tone, `${kind[0].title}: ${kind.length}`));
 }
 
 function doseCard({ dose }) {
-  const doubt = doubtText(dose);
+  const doubt = unknownDaysText(dose);
   const line = ({ name, done, prescribed, total, reachedShare }) => [
     exerciseTitle(name),
     prescribed ? `${whole(done)} of ${whole(prescribed)}` : whole(total),
@@ -77,7 +104,7 @@ function doseCard({ dose }) {
 
 function dayTiles(days) {
   const tile = ({ day, status, done, prescribed }) => {
-    const { sign, text } = DAY_LOOKS[status];
+    const { sign, text } = DAY_STYLES[status];
     const amount = done ? (prescribed ? `${done}/${prescribed}` : `${done} extra`) : text;
     const mark = el("b", { role: "img", "aria-label": text }, sign);
     return el("li", { class: status }, el("small", {}, weekdayDate(day)), mark, el("small", {}, amount));
@@ -161,11 +188,11 @@ function changesCard({ changes, pendingChanges }) {
   );
 }
 
-function checkUpLine({ title, summary, rows }) {
-  return el("p", {}, el("strong", {}, `${title}. `), summary(rows));
+function checkUpLine(checkUp) {
+  return el("p", {}, el("strong", {}, `${checkUp.title}. `), checkUpSummary(checkUp));
 }
 
-function checkUpsTab({ record, period }) {
-  const sections = checkUpsOf(record, period).map(({ title, render, rows }) => card(title, render(rows)));
+export function checkUpsTab({ record, period }) {
+  const sections = checkUpsOf(record, period).map((each) => card(each.title, checkUpView(each)));
   return sections.length ? sections : card("Check-ups", el("p", {}, "None up to the end of this period."));
 }

@@ -1,26 +1,34 @@
 // Plays one repetition from its keypoints.
 
+import { isKnown } from "../base/arithmetic.js";
+import { el, fill, svg } from "../base/dom.js";
+import { actions, badge, button, checkbox, note } from "../base/widgets.js";
+import { figure, PATTERN_NAMES } from "../base/wording.js";
+import { PRODUCT } from "../product.js";
+import { unpackTrace } from "../records/traces.js";
+import { skeletonShapes, viewBoxOf } from "./skeleton.js";
+
 const SLOW_SPEED = 0.33;
 
-async function replayOf(report, session, repetition, isPlaying) {
+export async function replayOf(report, session, repetition, isPlaying) {
   try {
     const packed = (await report.traces()).get(repetition.id);
     if (!packed)
       return el("p", {}, "No replay is stored. The device keeps them only for its newest repetitions.");
     const frames = await unpackTrace(packed);
-    return stageOf(frames) ? player(frames, session.side, isPlaying) : el("p", {}, "Nobody was seen.");
+    return viewBoxOf(frames) ? player(frames, session.side, isPlaying) : el("p", {}, "Nobody was seen.");
   } catch (error) {
     return el("p", { class: "message alert" }, `The replay cannot be opened. ${error.message}`);
   }
 }
 
-/** When paused it opens in the thick of the compensation, or else halfway. */
+/** The replay with its controls. Paused, it opens in the middle of the compensation, or else halfway. */
 function player(frames, side, isPlaying) {
-  const { size, box } = stageOf(frames);
+  const { size, box } = viewBoxOf(frames);
   const picture = svg("svg", { class: "skeleton", viewBox: box, role: "img", "aria-label": "Stick figure" });
   const caption = el("p", { class: "badges" });
   const slider = el("input", { type: "range", max: frames.length - 1, "aria-label": "Moment" });
-  const slow = tick("Slowly");
+  const slow = checkbox("Slowly");
   let timer = null;
   const show = (index) => {
     slider.value = index;
@@ -48,12 +56,12 @@ function player(frames, side, isPlaying) {
     show(slider.valueAsNumber);
   };
   if (isPlaying) playFrom(0);
-  else show(tellingIndex(frames));
+  else show(openingFrame(frames));
   const key = `As the camera saw it. The thick arm is the ${side} one, and the pale figure is the start.`;
   return [picture, caption, timeline(frames, slider), actions(toggle, slow), note(key)];
 }
 
-function tellingIndex(frames) {
+function openingFrame(frames) {
   const all = [...frames.keys()];
   const faulty = all.filter((index) => Object.values(frames[index].labels).some(Boolean));
   const among = faulty.length ? faulty : all;

@@ -1,5 +1,22 @@
 // One patient's report: its heading, its period and its tabs.
 
+import { isKnown } from "../base/arithmetic.js";
+import { dayOf, isoDate, longDate } from "../base/calendar.js";
+import { el } from "../base/dom.js";
+import { goTo, pageHeader, showScreen, startAt } from "../base/screens.js";
+import { button, note } from "../base/widgets.js";
+import { sentenceCase } from "../base/wording.js";
+import { caseloadButton, handOverTab } from "../clinic/hand-over.js";
+import { planTab } from "../plan/tab.js";
+import { WEEK_DAYS } from "../product.js";
+import { lastDays } from "../records/periods.js";
+import { CHECK_UPS, linkRecord } from "../records/record.js";
+import { deviceTab } from "./device.js";
+import { notesTab } from "./notes.js";
+import { checkUpsTab, overviewTab } from "./overview.js";
+import { patientTitle, periodText } from "./sentences.js";
+import { sessionsTab, sessionView } from "./sessions.js";
+
 const PERIODS = [
   { title: "Last week", days: WEEK_DAYS },
   { title: "Last 2 weeks", days: 2 * WEEK_DAYS },
@@ -10,8 +27,11 @@ const PERIODS = [
 ];
 const CHOSEN_DATES = "Chosen dates";
 
-/** `source` has `results()`, `traces()` and, if it was sealed, its `device`. `clinic` is given on the clinic's page. */
-async function openReport(source, clinic) {
+/**
+ * Shows a patient's report. `source` has `results()`, `traces()` and, if it was sealed, its `device`.
+ * `clinic` is given on the clinic's page.
+ */
+export async function openReport(source, clinic) {
   const record = linkRecord(await source.results());
   const readTraces = async () => {
     const { tables } = await source.traces();
@@ -25,6 +45,7 @@ async function openReport(source, clinic) {
     clinic,
     traces: readTraces,
     period: periodOf(record, PERIODS[0]),
+    showSession: (session) => goTo(() => reportScreen(report, "Sessions", sessionView(report, session))),
   };
   (clinic ? goTo : startAt)(() => reportScreen(report, "Overview"));
 }
@@ -34,7 +55,7 @@ function periodOf({ firstDay, lastDay }, { title, days = lastDay - firstDay + 1 
 }
 
 function tabsOf({ record, clinic }) {
-  const hasCheckUps = CHECK_UPS.some(({ table }) => record.tables[table]?.length);
+  const hasCheckUps = CHECK_UPS.some(({ table }) => record.tables[table].length);
   return {
     Overview: overviewTab,
     Sessions: sessionsTab,
@@ -58,7 +79,7 @@ function reportScreen(report, current, content = tabsOf(report)[current](report)
   const arm = record.plan.side ?? record.tables.visits.at(-1)?.side;
   const about = [arm && `${sentenceCase(arm)} arm`, `Plan revision ${record.plan.revision}`, exported];
   return [
-    masthead(
+    pageHeader(
       patientTitle(record),
       about.filter(Boolean).join(" · "),
       periodChooser(report),
@@ -72,10 +93,6 @@ function reportScreen(report, current, content = tabsOf(report)[current](report)
     ),
     el("main", {}, el("p", { class: "printed-period" }, periodText(period)), content),
   ];
-}
-
-function patientTitle({ patient }) {
-  return patient ? `Patient ${patient}` : "Report";
 }
 
 function periodChooser(report) {

@@ -1,30 +1,48 @@
 // The findings in words, for both the first page and the clinical notes.
 
-function periodText({ from, to }) {
+import { isKnown } from "../base/arithmetic.js";
+import { dayText, longDate } from "../base/calendar.js";
+import {
+  counted,
+  durationText,
+  exerciseTitle,
+  figure,
+  HEALTH_NAMES,
+  nameIn,
+  percent,
+  sentenceCase,
+  whole,
+} from "../base/wording.js";
+
+export function patientTitle({ patient }) {
+  return patient ? `Patient ${patient}` : "Report";
+}
+
+export function periodText({ from, to }) {
   return Number.isFinite(from)
     ? `${longDate(from)} to ${longDate(to)}`
     : "All results; the clock was never set";
 }
 
-function undatedText({ straddling }) {
+export function undatedText({ straddling }) {
   return straddling
     ? `Includes ${counted(straddling, "undated visit")} that may lie outside this period.`
     : null;
 }
 
-function silenceText(lastVisit) {
+export function noVisitsText(lastVisit) {
   if (!lastVisit) return "No visits yet";
   return isKnown(lastVisit.when.ms) ? `No visit since ${dayText(lastVisit)}` : "No visits";
 }
 
-function salvagedText({ salvaged }) {
+export function salvagedText({ salvaged }) {
   if (!salvaged) return null;
   const lost = `Damage on the device lost the exercise of ${counted(salvaged, "repetition")}.`;
-  return `${lost} They count in the dose only, and have a spreadsheet of their own.`;
+  return `${lost} They count in the dose only, and have no exercise in the spreadsheet.`;
 }
 
-function answersText({ visits, lastVisitBefore, answers: { askedOfPain, lowEnergy, tiredAfter } }) {
-  if (!visits.length) return `${silenceText(lastVisitBefore)}, so nothing is known of pain.`;
+export function answersText({ visits, lastVisitBefore, answers: { askedOfPain, lowEnergy, tiredAfter } }) {
+  if (!visits.length) return `${noVisitsText(lastVisitBefore)}, so nothing is known of pain.`;
   const asked = `The pain question was answered in ${whole(askedOfPain)} of ${counted(visits.length, "visit")}.`;
   const tiredness = [
     lowEnergy && `Low energy before ${counted(lowEnergy, "visit")}.`,
@@ -33,17 +51,17 @@ function answersText({ visits, lastVisitBefore, answers: { askedOfPain, lowEnerg
   return [asked, ...tiredness.filter(Boolean)].join(" ");
 }
 
-function noConcernText({ answers }) {
+export function noConcernText({ answers }) {
   return answers.askedOfPain ? "No pain reported, and no early stops" : "Pain not known; no early stops";
 }
 
-function earlierAlertsText(alerts) {
-  const told = alerts.map(({ title, visit }) => `${title.toLowerCase()} (${dayText(visit)})`);
-  const more = told.length > 3 ? `, and ${told.length - 3} more` : "";
-  return `${sentenceCase(told.slice(0, 3).join(", "))}${more}.`;
+export function earlierAlertsText(alerts) {
+  const listed = alerts.map(({ title, visit }) => `${title.toLowerCase()} (${dayText(visit)})`);
+  const more = listed.length > 3 ? `, and ${listed.length - 3} more` : "";
+  return `${sentenceCase(listed.slice(0, 3).join(", "))}${more}.`;
 }
 
-function doseText({ done, prescribed, unplaced, daysActive, daysDue, movingS }) {
+export function doseText({ done, prescribed, unplaced, daysActive, daysDue, movingS }) {
   if (!prescribed && !done && !unplaced) return "No exercise is recorded in this period.";
   if (!prescribed)
     return `${counted(done + unplaced, "repetition")}, none of them on a day known to be prescribed.`;
@@ -51,34 +69,34 @@ function doseText({ done, prescribed, unplaced, daysActive, daysDue, movingS }) 
   return `${whole(done)} of ${counted(prescribed, "repetition")}. ${days}; ${durationText(movingS)} moving.`;
 }
 
-function doubtText({ prescribed, unplaced, daysUnknown }) {
+export function unknownDaysText({ prescribed, unplaced, daysUnknown }) {
   const days = daysUnknown ? `${counted(daysUnknown, "day")} counted as neither done nor missed` : "";
   const extra = prescribed && unplaced ? `${counted(unplaced, "more repetition")} done on unknown days` : "";
   const parts = [days, extra].filter(Boolean);
   return parts.length ? `The device's clock was not set: ${parts.join("; ")}.` : null;
 }
 
-function tallyText({ flagged, judged, share }) {
+export function tallyText({ flagged, judged, share }) {
   return judged ? `${percent(share)} (${whole(flagged)} of ${whole(judged)})` : "not judged";
 }
 
-function setUpTitle({ exercise, side, view }, others) {
+export function setUpTitle({ exercise, side, view }, others) {
   const differs = (key, own) => others.some((other) => other.exercise === exercise && other[key] !== own);
   const details = [differs("side", side) && `${side} arm`, differs("view", view) && `${view} view`];
   return [exerciseTitle(exercise), ...details.filter(Boolean)].join(", ");
 }
 
-function levelsText({ measure: { digits, unit }, first, last, change }) {
+export function levelsText({ measure: { digits, unit }, first, last, change }) {
   return (isKnown(change) ? [first, last] : [last]).map((value) => figure(value, digits, unit)).join(" → ");
 }
 
-function verdictText({ measure: { digits, unit }, verdict, noise }) {
+export function verdictText({ measure: { digits, unit }, verdict, noise }) {
   if (!verdict) return "too few sessions to tell";
   const limit = `±${figure(noise, digits, unit)}`;
   return verdict === "steady" ? `within noise ${limit}` : `${verdict}, beyond noise ${limit}`;
 }
 
-function unjudgedText({ total, unscored, withoutSmoothness }) {
+export function unjudgedText({ total, unscored, withoutSmoothness }) {
   const smoothness = withoutSmoothness ? ` Smoothness is unknown for ${whole(withoutSmoothness)}.` : "";
   const scores = unscored
     ? `${whole(unscored)} of ${counted(total, "repetition")} could not be scored.`
@@ -86,11 +104,11 @@ function unjudgedText({ total, unscored, withoutSmoothness }) {
   return scores + smoothness;
 }
 
-function faultsText(faults) {
-  const told = [...faults].map(([kind, rows]) => `${nameIn(HEALTH_NAMES, kind)} (${rows.length})`);
-  return `Device faults: ${told.join("; ")}.`;
+export function faultsText(faults) {
+  const listed = [...faults].map(([kind, rows]) => `${nameIn(HEALTH_NAMES, kind)} (${rows.length})`);
+  return `Device faults: ${listed.join("; ")}.`;
 }
 
-function leftOutText(count) {
+export function leftOutText(count) {
   return `${counted(count, "session")} left out of the compensation figures and trends.`;
 }

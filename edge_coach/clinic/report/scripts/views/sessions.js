@@ -1,6 +1,33 @@
 // Each exercise session, and behind it each repetition.
 
-function sessionsTab(report) {
+import { isKnown, newestFirst } from "../base/arithmetic.js";
+import { whenText } from "../base/calendar.js";
+import { el, fill } from "../base/dom.js";
+import { actions, badge, button, card, facts, longTable, note, numeric, table } from "../base/widgets.js";
+import {
+  durationText,
+  exerciseTitle,
+  figure,
+  nameIn,
+  PATTERN_NAMES,
+  percent,
+  sentenceCase,
+  STOP_NAMES,
+  THRESHOLDS,
+  UNKNOWN,
+} from "../base/wording.js";
+import { PRODUCT } from "../product.js";
+import { correctionRate } from "../records/changes.js";
+import { isCompensated, tally } from "../records/compensation.js";
+import { repetitionsAsked, visitSummary } from "../records/concerns.js";
+import { secondsOf } from "../records/dose.js";
+import { within } from "../records/periods.js";
+import { leftOutIds, setLeftOut } from "../records/record.js";
+import { MEASURES } from "../records/trends.js";
+import { replayOf } from "./replay.js";
+import { tallyText } from "./sentences.js";
+
+export function sessionsTab(report) {
   const sessions = newestFirst(within(report.period, report.record.tables.sessions));
   if (!sessions.length) return card("Exercise sessions", el("p", {}, "None in this period."));
   const measures = MEASURES.map(({ title }) => numeric(title));
@@ -17,10 +44,8 @@ function sessionsTab(report) {
     sessionLink(report, session, whenText(session)),
     exerciseTitle(session.exercise),
     `${session.repetitions.length} of ${repetitionsAsked(session)}`,
-    tallyText(tally(session.repetitions, showsAny)),
-    ...MEASURES.map(({ key, digits, unit, typical }) =>
-      figure(typical(session.repetitions.map((each) => each[key])), digits, unit),
-    ),
+    tallyText(tally(session.repetitions, isCompensated)),
+    ...MEASURES.map(({ key, digits, unit }) => figure(session.summary[key], digits, unit)),
     endingOf(session),
     inTrendsBox(session),
   ];
@@ -35,12 +60,8 @@ function sessionsTab(report) {
   );
 }
 
-function sessionLink(report, session, text) {
-  return button(
-    text,
-    () => goTo(() => reportScreen(report, "Sessions", sessionView(report, session))),
-    "link",
-  );
+export function sessionLink(report, session, text) {
+  return button(text, () => report.showSession(session), "link");
 }
 
 function endingOf({ stop_reason: reason, ended }) {
@@ -57,9 +78,9 @@ function inTrendsBox(session) {
   });
 }
 
-function sessionView(report, session) {
+export function sessionView(report, session) {
   const visit = report.record.tables.visits.find(({ id }) => id === session.visit_id);
-  const story = visit && visitStory(visit);
+  const story = visit && visitSummary(visit);
   return [
     card(
       `${exerciseTitle(session.exercise)}, ${whenText(session)}`,
@@ -111,7 +132,7 @@ function repetitionsView(report, session) {
     ...MEASURES.map(({ key, digits, unit }) => figure(each[key], digits, unit)),
     compensationText(each, session),
   ];
-  choose(session.repetitions.find(showsAny) ?? session.repetitions[0], false);
+  choose(session.repetitions.find(isCompensated) ?? session.repetitions[0], false);
   const list = card(
     "Repetitions",
     table(["Set, no.", ...measures, "Compensation"], session.repetitions.map(line)),
@@ -121,15 +142,23 @@ function repetitionsView(report, session) {
 }
 
 function compensationText(repetition, { corrections, thresholds }) {
-  const { compensations, peaks, start_s: startS, end_s: endS } = repetition;
-  if (!compensations.length) return isJudged(repetition) ? "None seen" : badge("unknown", "Not judged");
+  const { verdicts, compensations, peaks, start_s: startS, end_s: endS } = repetition;
+  if (!isKnown(verdicts.compensated)) return badge("unknown", "Not judged");
+  const unjudged = PRODUCT.patterns.filter((pattern) => !isKnown(verdicts[pattern]));
+  const names = unjudged.map((pattern) => PATTERN_NAMES[pattern].toLowerCase()).join(", ");
   const wasCorrected = corrections.some(({ time_s: timeS }) => startS <= timeS && timeS <= endS);
   const marks = compensations.map((pattern) => {
     const excess = (key) => (peaks[key] ?? 0) / thresholds[key];
-    const key = QUANTITIES_OF.get(pattern).reduce((most, each) =>
+    const key = PRODUCT.quantities[pattern].reduce((most, each) =>
       excess(each) > excess(most) ? each : most,
     );
     return badge("caution", `${THRESHOLDS[key].title} ${figure(peaks[key], 1, THRESHOLDS[key].unit)}`);
   });
-  return el("span", { class: "badges" }, marks, wasCorrected && el("small", {}, "corrected"));
+  return el(
+    "span",
+    { class: "badges" },
+    verdicts.compensated ? marks : "None seen",
+    wasCorrected && verdicts.compensated && el("small", {}, "corrected"),
+    unjudged.length > 0 && el("small", {}, `not judged: ${names}`),
+  );
 }

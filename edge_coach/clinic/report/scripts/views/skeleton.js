@@ -1,10 +1,14 @@
 // A stick figure as the camera saw it, with compensation marked.
 
+import { isKnown, mean } from "../base/arithmetic.js";
+import { svg } from "../base/dom.js";
+import { PRODUCT } from "../product.js";
+
 const TRUNK_JOINTS = ["left_shoulder", "right_shoulder", "right_hip", "left_hip"];
 const HEAD_JOINTS = ["nose", "left_ear", "right_ear"];
 
 /** The square that holds a whole repetition, or null if nobody was seen. Sizes are shares of its `size`. */
-function stageOf(frames) {
+export function viewBoxOf(frames) {
   const points = frames.flatMap((frame) => Object.values(frame.points)).filter(isKnown);
   if (!points.length) return null;
   const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
@@ -43,7 +47,7 @@ function bodyShapes({ points }, side, size) {
   ];
 }
 
-function skeletonShapes(frames, index, side, size) {
+export function skeletonShapes(frames, index, side, size) {
   const { labels, points } = frames[index];
   const isTrunkFaulty = PRODUCT.patterns.some(
     (pattern) => pattern !== "shoulder_elevation" && labels[pattern],

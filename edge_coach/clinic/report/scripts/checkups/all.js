@@ -1,0 +1,15 @@
+// The check-ups' sections of the report, by table. Each is `{summary(rows), render(rows)}`.
+// Both functions get the table's rows up to the end of the period, oldest first, and at least one.
+
+import { BALANCE_SECTION } from "./balance.js";
+import { FACE_SECTION } from "./face.js";
+
+const SECTIONS = { balance_checks: BALANCE_SECTION, face_checks: FACE_SECTION };
+
+export function checkUpSummary({ table, rows }) {
+  return SECTIONS[table].summary(rows);
+}
+
+export function checkUpView({ table, rows }) {
+  return SECTIONS[table].render(rows);
+}

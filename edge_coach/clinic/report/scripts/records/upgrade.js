@@ -1,0 +1,33 @@
+// Brings an opened export, or its digest, up to what this page reads.
+//
+// A table that is newer than the export is empty, a column unknown, and a plan's setting at its default.
+// Any other change of format needs a step here, as version 1 has.
+
+import { isGroup } from "../base/arithmetic.js";
+import { unknownFormat } from "../base/errors.js";
+import { PRODUCT } from "../product.js";
+import { addDerivedFields } from "./version-1.js";
+
+export function upgrade(results) {
+  const contentVersion = results.content_version ?? 1;
+  if (results.schema > PRODUCT.schema || contentVersion > PRODUCT.contentVersion) {
+    throw unknownFormat("This export");
+  }
+  const tables = Object.fromEntries(PRODUCT.tables.map((name) => [name, results.tables[name] ?? []]));
+  tables.plans = tables.plans.map((row) => ({ ...row, content: completePlan(row.content) }));
+  const upgraded = { ...results, plan: completePlan(results.plan), tables };
+  if (contentVersion === 1) addDerivedFields(upgraded);
+  return upgraded;
+}
+
+function completePlan(plan) {
+  const exercises = plan.exercises.map((each) => withDefaults(each, PRODUCT.defaultPrescription));
+  return withDefaults({ ...plan, exercises }, PRODUCT.defaultPlan);
+}
+
+function withDefaults(settings, defaults) {
+  if (settings === undefined) return structuredClone(defaults);
+  if (!isGroup(settings) || !isGroup(defaults)) return settings;
+  const completed = Object.keys(defaults).map((key) => [key, withDefaults(settings[key], defaults[key])]);
+  return { ...settings, ...Object.fromEntries(completed) };
+}
