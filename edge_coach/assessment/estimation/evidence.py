@@ -95,7 +95,7 @@ class EvidenceBuilder:
         return Evidence(numbers, self._flow.cues(as_seen, aligned, joints, turn, neck))
 
     def _depth(self, pose: Pose) -> list[float]:
-        """Gives a flag, and the shoulders' difference in depth at rest and its change, if the network says."""
+        """Gives a flag, and how the shoulders differ in depth at rest and since, if the network says."""
         if pose.depths_px is None or self._rest.pose.depths_px is None:
             return [0, 0, 0]
         left, right = self._axes.joint_order[SHOULDERS]
