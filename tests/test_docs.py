@@ -69,8 +69,7 @@ def test_links_and_pictures_resolve(page):
 @each_page
 def test_scripts_and_tests_that_are_named_exist(page):
     paths = re.findall(r"(?<![\w/])(?:scripts|tests)/[\w./-]+", code(page))
-    homes = (ROOT, ROOT / "edge_coach/clinic/report")  # the page has scripts of its own
-    assert [path for path in paths if not any((home / path).exists() for home in homes)] == []
+    assert [path for path in paths if not (ROOT / path).exists()] == []
 
 
 @each_page
