@@ -20,6 +20,16 @@ class Posture(NamedTuple):
     tilt_deg: float = nan  # positive: away from the exercising side
 
 
+class ArmPose(NamedTuple):
+    """How an arm is held, against the trunk. NaN is what the camera could not judge."""
+
+    raise_deg: float = nan  # the upper arm's angle from hanging
+    elbow_deg: float = nan  # 0 is straight
+    outward: float = nan  # this and the next two place the wrist from the shoulder, in arm lengths
+    up: float = nan
+    forward: float = nan
+
+
 @dataclass(frozen=True)
 class Thresholds:
     """The therapist's limits. The defaults are this project's own; the paper prints none."""

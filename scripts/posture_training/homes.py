@@ -34,13 +34,13 @@ class Home:
 def random_home(rng: np.random.Generator, keypoints: Floats) -> Home:
     hip_y = keypoints[HIPS, 1].mean()
     trunk_px = hip_y - keypoints[SHOULDERS, 1].mean()
-    covered, cut_off, blurred, small = rng.random(4) < (0.12, 0.06, 0.08, 0.15)
+    covered, cut_off, blurred, small = rng.random(4) < (0.1, 0.08, 0.12, 0.15)
     return Home(
         hidden_below_px=int(hip_y - trunk_px * rng.uniform(-0.05, 0.35)) if covered else None,
         cover_colour=tuple(rng.integers(20, 235, 3)),
         last_row_px=int(hip_y - trunk_px * rng.uniform(-0.1, 0.3)) if cut_off else None,
         face_blur_px=int(0.2 * trunk_px) if blurred else 0,
-        shrink=min(rng.uniform(65, 100) / trunk_px, 1) if small else 1,
+        shrink=min(rng.uniform(55, 100) / trunk_px, 1) if small else 1,
     )
 
 

@@ -58,13 +58,16 @@ class Sensor:
     blur_px: float = 0.0
     noise: float = 0.0  # in grey levels
     jpeg_quality: int | None = None
+    glare: float = 0.0  # in grey levels, over the whole picture
 
-    def develop(self, picture: Image, rng: np.random.Generator) -> Image:
+    def develop(self, picture: Image, rng: np.random.Generator, gain: float = 1.0) -> Image:
         if self.blur_px:
             picture = cv2.GaussianBlur(picture, (5, 5), self.blur_px)
         start = rng.integers(GRAIN_SAMPLES - picture.size)
         grain = _grain()[start : start + picture.size].reshape(picture.shape)
-        picture = cv2.addWeighted(picture, self.exposure, grain, self.noise / 32, -4 * self.noise)
+        picture = cv2.addWeighted(
+            picture, self.exposure * gain, grain, self.noise / 32, self.glare - 4 * self.noise
+        )
         if self.jpeg_quality:
             packed = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, self.jpeg_quality])[1]
             picture = cv2.imdecode(packed, cv2.IMREAD_COLOR)
@@ -79,19 +82,23 @@ def _grain() -> Image:
 
 
 def random_camera(rng: np.random.Generator, figure: Figure, view: View, side: Side) -> Camera:
-    """Any placing that shows the seated patient from the crown to the hips, with room to lean."""
+    """Places a camera that shows the patient from the crown to the waist or hips, with room to lean.
+
+    A quarter are near and low, like a laptop's on a coffee table, and may stand further off the view's line.
+    """
     crown_m, floor_m = figure.skin[:, 1].max(), figure.skin[:, 1].min()
-    wanted = np.array(
-        [(0, crown_m + 0.03, 0.05), (0, -0.03, 0), (0.35, 0.4, 0), (-0.35, 0.4, 0), (0, 0.4, 0.65)]
-    )
+    near = rng.random() < 0.25
+    wanted = [(0, crown_m + 0.03, 0.05), (0, 0.12 if near else -0.03, 0), (0.35, 0.4, 0), (-0.35, 0.4, 0)]
+    wanted += [] if near else [(0, 0.4, 0.65)]
+    low, high = np.add(AZIMUTH_DEG[view], (-12, 12) if near else 0)
     while True:
-        low, high = AZIMUTH_DEG[view]
         around = turn(UP, OUTWARD[side] * _mostly_midway(rng, low, high))
-        distance_m = 1.3 * (3.5 / 1.3) ** rng.uniform() ** 1.3
-        place = around @ FORWARD * distance_m + UP * (floor_m + _mostly_midway(rng, 0.6, 1.6))
+        distance_m = rng.uniform(0.9, 1.8) if near else 1.3 * (3.5 / 1.3) ** rng.uniform() ** 1.3
+        height_m = rng.uniform(-0.2, 0.45) if near else floor_m + _mostly_midway(rng, 0.6, 1.6)
         aim = (around @ LEFT * rng.normal(0, 0.09) + UP * rng.normal(0, 0.06)) * distance_m + (0, 0.38, 0.1)
-        camera = Camera(place, aim, rng.uniform(45, 75), rng.normal(0, 1.5))
-        pixels = camera.project(wanted)
+        place = around @ FORWARD * distance_m + UP * height_m
+        camera = Camera(place, aim + UP * 0.12 * near, rng.uniform(45, 75) + 10 * near, rng.normal(0, 1.5))
+        pixels = camera.project(np.array(wanted))
         if (pixels > 0).all() and (pixels < camera.size_px).all():
             return camera
 

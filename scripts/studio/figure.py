@@ -16,6 +16,7 @@ ARM = ["clavicle", "shoulder01", "upperarm01", "upperarm02", "lowerarm01", "lowe
 SUFFIX = {Side.LEFT: ".L", Side.RIGHT: ".R"}
 OUTWARD = {Side.LEFT: 1.0, Side.RIGHT: -1.0}  # along x
 BONES = ["root", *SPINE, *NECK, *(bone + SUFFIX[side] for side in Side for bone in ARM)]
+STANDING_DEG = 86
 
 
 @dataclass(frozen=True)
@@ -148,7 +149,7 @@ def _carry(moves: Floats, points: Floats) -> Floats:
     return np.einsum("nij,nj->ni", moves[:, :, :3], points) + moves[:, :, 3]
 
 
-def random_build(rng: np.random.Generator) -> Build:
+def random_build(rng: np.random.Generator, *, standing: bool = False) -> Build:
     first, second = rng.choice(len(load_bodies().ages) // 2, 2, replace=False) * 2 + rng.integers(2)
     share, girth = rng.uniform(0.5, 1), rng.normal(0, 0.04) + rng.exponential(0.03)
     return Build(
@@ -156,7 +157,7 @@ def random_build(rng: np.random.Generator) -> Build:
         scale=(1 + girth, rng.uniform(0.96, 1.03), 1 + 1.5 * girth),
         smile=rng.choice([0, rng.uniform()]),
         knees_apart_deg=rng.uniform(-2, 16),
-        thighs_down_deg=rng.uniform(2, 12),
+        thighs_down_deg=STANDING_DEG if standing else rng.uniform(2, 12),
         feet_forward_deg=rng.uniform(-10, 15),
         finger_curl_deg=tuple(rng.uniform(-12, 45, 2) * rng.uniform()),
     )

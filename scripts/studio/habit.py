@@ -20,6 +20,7 @@ class Hands(StrEnum):
     THIGHS = "thighs"
     HANGING = "hanging"
     TABLE = "table"
+    BENT = "bent"  # held across the belly, as a stiff arm or one in a sling is
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,13 @@ class Habit:
     twist_shares: tuple[float, ...] = (0.1, 0.2, 0.3, 0.3, 0.1)
     line_share: float = 0.97  # of a lean or tilt, shown by the line from mid-hip to mid-shoulder
     deltoid_share: float = 0.0  # of the upper arm's swing, taken by the flesh on top of the shoulder
+    rhythm: float = 0.0  # how far the shoulder follows the arm; 1 is a typical person
 
 
 def resting_wrist(figure: Figure, side: Side, hands: Hands) -> Floats:
     shoulder, arm_m = figure.joint("upperarm01.L"), figure.limbs[side].length_m
+    if hands is Hands.HANGING:
+        return (shoulder + np.array((0.2, -0.95, 0.08)) * arm_m) * (OUTWARD[side], 1, 1)
     hip, knee = figure.joint("upperleg01.L"), figure.joint("lowerleg01.L")
     x, y, z = figure.skin.T
     belly_m = z[(abs(x) < 0.05) & (y > 0.1) & (y < 0.25)].max()
@@ -58,17 +62,19 @@ def resting_wrist(figure: Figure, side: Side, hands: Hands) -> Floats:
     place = {
         Hands.LAP: (0.11, on_thigh[1] + 0.015, max(belly_m + 0.04, 0.17)),
         Hands.THIGHS: on_thigh + np.array((0.025, 0, 0)),
-        Hands.HANGING: shoulder + np.array((0.2, -0.95, 0.08)) * arm_m,
+        Hands.BENT: (0.03, 0.21, belly_m + 0.07),
         Hands.TABLE: (0.17, TABLE_ABOVE_HIPS_M + 0.03, belly_m + 0.17),
     }[hands]
     return np.multiply(place, (OUTWARD[side], 1, 1))
 
 
-def random_habit(rng: np.random.Generator, figure: Figure, side: Side, hands: Hands, weak: bool) -> Habit:
+def random_habit(
+    rng: np.random.Generator, figure: Figure, side: Side, hands: dict[Side, Hands], weak: bool
+) -> Habit:
     drops_cm = {side: rng.uniform(0.8, 3) if weak else rng.normal(0, 0.5), side.other: rng.normal(0, 0.5)}
     curved = rng.random() < 0.4
     return Habit(
-        arms={each: _random_arm(rng, figure, each, hands, drops_cm[each]) for each in Side},
+        arms={each: _random_arm(rng, figure, each, hands[each], drops_cm[each]) for each in Side},
         lean_deg=rng.normal(0, 3.5),
         list_deg=rng.uniform(-7, 7) if weak else rng.normal(0, 1),
         turn_deg=rng.normal(0, 2),
@@ -77,7 +83,8 @@ def random_habit(rng: np.random.Generator, figure: Figure, side: Side, hands: Ha
         bend_shares=tuple(rng.dirichlet([4, 2.5, 1.5, 1, 0.5] if curved else [8, 1.2, 0.4, 0.1, 0.05])),
         twist_shares=tuple(rng.dirichlet([1.2, 1.5, 1.5, 1.2, 0.4])),
         line_share=rng.uniform(0.93, 1),
-        deltoid_share=rng.choice([0, rng.uniform(0, 0.1)]),
+        deltoid_share=rng.choice([0, rng.uniform(0, 0.1), rng.uniform(0, 0.25)]),
+        rhythm=rng.uniform(0.4, 1.3) * (rng.random() < 0.7),
     )
 
 
@@ -89,7 +96,7 @@ def _random_arm(rng: np.random.Generator, figure: Figure, side: Side, hands: Han
         + np.array((rng.normal(0, 0.02), lift_m, rng.normal(0, 0.02))),
         elbow=(rng.uniform(0.25, 1), -0.3, -1.0),
         palm_down_deg=rng.uniform(0, 40) if hanging else rng.uniform(35, 85),
-        level=0.0 if hanging else rng.uniform(0.4, 1),
+        level=0.0 if hanging or hands is Hands.BENT else rng.uniform(0.4, 1),
         drop_cm=drop_cm,
-        follows_trunk=rng.choice([0, 1, rng.uniform()]) * (hands is not Hands.TABLE),
+        follows_trunk={Hands.TABLE: 0, Hands.BENT: 1}.get(hands, rng.choice([0, 1, rng.uniform()])),
     )

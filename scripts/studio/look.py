@@ -60,6 +60,8 @@ class Look:
     beard: float = 0.0
     glasses: bool = False
     collar_m: float = 0.0  # thickness
+    ride_m: float = 0.0  # how far an arm overhead pulls its side of the top up
+    rumple: float = 0.0  # how much the top slides about and wrinkles, from 0 to 1
 
 
 def template_eye() -> Floats:
@@ -118,7 +120,7 @@ def dressed(figure: Figure, look: Look, cover: Floats) -> Floats:
 def accessories(figure: Figure, look: Look) -> list[Solid]:
     eye, solids = figure.joint("eye.L"), []
     if look.hair_length_m:
-        centre = (0, eye[1] + 0.01 - look.hair_length_m / 2, eye[2] - 0.1)
+        centre = (0, eye[1] + 0.01 - look.hair_length_m / 2, eye[2] - 0.1 - look.hair_length_m / 5)
         radii = (0.088 + look.hair_m, 0.09 + look.hair_length_m / 2, 0.08 + look.hair_m)
         solids.append(ball(centre, radii, look.hair, bone="head"))
     for mirror in [(1, 1, 1), (-1, 1, 1)] if look.glasses else []:
@@ -142,7 +144,7 @@ def random_look(rng: np.random.Generator) -> Look:
     tone = rng.uniform(0, len(SKIN_TONES) - 1)
     top = random_colour(rng, value=(0.05, 0.25) if rng.random() < 0.18 else (0.3, 0.95))
     shade = tuple(np.clip(np.multiply(top, rng.uniform(0.4, 1.7)) + rng.uniform(-0.05, 0.15), 0, 1))
-    fitted = rng.random() < 0.35
+    fitted, slack = rng.random() < 0.35, rng.random() < 0.7
     return Look(
         skin=tuple(blend(*SKIN_TONES[int(tone) : int(tone) + 2], tone % 1) * rng.normal(1, 0.02, 3)),
         hair=HAIR_COLOURS[rng.integers(len(HAIR_COLOURS))],
@@ -150,9 +152,9 @@ def random_look(rng: np.random.Generator) -> Look:
         trousers=random_colour(rng, value=(0.08, rng.choice([0.4, 0.8]))),
         shoes=random_colour(rng, value=(0.05, 0.5)),
         iris=random_colour(rng, value=(0.1, 0.35)),
-        weave=Weave(rng.choice(len(Weave), p=[0.36, 0.24, 0.16, 0.14, 0.1])),
+        weave=Weave(rng.choice(len(Weave), p=[0.45, 0.17, 0.13, 0.1, 0.15])),
         weave_colour=shade if rng.random() < 0.7 else random_colour(rng),
-        weave_m=rng.uniform(0.02, 0.09),
+        weave_m=rng.uniform(0.02, 0.09) * rng.choice([1, 1, 1, 2.5]),
         weave_deg=rng.choice([0, 0, 90, rng.uniform(0, 180)]),
         creases=0.0 if fitted else rng.uniform(),
         sleeve=rng.choice([rng.uniform(0.25, 0.6), rng.uniform(0.85, 0.98), rng.uniform(-0.02, 1)]),
@@ -167,4 +169,6 @@ def random_look(rng: np.random.Generator) -> Look:
         beard=rng.uniform(0.3, 1) * (rng.random() < 0.1),
         glasses=rng.random() < 0.2,
         collar_m=rng.uniform(0.005, 0.02) * (rng.random() < 0.25),
+        ride_m=slack * rng.uniform(0.02, 0.14),
+        rumple=slack * rng.uniform(0.15, 1),
     )

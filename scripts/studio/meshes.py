@@ -6,9 +6,9 @@ import numpy as np
 
 from edge_coach.body import Floats
 from studio.bodies import load_bodies
-from studio.figure import BONES, bone_weights
+from studio.figure import BONES, Figure, bone_weights
 from studio.geometry import vertex_normals
-from studio.look import accessories, coverage, dressed, pattern_places
+from studio.look import Look, accessories, coverage, dressed, pattern_places
 from studio.scene import Scene
 from studio.solids import Solid, solid_faces
 
@@ -20,12 +20,12 @@ BONES_PER_VERTEX = 6
 Mesh = tuple[Floats, Floats]
 
 
-def body_mesh(scene: Scene) -> Mesh:
-    bodies, cover = load_bodies(), coverage(scene.look)
-    vertices = dressed(scene.skeleton.figure, scene.look, cover)
+def body_mesh(figure: Figure, look: Look) -> Mesh:
+    bodies, cover = load_bodies(), coverage(look)
+    vertices = dressed(figure, look, cover)
     normals = vertex_normals(vertices, bodies.faces)
     return np.hstack(
-        [vertices, normals, _strongest_bones(), pattern_places(scene.look), bodies.regions, cover]
+        [vertices, normals, _strongest_bones(), pattern_places(look), bodies.regions, cover]
     ), bodies.faces
 
 

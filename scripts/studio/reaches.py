@@ -10,7 +10,12 @@ from studio.stance import Arm
 
 NEAR_BODY = 0.6  # arm lengths: a nearer target is on the patient, and goes wherever they lean
 GESTURES = {  # target, elbow
-    "overhead": ((0.15, 0.95, 0.1), (1, 0, 0.2)),
+    "overhead": ((0.15, 0.97, 0.1), (1, 0, 0.2)),
+    "up and ahead": ((0.1, 0.8, 0.55), (1, -0.5, 0)),
+    "up and out": ((0.65, 0.75, 0.1), (0.7, -0.7, -0.3)),
+    "before the shoulder": ((0.15, 0.0, 0.45), (0.2, -1, 0)),
+    "on the chest": ((-0.3, -0.2, 0.33), (0.5, -1, 0)),
+    "drinking, elbow out": ((-0.2, 0.15, 0.36), (1, -0.3, 0.4)),
     "out wide": ((0.97, 0.0, 0.1), (0, -0.5, -1)),
     "hands up": ((0.55, 0.5, 0.1), (1, -0.7, 0)),
     "before the face": ((-0.2, 0.45, 0.5), (-0.4, -1, 0.6)),
@@ -37,6 +42,16 @@ def random_reach(rng: np.random.Generator, exercise: Exercise) -> Arm:
     return replace(_vary(rng, arm, 0.06), anchored=rng.choice([0, rng.uniform()]) * in_room)
 
 
+def stiffened(rng: np.random.Generator, arm: Arm) -> Arm:
+    """Bends a reach as a stiff arm does: the hand stays near, and the elbow swings out."""
+    near = np.multiply(arm.target, min(rng.uniform(0.55, 0.8) / np.linalg.norm(arm.target), 1))
+    return replace(arm, target=tuple(near), elbow=tuple(np.add(arm.elbow, (rng.uniform(0, 1.2), 0, 0))))
+
+
+def random_cup_place(rng: np.random.Generator) -> Vector:
+    return tuple(rng.normal((0, -0.45, 0.78), (0.1, 0.05, 0.06)))
+
+
 def random_gesture(rng: np.random.Generator) -> Arm:
     if rng.random() < 0.3:
         anywhere = rng.uniform((-0.4, -0.8, 0.3), (0.9, 0.9, 0.9))
@@ -49,7 +64,7 @@ def _vary(rng: np.random.Generator, arm: Arm, spread: float) -> Arm:
         arm,
         target=tuple(rng.normal(arm.target, spread)),
         elbow=tuple(rng.normal(arm.elbow, 0.2) + np.array((rng.exponential(0.15), 0, 0))),
-        arc=rng.choice([0, rng.uniform()]),
+        arc=rng.choice([0, rng.uniform(), 1]),
         palm_down_deg=rng.uniform(-10, 80),
         level=rng.choice([0, rng.uniform(0, 0.5)]),
     )

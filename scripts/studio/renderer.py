@@ -8,6 +8,7 @@ import moderngl
 import numpy as np
 
 from edge_coach.body import Floats, Image
+from studio.cloth import cloth_uniforms
 from studio.figure import BONES
 from studio.geometry import UP, axes
 from studio.look import template_eye
@@ -18,18 +19,28 @@ from studio.stance import Stance
 
 SAMPLES = 4
 SHADOW_PX = 1024
+UNDISTURBED = {
+    "ride_m": (0, 0),
+    "rumple": 0,
+}  # a look holds how far its top can move, a shader how far it has
 SHADOW_REACH_M = 1.3
 
 
 class Renderer:
-    """Make one in each process. Changing scene costs as much as many frames, so draw them in runs."""
+    """Draws scenes. Make one in each process, and draw in runs: changing scene costs several frames.
 
-    def __init__(self, seed: int = 0) -> None:
+    A `draft` has no smoothing of edges, and takes a third of the time without a graphics card.
+    """
+
+    def __init__(self, seed: int = 0, *, draft: bool = False) -> None:
+        self._samples = 0 if draft else SAMPLES
         self._gl = gl = moderngl.create_context(standalone=True, backend="egl")
         gl.enable(moderngl.DEPTH_TEST)
+        gl.cull_face = "front"  # the picture is drawn upside down
         skin = _source("skin.vert").replace("BONE_COUNT", str(len(BONES)))
-        self._body, self._solids = (
-            gl.program(skin, _source("light.glsl") + _source(name)) for name in ("surface.frag", "solid.frag")
+        self._body, self._carer, self._solids = (
+            gl.program(skin, _source("light.glsl") + _source(name))
+            for name in ("surface.frag", "surface.frag", "solid.frag")
         )
         self._depth = gl.program(skin, "#version 330\nvoid main() {}")
         self._backdrop = gl.vertex_array(gl.program(_source("backdrop.vert"), _source("backdrop.frag")), [])
@@ -44,13 +55,17 @@ class Renderer:
     def device(self) -> str:
         return self._gl.info["GL_RENDERER"]
 
-    def draw(self, scene: Scene, stance: Stance, rng: np.random.Generator | None = None) -> Image:
-        """The BGR picture that the scene's camera takes. Its noise is drawn from `rng`, if given."""
+    def draw(
+        self, scene: Scene, stance: Stance, rng: np.random.Generator | None = None, gain: float = 1.0
+    ) -> Image:
+        """Draws the camera's BGR picture, with noise from `rng` and its exposure multiplied by `gain`."""
         if scene is not self._scene:
             self._stage(scene)
         bones = scene.skeleton.transforms(stance).astype("f4", "C")
         for program in (self._body, self._solids, self._depth):
             program["bones"].write(bones)
+        for name, value in cloth_uniforms(scene.skeleton, scene.look, stance).items():
+            self._body[name].value = value
         if scene.light.shadow:
             self._paint(self._lamp_view, self._casters)
         sampled, resolved = self._canvas(scene.camera.size_px)
@@ -59,38 +74,52 @@ class Renderer:
         self._gl.copy_framebuffer(resolved, sampled)
         pixels = np.empty((*scene.camera.size_px[::-1], 4), "u1")
         resolved.read_into(pixels, components=4)
-        return scene.sensor.develop(cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), rng or self._rng)
+        return scene.sensor.develop(cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), rng or self._rng, gain)
 
     def _paint(self, canvas: moderngl.Framebuffer, arrays: list[moderngl.VertexArray]) -> None:
         canvas.use()
         canvas.clear()
         for array in arrays:
+            (self._gl.enable if array.program in (self._body, self._carer) else self._gl.disable)(
+                moderngl.CULL_FACE
+            )
             array.render()
+        self._gl.disable(moderngl.CULL_FACE)
 
     def _canvas(self, size_px: tuple[int, int]) -> tuple[moderngl.Framebuffer, moderngl.Framebuffer]:
         if size_px not in self._canvases:
             self._canvases[size_px] = tuple(
-                self._gl.simple_framebuffer(size_px, samples=samples) for samples in (SAMPLES, 0)
+                self._gl.simple_framebuffer(size_px, samples=samples) for samples in (self._samples, 0)
             )
         return self._canvases[size_px]
 
     def _stage(self, scene: Scene) -> None:
         while self._owned:
             self._owned.pop().release()
-        meshes = {self._body: body_mesh(scene), self._solids: solids_mesh(scene)}
+        meshes = {self._body: body_mesh(scene.skeleton.figure, scene.look), self._solids: solids_mesh(scene)}
         pairs = [self._upload(program, mesh) for program, mesh in meshes.items() if mesh]
         self._surfaces, self._casters = map(list, zip(*pairs, strict=True))
+        if carer := scene.carer:
+            self._surfaces.append(self._upload(self._carer, body_mesh(carer.skeleton.figure, carer.look))[0])
+            bones = carer.skeleton.transforms(Stance())
+            bones[:, 3] += carer.place
+            self._carer["bones"].write(bones.astype("f4", "C"))
         backdrop = self._gl.texture(scene.backdrop.shape[1::-1], 3, scene.backdrop.tobytes())
         self._owned.append(backdrop)
         backdrop.use(0)
         self._depths.use(1)
         lamp_clip = _lamp_clip(scene.light).T.ravel()
-        values = asdict(scene.look) | asdict(scene.light)
-        values |= {"clip": scene.camera.clip_matrix.T.ravel(), "lamp_clip": lamp_clip, "depths": 1}
+        values = asdict(scene.light) | {
+            "clip": scene.camera.clip_matrix.T.ravel(),
+            "lamp_clip": lamp_clip,
+            "depths": 1,
+        }
         values |= {"viewer": scene.camera.place, "eye": template_eye()}
-        for program in meshes:
-            for name in values.keys() & set(program):
-                program[name].value = values[name]
+        looks = {self._body: scene.look, self._carer: scene.carer and scene.carer.look, self._solids: None}
+        for program, look in looks.items():
+            own = values | (asdict(look) if look else {}) | UNDISTURBED
+            for name in own.keys() & set(program):
+                program[name].value = own[name]
         self._depth["clip"].value = lamp_clip
         self._scene = scene
 

@@ -1,6 +1,6 @@
 """What is around the patient: a painted backdrop, furniture and light."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -76,6 +76,25 @@ def random_light(rng: np.random.Generator, camera: Camera) -> Light:
         ambient=tuple(tint * ambient),
         shadow=rng.choice([0, rng.uniform(0.3, 1)]),
         softness_m=rng.uniform(0.005, 0.03),
+    )
+
+
+def with_window(rng: np.random.Generator, backdrop: Image) -> Image:
+    """Paints a bright window with a frame on the wall behind the patient."""
+    size_px = np.array(backdrop.shape[1::-1])
+    centre, half = rng.uniform((0.3, 0.15), (0.7, 0.4)) * size_px, rng.uniform(0.15, 0.35, 2) * size_px
+    (left, top), (right, bottom) = (np.array([centre - half, centre + half]).astype(int)).tolist()
+    picture = cv2.rectangle(backdrop.copy(), (left, top), (right, bottom), (255, 252, 245), cv2.FILLED)
+    cv2.line(picture, (int(centre[0]), top), (int(centre[0]), bottom), (120, 120, 120), 6)
+    return cv2.GaussianBlur(picture, (0, 0), 1.5)
+
+
+def against_the_light(light: Light, share: float) -> Light:
+    """Dims the patient, as a camera does that exposes for the window."""
+    return replace(
+        light,
+        direct=tuple(np.multiply(light.direct, share / 2)),
+        ambient=tuple(np.multiply(light.ambient, share)),
     )
 
 

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from edge_coach.assessment.posture import ArmPose
 from edge_coach.body import HIPS, SHOULDERS, Floats, Joint
 from edge_coach.terms import Side
-from studio.figure import NECK, OUTWARD, SPINE, Figure, Limb
+from studio.figure import ARM, NECK, OUTWARD, SPINE, Figure, Limb
 from studio.geometry import (
     FORWARD,
     IDENTITY,
@@ -25,7 +26,7 @@ from studio.geometry import (
     unit,
 )
 from studio.habit import Habit
-from studio.stance import Arm, Head, Stance
+from studio.stance import VIA_REACH, Arm, Head, Stance
 
 CHEST = len(SPINE)
 STOOP_SHARES = np.array([-0.35, -0.3, 0.0, 0.5, 1.0])
@@ -33,6 +34,9 @@ NECK_SHARES = (0.25, 0.5, 0.75, 1.0)
 POKE_SHARES = (1.0, 1.0, 0.7, 0.0)
 BREATH_RISE_M = 0.0012
 MAX_REACH = 0.995  # of the arm's length; a quite straight elbow has no hinge direction
+HAND_M = 0.075  # from the wrist to the middle of the palm
+SHOULDER, ELBOW, WRIST = (ARM.index(bone) for bone in ("upperarm01", "lowerarm01", "wrist"))
+HELPING_ELBOW = np.array((0.5, -1, 0.2))
 
 Placed = tuple[Floats, Floats]  # a bone's rotation, and where it starts
 
@@ -46,16 +50,36 @@ class Skeleton:
     def transforms(self, stance: Stance) -> Floats:
         """For each bone, the 4x3 matrix that takes the mesh's rows (x, y, z, 1) to the stance."""
         trunk = self._trunk(stance)
-        arms = {self.side: stance.arm, self.side.other: stance.other_arm}
-        bones = trunk + self._neck(trunk[CHEST], stance.head)
-        for side in Side:
-            bones += self._arm(trunk[CHEST], side, arms[side])
+        arms = self._arms(trunk[CHEST], stance)
+        bones = trunk + self._neck(trunk[CHEST], stance.head) + arms[Side.LEFT] + arms[Side.RIGHT]
         turns, starts = map(np.array, zip(*bones, strict=True))
         shifts = starts - np.einsum("bij,bj->bi", turns, self.figure.joints)
         return np.concatenate([turns.transpose(0, 2, 1), shifts[:, None]], axis=1)
 
     def keypoints(self, stance: Stance) -> Floats:
         return self.figure.keypoint_terms @ self.transforms(stance).reshape(-1, 3)
+
+    def arm_pose(self, stance: Stance, side: Side) -> ArmPose:
+        """Measures how one arm is held, against the trunk."""
+        chest = self._trunk(stance)[CHEST]
+        bones = self._arms(chest, stance)[side]
+        to_trunk = self._resting_chest[0].dot(chest[0].T)
+        shoulder, elbow, wrist = (to_trunk.dot(bones[bone][1]) for bone in (SHOULDER, ELBOW, WRIST))
+        place = (wrist - shoulder) * (OUTWARD[side], 1, 1) / self.figure.limbs[side].length_m
+        bends = swing(-UP, elbow - shoulder), swing(elbow - shoulder, wrist - elbow)
+        return ArmPose(*(math.degrees(length(bend)) for bend in bends), *place.tolist())
+
+    def is_helped(self, stance: Stance) -> bool:
+        """Whether the other hand has got hold of the exercising forearm."""
+        if not stance.helping:
+            return False
+        arms = self._arms(self._trunk(stance)[CHEST], stance)
+        return length(arms[self.side.other][WRIST][1] - _grip_place(arms[self.side], stance)) < 2 * HAND_M
+
+    def _arms(self, chest: Placed, stance: Stance) -> dict[Side, list[Placed]]:
+        own = self._arm(chest, self.side, stance.arm)
+        grip = (_grip_place(own, stance), stance.helping) if stance.helping else None
+        return {self.side: own, self.side.other: self._arm(chest, self.side.other, stance.other_arm, grip)}
 
     @cached_property
     def _bend_shares(self) -> Floats:
@@ -107,15 +131,25 @@ class Skeleton:
             bones.append((trunk.dot(rotation(look * share + poke * poked)), start))
         return bones[1:]
 
-    def _arm(self, chest: Placed, side: Side, arm: Arm) -> list[Placed]:
+    def _arm(
+        self, chest: Placed, side: Side, arm: Arm, grip: tuple[Floats, float] | None = None
+    ) -> list[Placed]:
+        """Places an arm's bones. `grip` is a place for its palm, and how far the hand has gone to it."""
         limb, rest, trunk = self.figure.limbs[side], self.habit.arms[side], chest[0]
         joints, mirror = limb.joints, np.array((OUTWARD[side], 1, 1))
         collar = chest[1] + trunk.dot(joints[0] - self.figure.joints[CHEST])
-        girdle = trunk.dot(_clavicle(limb, arm.elevation_cm - rest.drop_cm, arm.protraction_cm))
+        girdle = trunk.dot(
+            _clavicle(limb, arm.elevation_cm - rest.drop_cm, arm.protraction_cm + arm.slide_cm)
+        )
         shoulder = collar + girdle.dot(joints[2] - joints[0])
         reach = min(arm.reach, 1)
         pointing = trunk.dot(blend(np.array(rest.elbow), np.array(arm.elbow), reach) * mirror)
-        elbow, wrist = _bend_elbow(limb, shoulder, self._wrist(chest, side, arm, shoulder), pointing)
+        offset = self._wrist(chest, side, arm, shoulder)
+        if grip:
+            to_palm = grip[0] - shoulder
+            offset = blend(offset, to_palm - HAND_M * unit(unit(to_palm) + UP), grip[1])
+            pointing = blend(pointing, trunk.dot(HELPING_ELBOW * mirror), grip[1])
+        elbow, wrist = _bend_elbow(limb, shoulder, offset, pointing)
         hinge = cross(elbow - shoulder, wrist - elbow)
         upper = axes(elbow - shoulder, hinge).T.dot(limb.upper_axes)
         lower_axes = axes(wrist - elbow, hinge)
@@ -151,11 +185,18 @@ class Skeleton:
             return start + size * arm.wobble
         target = limb.joints[2] - self.figure.joints[CHEST] + size * arm.target
         end = blend(origin + trunk.dot(target), still_origin + still.dot(target), arm.anchored) - shoulder
-        straight = blend(start, end, arm.reach)
-        swung = rotation(swing(start, end) * arm.reach).dot(unit(start))
-        return (
-            blend(straight, swung * blend(length(start), length(end), arm.reach), arm.arc) + size * arm.wobble
-        )
+        share = arm.reach
+        if arm.via and share < VIA_REACH:
+            end, share = still.dot(size * arm.via), share / VIA_REACH
+        elif arm.via:
+            start, share = still.dot(size * arm.via), (share - VIA_REACH) / (1 - VIA_REACH)
+        straight = blend(start, end, share)
+        swung = rotation(swing(start, end) * share).dot(unit(start))
+        return blend(straight, swung * blend(length(start), length(end), share), arm.arc) + size * arm.wobble
+
+
+def _grip_place(arm: list[Placed], stance: Stance) -> Floats:
+    return blend(arm[WRIST][1], arm[ELBOW][1], stance.grip)
 
 
 def _clavicle(limb: Limb, rise_cm: float, ahead_cm: float) -> Floats:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from edge_coach.assessment.posture import Posture
 from studio.geometry import Vector
 
+VIA_REACH = 0.4
+
 
 @dataclass(frozen=True)
 class Arm:
@@ -19,7 +21,9 @@ class Arm:
     palm_down_deg: float = 20.0  # at the target; 0 is thumb up
     level: float = 0.0  # at the target; 0: the hand follows the forearm; 1: it is held horizontal
     elevation_cm: float = 0.0
-    protraction_cm: float = 0.0
+    protraction_cm: float = 0.0  # counts as rotation
+    slide_cm: float = 0.0  # the shoulder's own movement forward, which does not
+    via: Vector | None = None  # a place that the wrist passes at `VIA_REACH`, such as a cup on a table
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,10 @@ class Stance:
     other_arm: Arm = Arm()
     head: Head = Head()
     breath: float = 0.0  # -1 out to 1 in
+    helping: float = 0.0  # 1: the other hand holds the exercising forearm
+    grip: float = 0.1  # where: 0 is the wrist and 1 the elbow
+    ruffled: float = 0.0  # how far earlier movements have left the top out of place, from 0 to 1
+    folds_seed: float = 0.0  # which way it has fallen
 
     @property
     def posture(self) -> Posture:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from edge_coach.exercises import exercise_names, load_exercise
-from studio.reaches import random_gesture, random_reach
+from studio.reaches import random_cup_place, random_gesture, random_reach, stiffened
 from studio.stance import Arm, Head, Stance
 
 # Forward, rotation, elevation and tilt.
@@ -30,7 +30,15 @@ def random_stance(rng: np.random.Generator) -> Stance:
         other_arm=replace(other_arm, elevation_cm=other_cm, protraction_cm=ahead_cm[1]),
         head=_random_head(rng),
         breath=rng.uniform(-1, 1),
+        helping=float(other_arm == Arm() and rng.random() < 0.16),
+        grip=random_grip(rng),
+        ruffled=rng.choice([0, rng.uniform(0, 0.3)]),
+        folds_seed=rng.uniform(0, 50),
     )
+
+
+def random_grip(rng: np.random.Generator) -> float:
+    return rng.choice([rng.uniform(-0.25, 0.2), rng.uniform(0, 0.7)])
 
 
 def random_steadiness(rng: np.random.Generator) -> float:
@@ -52,6 +60,10 @@ def _random_arms(rng: np.random.Generator) -> tuple[Arm, Arm]:
         return replace(arm, reach=float(np.clip(rng.uniform(-0.15, 1.25), 0, 1)))
 
     reach = partly(random_reach(rng, load_exercise(str(rng.choice(exercise_names())))))
+    if rng.random() < 0.15:
+        reach = stiffened(rng, reach)
+    if rng.random() < 0.08:
+        reach = replace(reach, via=random_cup_place(rng))
     gesture, other_gesture = partly(random_gesture(rng)), partly(random_gesture(rng))
     shifted = Arm(wobble=tuple(rng.normal(0, (0.06, 0.02, 0.06))))
     pairs = [
@@ -62,7 +74,7 @@ def _random_arms(rng: np.random.Generator) -> tuple[Arm, Arm]:
         (gesture, gesture),
         (gesture, other_gesture),
     ]
-    return pairs[rng.choice(len(pairs), p=[0.66, 0.1, 0.06, 0.06, 0.08, 0.04])]
+    return pairs[rng.choice(len(pairs), p=[0.54, 0.08, 0.04, 0.12, 0.18, 0.04])]
 
 
 def _random_head(rng: np.random.Generator) -> Head:

@@ -2,6 +2,8 @@
 uniform vec3 skin, hair, top, trousers, shoes, iris, weave_colour, eye;
 uniform int weave;
 uniform float weave_m, weave_deg, creases, brow_m, beard;
+uniform vec2 ride_m;  // left, right
+uniform float drag_m, rumple, folds_seed;
 
 float hash(vec3 cell) {
     cell = fract(cell * 0.3183 + 0.1) * 17;
@@ -55,17 +57,35 @@ vec3 face(vec3 point) {
     return mix(colour, eyeball, surface.regions.y);
 }
 
+// How far the top has slid over the body: up with each arm, towards the higher one, and at random.
+vec3 slide(vec3 point) {
+    float free = 1 - smoothstep(0.34, 0.56, point.y);
+    vec3 wave = point * 6 + folds_seed;
+    vec2 wander = 0.06 * rumple * vec2(noise(wave) + noise(wave * 0.3 + 5) - 1, noise(wave + 17) - 0.5);
+    float ride = mix(ride_m.y, ride_m.x, smoothstep(-0.25, 0.25, point.x));
+    return vec3(vec2(drag_m, ride) * free + wander * (0.25 + 0.75 * free), 0);
+}
+
+// The light and dark of new wrinkles, which slant up towards each armpit.
+float wrinkles(vec3 point) {
+    float across = abs(point.x) + 0.3 * point.z;
+    return rumple * 0.75 * (noise(vec3(34 * (point.y - across), 7 * (point.y + across), folds_seed + sign(point.x))) - 0.5);
+}
+
 void main() {
     vec3 point = surface.detail, normal = normalize(surface.normal);
-    vec4 worn = vec4(inside(surface.cover.x), inside(surface.cover.y), inside(surface.cover.z), 0);
+    vec3 slid = rumple > 0 ? slide(point) : vec3(0), cloth = point - slid;
+    float above_hem = surface.cover.x - slid.y * fade(0.26, 0.3, point.y);
+    vec4 worn = vec4(inside(above_hem), inside(surface.cover.y), inside(surface.cover.z), 0);
     worn.w = smoothstep(-0.003, 0.005, surface.cover.w);
-    float folds = 1 + creases * 0.28 * (noise(point * vec3(45, 14, 30) + point.y * 15) - 0.5);
-    float hem = 1 - 0.14 * fade(0.008, 0.014, surface.cover.x);
+    float folds = 1 + creases * 0.28 * (noise(cloth * vec3(45, 14, 30) + cloth.y * 15) - 0.5);
+    if (rumple > 0) folds += wrinkles(point) * worn.x;
+    float hem = 1 - 0.14 * fade(0.008, 0.014, above_hem);
     vec3 colour = skin;
     if (point.y > eye.y - 0.15)
         colour = mix(face(point), hair * (0.88 + 0.2 * noise(point * vec3(330, 60, 35))), worn.w);
     colour = mix(colour, trousers * folds, worn.y);
-    colour = mix(colour, mix(top, weave_colour, pattern(point)) * folds * hem, worn.x);
+    colour = mix(colour, mix(top, weave_colour, pattern(cloth)) * folds * hem, worn.x);
     colour = mix(colour, shoes, worn.z);
     bgra = shade(colour, normal, 0.08 * (1 - max(worn.x, worn.y)) + 0.5 * surface.regions.y, 0);
 }
