@@ -1,4 +1,4 @@
-"""Tables that are safe to open in a spreadsheet."""
+"""Writes tables that are safe to open in a spreadsheet."""
 
 import csv
 import json
@@ -10,7 +10,7 @@ CONTROL_MARKS = ("\t", "\r")
 
 
 def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
-    """A value that is None, or that a row lacks, is an empty cell."""
+    """Writes a CSV file. A value that is None, or that a row lacks, is an empty cell."""
     with path.open("w", newline="", encoding="utf-8-sig") as file:  # Excel needs the mark to read accents
         writer = csv.writer(file)
         writer.writerow(columns)
@@ -18,7 +18,7 @@ def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, 
 
 
 def _cell(value: object) -> object:
-    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    """One value as a cell. An apostrophe keeps a spreadsheet from running text as a formula."""
     if isinstance(value, list):
         value = " ".join(value) if all(isinstance(each, str) for each in value) else json.dumps(value)
     if isinstance(value, str) and (

@@ -9,7 +9,7 @@ from edge_coach.appliance.wipe import wipe
 from edge_coach.clinic.sync import settings as sync
 from edge_coach.clinic.sync.outbox import unacknowledged
 from edge_coach.clinic.sync.sources import stored_results
-from edge_coach.clinic.sync.upload import alone
+from edge_coach.clinic.sync.upload import sync_lock
 from edge_coach.clinic.usb.enrolment import is_enrolled, load_enrolment
 from edge_coach.clinic.usb.receipts import uncovered
 from edge_coach.devices.mailbox import POSTED, runtime_folder
@@ -75,5 +75,5 @@ def discharge(data: Path) -> None:
 
 @contextmanager
 def _lock_out_others(data: Path) -> Iterator[None]:
-    with alone(data), claim(data, must_write=True):
+    with sync_lock(data), claim(data, must_write=True):
         yield

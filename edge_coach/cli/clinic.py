@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from edge_coach.clinic.contents import Contents
     from edge_coach.clinic.usb.outcomes import FileOutcome
 
-MAX_PASSPHRASE = 1_000
+MAX_PASSPHRASE_CHARACTERS = 1_000
 
 Export = Annotated[Path, Argument(metavar="EXPORT", help="An export's HTML file.", readable=False)]
 Out = Annotated[Path, Option(metavar="DIR", help="The folder to write into.", readable=False)]
@@ -30,7 +30,7 @@ def enrol(
     from edge_coach.clinic.usb.intake import take_setup
 
     if outcomes := take_setup(_folder(data), file):
-        _tell(outcomes)
+        _print_outcomes(outcomes)
     else:
         echo("This patient was enrolled already")
 
@@ -43,7 +43,9 @@ def export(out: Out, data: Data = None, stick: Annotated[Path | None, DEVICE] = 
     from edge_coach.devices.clock import Clock
 
     folder = _folder(data)
-    _tell(serve(folder, Stick(stick, out), Clock(Board())) if stick else export_to_folder(folder, out))
+    _print_outcomes(
+        serve(folder, Stick(stick, out), Clock(Board())) if stick else export_to_folder(folder, out)
+    )
 
 
 def release(out: Out, stick: Annotated[Path, DEVICE], data: Data = None) -> None:
@@ -82,19 +84,25 @@ def _folder(data: Path | None) -> Path:
 
 
 def ask_passphrase() -> str:
-    """Never an argument, which other users and the shell's history would see."""
+    """Reads the passphrase from the terminal or a pipe. As an argument, other users would see it."""
     sys.stdin.reconfigure(errors="replace")  # type: ignore[union-attr]
-    typed = getpass("The clinic's passphrase: ") if sys.stdin.isatty() else sys.stdin.read(MAX_PASSPHRASE)
+    typed = (
+        getpass("The clinic's passphrase: ")
+        if sys.stdin.isatty()
+        else sys.stdin.read(MAX_PASSPHRASE_CHARACTERS)
+    )
     if not typed.strip():
         raise CoachError("The passphrase", "none was given", "Type its six words, or pipe them in")
     return typed
 
 
 def _summary(contents: "Contents") -> str:
-    counts = contents.cover.counts
-    return f"{contents.cover.patient}: {counts['visits']:,} visits and {counts['repetitions']:,} repetitions"
+    counts = contents.summary.counts
+    return (
+        f"{contents.summary.patient}: {counts['visits']:,} visits and {counts['repetitions']:,} repetitions"
+    )
 
 
-def _tell(outcomes: Iterable["FileOutcome"]) -> None:
+def _print_outcomes(outcomes: Iterable["FileOutcome"]) -> None:
     for outcome in outcomes:
         echo(outcome.text, err=outcome.error is not None)

@@ -41,7 +41,7 @@ RECENT_DAYS = 28  # grave concerns are shown this far back, however short the pe
 # Far above real use. They keep an export's head small where no date can be trusted.
 MAX_DIGEST_VISITS = 300
 MAX_DIGEST_REPETITIONS = 8_000
-ROWS_A_PIECE = 500
+ROWS_PER_PIECE = 500
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class ExportSummary(BaseModel, serialize_by_alias=True):
 
 @dataclass(frozen=True)
 class Contents:
-    cover: ExportSummary
+    summary: ExportSummary
     tables: Mapping[type[Row], Table]
     dates: Dates
 
@@ -120,13 +120,13 @@ class Contents:
         visits = list(self.tables[VisitRow].last(MAX_DIGEST_VISITS))
         dated = [(day, visit.sequence) for visit in visits if (day := self.dates.of(visit).day)]
         if dated:
-            end = self.cover.time.date() if self.cover.clock_trusted else dated[-1][0]
+            end = self.summary.time.date() if self.summary.clock_trusted else dated[-1][0]
             if earlier := [sequence for day, sequence in dated if day <= end - timedelta(days)]:
                 return earlier[-1]
         return visits[0].sequence if len(visits) == MAX_DIGEST_VISITS else 0
 
     def json_of(self, kinds: Iterable[type[Row]]) -> Iterator[bytes]:
-        return self._json(self.cover.model_dump(), kinds)
+        return self._json(self.summary.model_dump(), kinds)
 
     def _json(self, fields: dict[str, Any], kinds: Iterable[type[Row]]) -> Iterator[bytes]:
         """Yields it in pieces, with a line for each row, so that neither writer nor reader holds it whole."""
@@ -134,8 +134,8 @@ class Contents:
         for place, kind in enumerate(kinds):
             yield b'%b\n"%b":[' % (b"," if place else b"", kind.table.encode())
             texts = self.tables[kind].texts
-            for start in range(0, len(texts), ROWS_A_PIECE):
-                yield (b",\n" if start else b"\n") + b",\n".join(texts[start : start + ROWS_A_PIECE])
+            for start in range(0, len(texts), ROWS_PER_PIECE):
+                yield (b",\n" if start else b"\n") + b",\n".join(texts[start : start + ROWS_PER_PIECE])
             yield b"\n]"
         yield b"}}"
 
@@ -154,7 +154,7 @@ def read_contents(
     """Reads every row with its date and verdicts, for an export made at that time."""
     dates = Dates(database, today=time.date() if clock_trusted else None)
     tables = _read_tables(database, dates)
-    cover = ExportSummary(
+    summary = ExportSummary(
         patient=patient,
         plan=plan,
         time=time,
@@ -165,7 +165,7 @@ def read_contents(
         software_version=__version__,
         counts={kind.table: len(rows) for kind, rows in tables.items()},
     )
-    return Contents(cover, tables, dates)
+    return Contents(summary, tables, dates)
 
 
 def _read_tables(database: Database, dates: Dates) -> dict[type[Row], Table]:
@@ -190,7 +190,7 @@ def _read_tables(database: Database, dates: Dates) -> dict[type[Row], Table]:
     return tables
 
 
-def parse_contents(cover: ExportSummary, *parts: Iterable[bytes]) -> Contents:
+def parse_contents(summary: ExportSummary, *parts: Iterable[bytes]) -> Contents:
     """Reads an export from the lines of its parts, and migrates it as a database of its version would be.
 
     Raises `ValueError` or `KeyError` if its rows are not whole.
@@ -198,15 +198,17 @@ def parse_contents(cover: ExportSummary, *parts: Iterable[bytes]) -> Contents:
     counts: Counter[str] = Counter()
     tables = (table for lines in parts for table in _parse_tables(iter(lines), counts))
     try:
-        with load_rows(cover.schema_version, tables) as database:
-            contents = read_contents(database, cover.patient, cover.plan, cover.time, cover.clock_trusted)
+        with load_rows(summary.schema_version, tables) as database:
+            contents = read_contents(
+                database, summary.patient, summary.plan, summary.time, summary.clock_trusted
+            )
             garbled = any(len(rows) != database.count(kind) for kind, rows in contents.tables.items())
     except (sqlite3.Error, OverflowError) as error:
         raise ValueError("its rows do not fit their tables") from error
-    if garbled or counts != Counter(cover.counts):
-        raise ValueError("its rows are not those that its cover counts")
-    as_written = {"sequence": cover.sequence, "software_version": cover.software_version}
-    return replace(contents, cover=contents.cover.model_copy(update=as_written))
+    if garbled or counts != Counter(summary.counts):
+        raise ValueError("its rows are not those that its summary counts")
+    as_written = {"sequence": summary.sequence, "software_version": summary.software_version}
+    return replace(contents, summary=contents.summary.model_copy(update=as_written))
 
 
 def _parse_tables(lines: Iterator[bytes], counts: Counter[str]) -> Iterator[tuple[str, Iterator[Document]]]:

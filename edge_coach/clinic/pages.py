@@ -11,7 +11,7 @@ from edge_coach.records.database import FILE_NAME
 
 
 def write_report(data: Path, out: Path) -> None:
-    _refuse_other_kind(out)
+    _require_html_name(out)
     if data.is_dir() and not (data / FILE_NAME).exists():
         raise CoachError(data, "it holds no results", "Name the folder that `run --data` used")
     contents = gather(data)
@@ -19,12 +19,12 @@ def write_report(data: Path, out: Path) -> None:
 
 
 def write_clinic_page(out: Path) -> None:
-    _refuse_other_kind(out)
+    _require_html_name(out)
     _write(out, render_page())
 
 
-def _refuse_other_kind(out: Path) -> None:
-    """A browser goes by the ending, and a slip must not replace a plan or a database."""
+def _require_html_name(out: Path) -> None:
+    """Refuses a name without .html: a browser goes by it, and a slip must not replace a plan or database."""
     if out.suffix.lower() not in (".html", ".htm"):
         raise CoachError(out, "a page's name must end in .html", "Name a file such as report.html")
 

@@ -22,7 +22,7 @@ def write_tables(contents: Contents, folder: Path) -> None:
     sessions = {row.id: row.model_dump(include=set(SESSION_COLUMNS)) for row in contents.tables[SessionRow]}
     for kind, table in contents.tables.items():
         if columns := CSV_TABLES.get(kind.table):
-            _write_csv(folder / f"{kind.table}.csv", columns, table.texts, contents.cover.patient, sessions)
+            _write_csv(folder / f"{kind.table}.csv", columns, table.texts, contents.summary.patient, sessions)
 
 
 def _write_csv(

@@ -1,4 +1,4 @@
-"""The results database: rows in, rows out."""
+"""Reads and writes the rows of the results database."""
 
 import json
 import logging
@@ -33,7 +33,7 @@ class Database:
 
     @classmethod
     def for_writing(cls, path: Path) -> Self:
-        """Makes or migrates it. With a write-ahead log, an export never holds up a repetition."""
+        """Opens the database, and makes or migrates it. Its write-ahead log lets an export read meanwhile."""
         connection = sqlite3.connect(path, isolation_level=None)
         with ExitStack() as on_failure:
             on_failure.callback(connection.close)
@@ -52,7 +52,7 @@ class Database:
             raise DamageError(verdict)
 
     def put(self, rows: Iterable[Row]) -> None:
-        """Durable on return, all or none. A row whose id is already there is updated in its place."""
+        """Stores rows durably, all or none. A row whose id is already there is updated in its place."""
         with self.connection:
             self.connection.execute("BEGIN IMMEDIATE")
             last = self._last_sequence()
@@ -64,7 +64,7 @@ class Database:
                 self._trim(kind)
 
     def put_first(self, rows: Iterable[Row], last_sequence: int) -> None:
-        """For a restore, all or none. The rows keep their sequences, and any others come after them."""
+        """Stores restored rows, all or none. They keep their sequences, and any others come after them."""
         with self.connection:
             self.connection.execute("BEGIN IMMEDIATE")
             last = max(self._last_sequence(), last_sequence)
@@ -75,11 +75,11 @@ class Database:
                 self._put(row, row.sequence)
 
     def rows(self, kind: type[RowType], **equal: object) -> list[RowType]:
-        """Oldest first, as in `rows(RepetitionRow, session_id=session.id)`."""
+        """The rows with those values, oldest first, as in `rows(RepetitionRow, session_id=session.id)`."""
         return list(self.each(kind, **equal))
 
     def each(self, kind: type[RowType], **equal: object) -> Iterator[RowType]:
-        """One at a time: years of rows would not fit in a Pi's memory."""
+        """Yields the same rows one at a time, since years of them would not fit in a Pi's memory."""
         return self._select(kind, equal, "ORDER BY sequence")
 
     def latest(self, kind: type[RowType], **equal: object) -> RowType | None:
@@ -151,12 +151,12 @@ def load_rows(version: int, tables: Iterable[tuple[str, Iterable[Mapping[str, An
 
 
 def read_text_leniently(connection: sqlite3.Connection) -> None:
-    """One flipped bit must not hide every row after it."""
+    """Replaces invalid text as it is read, so that one flipped bit does not hide every row after it."""
     connection.text_factory = lambda stored: stored.decode(errors="replace")
 
 
 def is_damage(error: BaseException) -> bool:
-    """Rather than a disk that is full, locked or failing."""
+    """Whether an error means a damaged file, rather than a disk that is full, locked or failing."""
     code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
     damage = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
     return isinstance(error, sqlite3.DatabaseError | UnicodeDecodeError) and code in damage
@@ -164,7 +164,7 @@ def is_damage(error: BaseException) -> bool:
 
 @contextmanager
 def read_records(folder: Path) -> Iterator[Database]:
-    """One consistent view, even while the coach is writing. A folder with no results yet reads as empty."""
+    """Opens one consistent view, even while the coach is writing. A folder with no results reads as empty."""
     path = folder / FILE_NAME
     try:
         if not folder.is_dir():

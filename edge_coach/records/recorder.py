@@ -35,14 +35,14 @@ Timed = TypeVar("Timed", bound=Span)
 
 @dataclass(frozen=True)
 class MeasuredBy:
-    """What measures the patient."""
+    """The pose model in use, and what runs it."""
 
     model: PoseModel | None = None
     backend: str | None = None
 
 
 class RowBuilder:
-    """Writes one visit. It is given the latest plan, and the visit and session that a crash left open."""
+    """Builds one visit's rows, from the latest plan and any visit and session that a crash left open."""
 
     def __init__(
         self,
@@ -52,20 +52,22 @@ class RowBuilder:
         session: SessionRow | None = None,
     ) -> None:
         self._stamp = stamp
-        self._plan, self._visit, self._session = plan, visit, session
+        self._plan = plan
+        self._visit = visit
+        self._session = session
         self._check_up: CheckUpRow | None = None
         self._began_s: dict[str, float] = {}  # by id, on the loop's clock
         self._time_s = 0.0
 
     def rows(self, event: events.Event, time_s: float, measured_by: MeasuredBy) -> list[Row]:
-        """Each row comes with those it belongs to, so it is whole even in a database just replaced."""
+        """An event's rows, with those they belong to, so that they are whole even in a new database."""
         self._time_s = time_s
         details = self._details(event, measured_by)
         if self._visit:
-            self._visit = self._brought_up_to_now(self._visit)
+            self._visit = self._with_duration(self._visit)
         if self._session:
             measured = vars(measured_by) if self._session.model is None else {}
-            self._session = self._brought_up_to_now(self._session).model_copy(update=measured)
+            self._session = self._with_duration(self._session).model_copy(update=measured)
         return [row for row in (self._plan, self._visit, self._session, *details) if row]
 
     def _details(self, event: events.Event, measured_by: MeasuredBy) -> list[Row]:
@@ -87,9 +89,7 @@ class RowBuilder:
                     self._stamp().new(CorrectionRow, session_id=session_id, time_s=time_s, pattern=pattern)
                 ]
             case events.SessionEnded(reason) if self._session:
-                self._session = _changed(
-                    self._brought_up_to_now(self._session), ended=True, stop_reason=reason
-                )
+                self._session = _changed(self._with_duration(self._session), ended=True, stop_reason=reason)
             case events.CheckUpEnded() if self._visit:
                 self._check_up = self._new_check_up(event, self._visit)
                 return [self._check_up]
@@ -98,7 +98,7 @@ class RowBuilder:
             case events.StopExplained(reason):
                 self._session = _changed(self._session, stop_reason=reason)
             case events.VisitEnded(reason) if self._visit:
-                self._visit = _changed(self._brought_up_to_now(self._visit), ended=True, stop_reason=reason)
+                self._visit = _changed(self._with_duration(self._visit), ended=True, stop_reason=reason)
         return []
 
     def _begin_visit(self, event: events.VisitBegun) -> None:
@@ -164,8 +164,8 @@ class RowBuilder:
             return [row]
         return [row, self._stamp().new(TraceRow, repetition_id=row.id, packed=traces.pack(event.trace))]
 
-    def _brought_up_to_now(self, span: Timed) -> Timed:
-        """A resumed span's time runs on from where it was last stored."""
+    def _with_duration(self, span: Timed) -> Timed:
+        """Brings a span's duration up to now. A resumed one runs on from where it was last stored."""
         self._began_s.setdefault(span.id, self._time_s - span.duration_s)
         duration_s = span.duration_s if span.ended else self._since(span.id, self._time_s)
         return span.model_copy(update={"duration_s": duration_s})
@@ -178,7 +178,7 @@ def _changed(span: Timed | None, **fields: object) -> Timed | None:
     return span.model_copy(update=fields) if span else None
 
 
-MAX_DETAIL = 1_000  # characters
+MAX_DETAIL_CHARACTERS = 1_000
 
 
 class Recorder:
@@ -188,7 +188,7 @@ class Recorder:
         self._builder = RowBuilder(stamp)
 
     def begin_visit(self, plan: Plan, *, may_resume: bool) -> History:
-        """The one call that waits for the disk. It comes between visits, when nobody is being coached."""
+        """Reads what a new visit needs of the past. Only this waits for the disk, and only between visits."""
         past = self.writer.read(lambda database: recall(database, plan, self._stamp(), may_resume=may_resume))
         past = past or Past()
         self.writer.put(past.interrupted)
@@ -196,7 +196,7 @@ class Recorder:
         return past.history
 
     def record(self, events: Iterable[Event], time_s: float, measured_by: MeasuredBy) -> None:
-        """One transaction, so that a kill cannot part a repetition from the target it set."""
+        """Stores events in one transaction, so that a kill cannot part a repetition from its target."""
         rows, made = [], []
         for event in events:
             rows += self._builder.rows(event, time_s, measured_by)
@@ -204,7 +204,7 @@ class Recorder:
         self.writer.put(rows, made)
 
     def note(self, kind: str, detail: str = "", *, cleared: bool = False) -> None:
-        row = self._stamp().new(HealthRow, kind=kind, detail=detail[-MAX_DETAIL:], cleared=cleared)
+        row = self._stamp().new(HealthRow, kind=kind, detail=detail[-MAX_DETAIL_CHARACTERS:], cleared=cleared)
         self.writer.put([row])
 
     def close(self) -> None:

@@ -33,6 +33,8 @@ RowType = TypeVar("RowType", bound=Row)
 
 @dataclass(frozen=True)
 class Stamp:
+    """The present moment, as every row stores it."""
+
     time: datetime
     clock_trusted: bool
     boot_id: str
@@ -43,7 +45,7 @@ class Stamp:
 
 
 class PlanRow(Row):
-    """A new one each time a visit begins under a plan that differs from the last."""
+    """A plan as it was used. One is stored when a visit begins under a plan that differs from the last."""
 
     table = "plans"
 
@@ -58,6 +60,8 @@ class PlanRow(Row):
 
 
 class Span(Row):
+    """Something that lasts, and is stored again as it goes on."""
+
     duration_s: float = 0  # up to the last thing stored of it
     ended: bool = False
     stop_reason: Reason | None = None  # why it ended early

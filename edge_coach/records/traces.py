@@ -28,7 +28,7 @@ class Trace:
 
 
 def pack(frames: Sequence[Assessment]) -> str:
-    """Base64 of a format byte and deflated int16 columns, each value as its change from the one before."""
+    """Gives Base64 of a format byte and deflated int16 columns, each value as its change from the last."""
     times_s = np.array([frame.time_s for frame in frames]) - frames[0].time_s
     step_s = max(STEP_S, times_s[-1] / (MAX_SAMPLES - 1))
     _, chosen = np.unique(np.round(times_s / step_s), return_index=True)

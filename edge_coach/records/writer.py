@@ -21,19 +21,20 @@ log = logging.getLogger(__name__)
 RESERVE_BYTES = 50_000_000  # kept for results: with less free, no traces are stored
 RETRY_S = 2.0
 HUNG_S = 10.0  # for one write; a busy card may take a few seconds
-MAX_BACKLOG = 1_000  # batches; past it, only results join the queue
+MAX_BACKLOG_BATCHES = 1_000  # past it, only results join the queue
 
 Receipt = TypeVar("Receipt")
 Result = TypeVar("Result")
 
 
 class Writer(Generic[Receipt]):
-    """What the disk refuses waits in memory, in order, and is written when the disk allows."""
+    """Writes rows in order. What the disk refuses waits in memory until the disk allows."""
 
     def __init__(self, folder: Path) -> None:
         self.refusal: CoachError | None = None  # of a database that this version must not touch
         self._failure: Notice | None = None
-        self._hung, self._writing_since_s = False, inf
+        self._hung = False
+        self._writing_since_s = inf
         self.salvaged = False
         self._path = folder / FILE_NAME
         self._database: Database | None = None
@@ -53,14 +54,14 @@ class Writer(Generic[Receipt]):
         return sum(len(receipts) for _, receipts in list(self._backlog))
 
     def put(self, rows: Sequence[Row], receipts: Sequence[Receipt] = ()) -> None:
-        if len(self._backlog) >= MAX_BACKLOG:
+        if len(self._backlog) >= MAX_BACKLOG_BATCHES:
             rows = [row for row in rows if type(row) not in MAX_ROWS_KEPT]
         if rows:
             self._backlog.append((rows, receipts))
             self._start_draining()
 
     def receipts(self, time_s: float) -> list[Receipt]:
-        """Those not given before. Asking also prompts another try at a disk that failed."""
+        """Returns the receipts not given before, and tries again a disk that failed."""
         self._writing_since_s = inf if self._job.done() else min(self._writing_since_s, time_s)
         self._hung = time_s - self._writing_since_s > HUNG_S
         if self._failure and not self._hung and time_s >= self._retry_s:
@@ -73,7 +74,7 @@ class Writer(Generic[Receipt]):
         self._job.result()
 
     def read(self, reading: Callable[[Database], Result]) -> Result | None:
-        """Waits for its turn after the writes. None if the database cannot be read."""
+        """Runs a read after the pending writes. None if the database cannot be read."""
         self.settle()
         return self._thread.submit(self._attempt, reading).result()
 
@@ -98,24 +99,26 @@ class Writer(Generic[Receipt]):
             self._backlog.popleft()
             self._receipts.extend(receipts)
             self._writing_since_s = inf
-        self._failure = self.refusal = None
+        self._failure = None
+        self.refusal = None
 
-    def _attempt(self, work: Callable[[Database], Result], *, mend: bool = False) -> Result | None:
+    def _attempt(self, work: Callable[[Database], Result], *, salvage_first: bool = False) -> Result | None:
         try:
-            if mend:
-                self._mend()
+            if salvage_first:
+                self._salvage()
             return work(self._connect())
         except (sqlite3.Error, OSError, UnicodeDecodeError, CoachError) as error:
             self._disconnect()
             self.refusal = error if isinstance(error, CoachError) else None
-            if is_damage(error) and not (mend or self.salvaged):
-                return self._attempt(work, mend=True)
-            known, self._failure = self._failure, self._diagnose(error)
-            if not known:
+            if is_damage(error) and not (salvage_first or self.salvaged):
+                return self._attempt(work, salvage_first=True)
+            is_new = self._failure is None
+            self._failure = self._diagnose(error)
+            if is_new:
                 log.warning("Results cannot be saved in %s for now: %s", self._path.parent, error)
             return None
 
-    def _mend(self) -> None:
+    def _salvage(self) -> None:
         try:
             aside = salvage(self._path)
         except CoachError as error:

@@ -44,7 +44,7 @@ def download(page, name, folder, saved_as=None):
 
 
 def enter_clinic(page, words):
-    """On a computer that has not seen the clinic's passphrase before."""
+    """Unlocks the clinic's page on a computer that has not seen the passphrase before."""
     press(page, "We already have one")
     page.locator("[name=again]").fill(words)
     type_passphrase(page, words)

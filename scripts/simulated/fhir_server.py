@@ -32,7 +32,7 @@ class FhirServer:
         self.call("set", **state)
 
     def demand_oauth(self):
-        """Gives the settings that satisfy it."""
+        """Makes the server require OAuth, and gives the settings that satisfy it."""
         self.set(client=CLIENT)
         return {"token_url": f"{self.origin}/token", "client_id": CLIENT[0], "client_secret": CLIENT[1]}
 
@@ -61,7 +61,7 @@ def running_server(*pem):
 
 
 def check_against_schema(resource):
-    """Inner resources are checked by their own type: trying each of 146 types in turn takes minutes."""
+    """Validates a resource, and inner ones by their own type: trying all 146 types takes minutes."""
     _validator(resource["resourceType"]).validate(resource)
     for inner in [*resource.get("contained", []), *(each["resource"] for each in resource.get("entry", []))]:
         check_against_schema(inner)

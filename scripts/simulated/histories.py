@@ -29,7 +29,7 @@ TRACES_PER_PATTERN = 40
 
 
 def plan_for(patient=PATIENT, revision=1, **changes):
-    """Fifty repetitions a day. Every other revision has a tighter threshold."""
+    """A plan of fifty repetitions a day. Every other revision has a tighter threshold."""
     exercises = [{"name": "cup", "sets": 2}, {"name": "forward_reach"}, {"name": "side_raise", "sets": 1}]
     settings = {
         "patient": patient,
@@ -44,7 +44,7 @@ def plan_for(patient=PATIENT, revision=1, **changes):
 
 def make_history(days, seed=0, *, patient=PATIENT, last_day=LAST_DAY, missed_share=0.1):
     """The rows, oldest first."""
-    return _History(Random(seed), patient, missed_share).live(days, last_day)
+    return _History(Random(seed), patient, missed_share).generate(days, last_day)
 
 
 def write_history(folder, days, seed=0, **choices):
@@ -64,10 +64,14 @@ def store(folder, history):
 
 class _History:
     def __init__(self, random, patient, missed_share):
-        self.random, self.patient, self.missed_share = random, patient, missed_share
-        self.rows, self.plan, self.traces_made = [], None, 0
+        self.random = random
+        self.patient = patient
+        self.missed_share = missed_share
+        self.rows = []
+        self.plan = None
+        self.traces_made = 0
 
-    def live(self, days, last_day):
+    def generate(self, days, last_day):
         for day in range(days):
             if 0 < day < days - 1 and self.chance(self.missed_share):
                 continue
@@ -82,7 +86,9 @@ class _History:
 
     def switch_on(self, day, *, trusted):
         self.booted = day + timedelta(minutes=self.random.randrange(400)) if trusted else UNSET_CLOCK
-        self.trusted, self.boot_id, self.uptime_s = trusted, self.new_id(), 25.0
+        self.trusted = trusted
+        self.boot_id = self.new_id()
+        self.uptime_s = 25.0
         self.add(rows.HealthRow, kind="started", detail=__version__)
         if not trusted:
             self.add(rows.HealthRow, kind="clock_unset")
@@ -205,7 +211,7 @@ class _History:
 
 @cache
 def _trace(fault, judged, seed):
-    """The stick figure lifts a cup, and makes its fault near the top."""
+    """A packed trace of the stick figure, which lifts a cup and makes its fault near the top."""
     shifts_px = {
         Pattern.TRUNK_FORWARD: (slice(Joint.LEFT_ELBOW), (0, 14)),
         Pattern.TRUNK_ROTATION: (Joint.LEFT_SHOULDER, (-14, 2)),

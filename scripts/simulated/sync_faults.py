@@ -27,7 +27,7 @@ KILLS = ("hang", "signal")
 
 
 def write_sessions(folder, sessions):
-    """Gives the id of each result, and how many repetitions it holds."""
+    """Stores sessions, and gives the id of each result with how many repetitions it holds."""
     history = make_history(sessions * 2 // 5 + 1, missed_share=0)
     last = next(islice((row for row in history if isinstance(row, SessionRow)), sessions, None))
     kept = history[: last.sequence - 1]
@@ -43,10 +43,10 @@ def sync_through_faults(folder, server, sessions, rounds):
     (folder / settings.FILE_NAME).write_bytes(settings.settings_file(chosen))
     command = [sys.executable, "-m", "edge_coach", "sync", "--data", folder, "--retry"]
     random = Random(0)
-    calm = sessions // (2 * len(FAULTS) * rounds)  # good replies before a fault, at most
+    max_good_replies = sessions // (2 * len(FAULTS) * rounds)  # before each fault
     for fault in random.sample(list(FAULTS.values()) * rounds, len(FAULTS) * rounds):
         ending = ["drop"] if fault == "expire" else []  # it signs in again, and would carry on to the end
-        server.set(faults=[None] * random.randint(0, calm) + [fault, *ending])
+        server.set(faults=[None] * random.randint(0, max_good_replies) + [fault, *ending])
         with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
             if fault in KILLS:
                 server.process.stdout.readline()
@@ -60,7 +60,7 @@ def sync_through_faults(folder, server, sessions, rounds):
 
 
 def arrivals(server):
-    """Sorted like the items of what `write_sessions` gives, with any duplicate repeated."""
+    """What the server holds, like the sorted items from `write_sessions`, with any duplicate repeated."""
     return sorted(
         (each["identifier"][0]["value"], len(each.get("contained", []))) for each in server.stored()
     )

@@ -32,7 +32,7 @@ def left_in(data):
 
 def acknowledge(data, but=0):
     with open_outbox(data, load_settings(data / "sync.yaml")) as outbox, read_records(data) as database:
-        outbox.mark(outbox.owed(database)[but:], Delivery(acknowledged=True))
+        outbox.mark(outbox.pending(database)[but:], Delivery(acknowledged=True))
 
 
 def test_a_set_up_file_on_the_card_enrols_the_device_and_is_overwritten(card, tmp_path):
@@ -132,7 +132,7 @@ def test_a_receipt_and_the_server_may_share_the_results(card):
         read_records(card.data) as database,
         open_outbox(card.data, load_settings(card.data / "sync.yaml")) as outbox,
     ):
-        earlier = len(outbox.owed(database))
+        earlier = len(outbox.pending(database))
     add_days(card)
     acknowledge(card.data, but=earlier)
     assert only_here(card.data) == []

@@ -80,9 +80,9 @@ def test_packed_values_are_read_only_in_a_known_format(fixtures, kind, column, u
 def test_rows_that_do_not_fit_are_never_dropped_in_silence(fixtures, before, after):
     contents = open_export(fixtures.export, PASSPHRASE)
     whole = b"".join(contents.json_of(KINDS))
-    assert parse_contents(contents.cover, whole.splitlines(keepends=True)).tables == contents.tables
+    assert parse_contents(contents.summary, whole.splitlines(keepends=True)).tables == contents.tables
     with pytest.raises(ValueError):
-        parse_contents(contents.cover, whole.replace(before, after, 1).splitlines(keepends=True))
+        parse_contents(contents.summary, whole.replace(before, after, 1).splitlines(keepends=True))
 
 
 def test_every_field_has_its_column(tmp_path):

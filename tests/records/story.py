@@ -1,4 +1,4 @@
-"""Visits told as events, on a clock that the test sets."""
+"""Records visits from events, on a clock that the test sets."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -31,7 +31,8 @@ TRACE = tuple(assessed(perform(reach_to(1), rate_hz=10, noise_px=1)))
 
 class Story:
     def __init__(self, folder):
-        self.folder, self.measured_by = folder, ON_CORAL
+        self.folder = folder
+        self.measured_by = ON_CORAL
         self.stamp = Stamp(WEDNESDAY, True, "first boot", 100.0)
         self.recorder = Recorder(folder, lambda: self.stamp)
 
@@ -46,8 +47,8 @@ class Story:
         self.recorder.close()
         self.recorder = Recorder(self.folder, lambda: self.stamp)
 
-    def tell(self, *told):
-        self.recorder.record(told, self.stamp.uptime_s, self.measured_by)
+    def record(self, *happened):
+        self.recorder.record(happened, self.stamp.uptime_s, self.measured_by)
 
     def recall(self, plan=PLAN):
         return self.recorder.begin_visit(plan, may_resume=True)
@@ -55,20 +56,20 @@ class Story:
     def begin(self, plan=PLAN):
         resumed = self.recall(plan).resume is not None
         setup = plan.setup(plan.exercises[0], Side.LEFT)
-        self.tell(events.VisitBegun(plan, Side.LEFT, resumed))
-        self.tell(events.SessionBegun(0, setup, 2, 10, 1, False, False, resumed))
+        self.record(events.VisitBegun(plan, Side.LEFT, resumed))
+        self.record(events.SessionBegun(0, setup, 2, 10, 1, False, False, resumed))
 
     def repeat(self, number=1, **measures):
         self.wait(4)
         timed = replace(CLEAN, start_s=self.stamp.uptime_s - 3, end_s=self.stamp.uptime_s, **measures)
-        self.tell(made := events.RepetitionMade(1, number, timed, TRACE, 0.8))
+        self.record(made := events.RepetitionMade(1, number, timed, TRACE, 0.8))
         return made
 
     def end(self, reason=None):
-        self.tell(events.SessionEnded(reason), events.VisitEnded(reason))
+        self.record(events.SessionEnded(reason), events.VisitEnded(reason))
 
     def receipts(self):
-        """Those given now, and after the retry that asking prompts."""
+        """The receipts given now, and after the retry that asking prompts."""
         self.wait(5)
         writer = self.recorder.writer
         first = writer.receipts(self.stamp.uptime_s)

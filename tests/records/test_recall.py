@@ -12,12 +12,12 @@ DAY_S = 86_400
 def crash_after_two(story):
     story.begin()
     story.repeat(1)
-    story.tell(TargetPlaced(0.7))
+    story.record(TargetPlaced(0.7))
     story.repeat(2)
     story.restart()
 
 
-def test_after_a_crash_the_same_session_carries_on_and_tells_what_measured_each_part(story):
+def test_after_a_crash_the_same_session_carries_on_and_stores_what_measured_each_part(story):
     crash_after_two(story)
     story.wait(20)
     assert story.recall().resume == Resume(0, Side.LEFT, repetitions=2, target_reach=0.7)

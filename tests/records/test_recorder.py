@@ -12,12 +12,12 @@ from tests.records.story import ON_CPU, PLAN
 
 def test_a_visit_is_stored_with_all_that_measured_it(story):
     story.begin()
-    story.tell(Answered(Topic.PAIN_BEFORE, Answer.MILD_PAIN))
+    story.record(Answered(Topic.PAIN_BEFORE, Answer.MILD_PAIN))
     story.repeat(compensations=(Pattern.TRUNK_FORWARD,))
-    story.tell(CorrectionSpoken(story.stamp.uptime_s, Pattern.TRUNK_FORWARD))
+    story.record(CorrectionSpoken(story.stamp.uptime_s, Pattern.TRUNK_FORWARD))
     story.end(Reason.STOPPED)
     story.wait(30)
-    story.tell(StopExplained(Reason.PAIN))
+    story.record(StopExplained(Reason.PAIN))
     story.restart()
     with read_records(story.folder) as database:
         results = nested_results(database)

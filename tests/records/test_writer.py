@@ -32,7 +32,7 @@ def test_every_commit_is_synced(tmp_path):
     ("restriction", "fault"),
     [("max_page_count = 1", Notice.DISK_FULL), ("query_only = ON", Notice.DISK_READ_ONLY)],
 )
-def test_what_the_disk_refuses_is_written_in_order_once_it_relents(story, monkeypatch, restriction, fault):
+def test_what_the_disk_refuses_is_written_in_order_once_it_allows(story, monkeypatch, restriction, fault):
     story.begin()
     with monkeypatch.context() as failing:
         failing.setattr(Database, "check", lambda self: self.connection.execute(f"PRAGMA {restriction}"))

@@ -1,4 +1,4 @@
-"""What a balance check-up says."""
+"""Describes a balance check-up as a FHIR reading."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

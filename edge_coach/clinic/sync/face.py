@@ -1,4 +1,4 @@
-"""What a face check-up says: its figures, and each exercise's curves."""
+"""Describes a face check-up as a FHIR reading: its figures, and each exercise's curves."""
 
 import json
 from collections.abc import Mapping, Sequence

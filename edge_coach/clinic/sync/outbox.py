@@ -42,7 +42,7 @@ class Delivery:
 
 @dataclass(frozen=True)
 class Pause:
-    """The server is left alone for a while."""
+    """A wait after failures, in which the server is not tried."""
 
     failures: int = 0  # in a row
     since_s: float = 0
@@ -54,7 +54,8 @@ class Outbox:
     """One server's answers: what another server acknowledged counts for nothing."""
 
     def __init__(self, connection: sqlite3.Connection, server: str) -> None:
-        self._connection, self._server = connection, server
+        self._connection = connection
+        self._server = server
         query = "SELECT id, acknowledged, setbacks, rejection, rejected_s FROM deliveries WHERE server = ?"
         self._deliveries = {key: Delivery(*rest) for key, *rest in connection.execute(query, [server])}
 
@@ -85,7 +86,7 @@ class Outbox:
                 self._connection.execute("REPLACE INTO deliveries VALUES (?, ?, ?, ?, ?, ?)", values)
                 self._deliveries[result.id] = delivery
 
-    def owed(self, database: Database) -> list[Result]:
+    def pending(self, database: Database) -> list[Result]:
         return [result for result in stored_results(database) if not self.delivery(result).acknowledged]
 
 
@@ -95,7 +96,7 @@ def unacknowledged(folder: Path, settings: SyncSettings | None) -> list[Result]:
         if settings is None or not (folder / FILE_NAME).exists():
             return stored_results(database)
         with open_outbox(folder, settings) as outbox:
-            return outbox.owed(database)
+            return outbox.pending(database)
 
 
 @contextmanager
@@ -123,14 +124,14 @@ def _drop_if_damaged(path: Path) -> None:
 
 FIRST_PAUSE_S = 60
 MAX_PAUSE_S = 3_600
-MAX_ASKED_S = 86_400  # one bad Retry-After must not end sync for good
-REJECTED_REST_S = 86_400  # nobody is there to type --retry once the clinic has mended its server
+MAX_RETRY_AFTER_S = 86_400  # one bad Retry-After must not end sync for good
+REJECTED_RETRY_S = 86_400  # nobody is there to type --retry once the clinic has mended its server
 
 
 def longer_pause(pause: Pause, now_s: float, cause: str, asked_s: float) -> Pause:
-    """Doubles, with jitter so that a clinic's devices do not all return at once."""
+    """The next pause: twice as long, with jitter so that a clinic's devices do not all return at once."""
     ceiling_s = min(FIRST_PAUSE_S * 2**pause.failures, MAX_PAUSE_S)
-    length_s = max(ceiling_s * random.uniform(0.5, 1), min(asked_s, MAX_ASKED_S))
+    length_s = max(ceiling_s * random.uniform(0.5, 1), min(asked_s, MAX_RETRY_AFTER_S))
     return Pause(pause.failures + 1, now_s, length_s, cause)
 
 
@@ -138,10 +139,10 @@ def pause_left_s(pause: Pause, now_s: float) -> float:
     return _left_s(pause.since_s, pause.length_s, now_s)
 
 
-def is_resting(delivery: Delivery, now_s: float) -> bool:
-    return delivery.rejection is not None and _left_s(delivery.rejected_s, REJECTED_REST_S, now_s) > 0
+def awaits_retry(delivery: Delivery, now_s: float) -> bool:
+    return delivery.rejection is not None and _left_s(delivery.rejected_s, REJECTED_RETRY_S, now_s) > 0
 
 
 def _left_s(since_s: float, length_s: float, now_s: float) -> float:
-    """A clock that has been set back ends the wait, which could otherwise last years."""
+    """What is left of a wait. A clock that was set back ends it, or it could last years."""
     return max(since_s + length_s - now_s, 0) if now_s >= since_s else 0

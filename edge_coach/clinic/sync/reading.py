@@ -1,4 +1,4 @@
-"""What one result has to say, in FHIR's data types. None becomes a reason for absence, never zero."""
+"""One result's values in FHIR's data types. None becomes a reason for absence, never zero."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +15,7 @@ DECIMALS = 4
 
 @dataclass(frozen=True)
 class Reading:
-    """Becomes an Observation, once the patient, device, identifier and time are added."""
+    """An Observation without its patient, device, identifier and time."""
 
     value: Json  # from one of the functions below; its code is the Observation's
     components: tuple[Json, ...] = ()  # likewise
@@ -25,7 +25,7 @@ class Reading:
 
 
 def quantity(code: str, value: float | None, unit: str) -> Json:
-    """`unit` is a UCUM code."""
+    """A number with its unit, which is a UCUM code."""
     if value is None:
         return _absent(code)
     amount = {"value": round(value, DECIMALS), "unit": unit, "system": UCUM, "code": unit}

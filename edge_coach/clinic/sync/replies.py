@@ -49,7 +49,7 @@ class Entry(BaseModel):
     response: EntryResponse
 
 
-class Receipt(BaseModel):
+class TransactionResponse(BaseModel):
     type: Literal["transaction-response"]
     entry: list[Entry]
 
@@ -62,7 +62,7 @@ class Reply:
 
     @property
     def retry_after_s(self) -> float:
-        """A date is read against the server's own clock, since ours may be wrong."""
+        """The wait that the server asks for. A date is read against its own clock, as ours may be wrong."""
         asked = self.headers.get("Retry-After", "")
         if asked.isdecimal():
             return float(asked)
@@ -73,18 +73,18 @@ class Reply:
         return 0
 
 
-def check_receipt(reply: Reply, entries: int) -> None:
-    """Only a success for every entry will do: a Wi-Fi sign-in page answers 200 as well."""
+def check_reply(reply: Reply, entries: int) -> None:
+    """Raises unless every entry succeeded. The status is not enough: a Wi-Fi sign-in page answers 200 too."""
     if not codes.is_success(reply.status):
         raise _failure(reply.status, _parsed_outcome(reply.body), reply)
     try:
-        receipt = Receipt.model_validate_json(reply.body)
+        response = TransactionResponse.model_validate_json(reply.body)
     except ValidationError:
         raise UnavailableError("the reply is not a FHIR server's. Check url") from None
-    for entry in receipt.entry:  # some servers treat a transaction as a batch, and fail only a part
+    for entry in response.entry:  # some servers treat a transaction as a batch, and fail only a part
         if not entry.response.status.startswith("2"):
             raise _failure(int(entry.response.status[:3]), entry.response.outcome, reply)
-    if len(receipt.entry) != entries:
+    if len(response.entry) != entries:
         raise UnavailableError("the server's reply leaves out some of what was sent")
 
 

@@ -81,7 +81,7 @@ def _timing(row: Row, context: Context) -> Json:
 
 
 def _given(elements: Json) -> Json:
-    """FHIR allows neither null nor an empty list."""
+    """The elements that have a value: FHIR allows neither null nor an empty list."""
     return {name: value for name, value in elements.items() if value}
 
 
@@ -91,12 +91,12 @@ def _conditional_create(resource: Json) -> Json:
 
 
 def _search(resource: Json) -> str:
-    """Escaped twice: from FHIR's own separators, then from the URL's."""
+    """The query for a resource's identifier, escaped from FHIR's separators and then from the URL's."""
     identifier = resource["identifier"][0]
     token = "|".join(re.sub(r"[\\|,$]", r"\\\g<0>", identifier[part]) for part in ("system", "value"))
     return urlencode({"identifier": token}, quote_via=quote)
 
 
 def _placeholder(resource: Json) -> str:
-    """The server puts in its place the address of the resource that it made, or already had."""
+    """A resource's address within a transaction. The server replaces it with the real one."""
     return uuid5(NAMESPACE_URL, f"{resource['resourceType']}?{_search(resource)}").urn

@@ -9,14 +9,14 @@ from pydantic import BaseModel, Field, ValidationError
 
 from edge_coach import __version__
 from edge_coach.clinic.sync.reading import Json
-from edge_coach.clinic.sync.replies import Reply, UnavailableError, check_receipt
+from edge_coach.clinic.sync.replies import Reply, UnavailableError, check_reply
 from edge_coach.clinic.sync.settings import BEARER_TOKEN, SyncSettings
 from edge_coach.errors import CoachError
 
 FHIR_JSON = "application/fhir+json"
 TIMEOUT = httpx.Timeout(60, connect=15)  # seconds of silence
 MAX_REPLY_BYTES = 20_000_000  # a server may echo all that it was sent
-MAX_CAUSE = 300  # characters
+MAX_CAUSE_CHARACTERS = 300
 
 
 class Grant(BaseModel):
@@ -44,14 +44,14 @@ class Server:
         if self._secret and reply.status == httpx.codes.UNAUTHORIZED:  # the token has expired
             self._sign_in()
             reply = self._post_bundle(bundle)
-        check_receipt(reply, len(bundle["entry"]))
+        check_reply(reply, len(bundle["entry"]))
 
-    def quotable(self, error: Exception) -> str:
-        """Its words as one short line, fit for a log whatever the server put in them."""
+    def loggable(self, error: Exception) -> str:
+        """An error as one short line without secrets, fit for a log whatever the server put in it."""
         words = str(error)
         for secret in filter(None, (self._token, self._secret)):
             words = words.replace(secret, "[secret]")
-        return "".join(letter if letter.isprintable() else " " for letter in words[:MAX_CAUSE])
+        return "".join(letter if letter.isprintable() else " " for letter in words[:MAX_CAUSE_CHARACTERS])
 
     def close(self) -> None:
         self._client.close()
@@ -63,7 +63,7 @@ class Server:
         return self._post(self._settings.base, json=bundle, headers=headers)
 
     def _sign_in(self) -> None:
-        """RFC 6749, 4.4; by 2.3.1, the name and secret are form-encoded inside Basic authentication."""
+        """Gets a token (RFC 6749, 4.4). By 2.3.1, the name and secret are form-encoded inside Basic."""
         settings = self._settings
         form = {"grant_type": "client_credentials"} | ({"scope": settings.scope} if settings.scope else {})
         client = quote_plus(settings.client_id or ""), quote_plus(self._secret)
@@ -89,7 +89,7 @@ class Server:
 
 
 def _trust(settings: SyncSettings) -> ssl.SSLContext:
-    """The clinic's authority joins the public ones, since its sign-in service may be a public one."""
+    """Trusts the clinic's authority and the public ones, since its sign-in service may be a public one."""
     context = httpx.create_ssl_context(trust_env=False)
     if settings.ca_file:
         try:

@@ -16,7 +16,7 @@ BEARER_TOKEN = re.compile(r"[!-~]+")  # what a header can carry as one word
 
 
 def _uri(typed: str) -> str:
-    """Kept as typed: a server compares systems letter by letter."""
+    """Checks a URI and keeps it as typed, since a server compares systems letter by letter."""
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9+.-]*:\S+", typed):
         raise ValueError("Write a URI with no spaces, such as https://clinic.example/patients")
     return typed
@@ -78,7 +78,7 @@ def load_settings(path: Path) -> SyncSettings:
 
 
 def settings_file(settings: SyncSettings) -> bytes:
-    """With its secrets, so for its owner's eyes only."""
+    """The settings as YAML, with their secrets, so only its owner may read it."""
     plain = settings.model_dump(mode="json", exclude_none=True)
     secrets = {name: value.get_secret_value() for name, value in settings if isinstance(value, SecretStr)}
     return yaml.safe_dump(plain | secrets, sort_keys=False).encode()

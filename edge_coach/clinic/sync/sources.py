@@ -43,7 +43,7 @@ class Result:
 
 
 def stored_results(database: Database) -> list[Result]:
-    """Oldest first. A garbled row is among them, so that it is not forgotten."""
+    """Every result, oldest first. A garbled row is among them, so that it is not forgotten."""
     found = (result for source in SOURCES for result in _results_of(source, database))
     return sorted(found, key=lambda result: result.sequence)
 

@@ -14,7 +14,7 @@ from edge_coach.records.rows import HealthRow, Stamp, VisitRow
 
 log = logging.getLogger(__name__)
 
-FAILURES_WORTH_TELLING = 3  # in a row; fewer is an ordinary home network
+MIN_FAILURES_TO_REPORT = 3  # in a row; fewer is an ordinary home network
 LAST_NOTED = "SELECT detail FROM health WHERE kind = ? ORDER BY sequence DESC LIMIT 1"
 
 
@@ -27,7 +27,7 @@ class Rejection:
 
 @dataclass(frozen=True)
 class Status:
-    """Each result is acknowledged, waiting, open or rejected."""
+    """How many results are acknowledged, waiting, open or rejected."""
 
     acknowledged: int
     waiting: int
@@ -41,16 +41,16 @@ class Status:
 def read_status(folder: Path, outbox: Outbox, now: Stamp) -> Status:
     with read_records(folder) as database:
         results = stored_results(database)
-    owed = [result for result in results if not outbox.delivery(result).acknowledged]
+    pending = [result for result in results if not outbox.delivery(result).acknowledged]
     rejected = tuple(
         Rejection(result.id, result.source.kind.table, cause)
-        for result in owed
+        for result in pending
         if (cause := outbox.delivery(result).rejection)
     )
-    still_open, pause = sum(not result.final for result in owed), outbox.pause
+    still_open, pause = sum(not result.final for result in pending), outbox.pause
     return Status(
-        acknowledged=len(results) - len(owed),
-        waiting=len(owed) - still_open - len(rejected),
+        acknowledged=len(results) - len(pending),
+        waiting=len(pending) - still_open - len(rejected),
         open=still_open,
         rejected=rejected,
         failures=pause.failures,
@@ -60,7 +60,7 @@ def read_status(folder: Path, outbox: Outbox, now: Stamp) -> Status:
 
 
 def note_health(folder: Path, status: Status, now: Stamp) -> None:
-    """Sync's one write to the records: only of a change, and never during a visit. A later run catches up."""
+    """Stores a change in sync's state as a health row. Never during a visit: a later run catches up."""
     with read_records(folder) as database:
         changes = [] if database.latest(VisitRow, ended=False) else list(_changes(database, status, now))
     if changes:
@@ -72,15 +72,15 @@ def note_health(folder: Path, status: Status, now: Stamp) -> None:
 
 
 def _changes(database: Database, status: Status, now: Stamp) -> Iterator[HealthRow]:
-    for kind, trouble in _troubles(status).items():
+    for kind, problem in _problems(status).items():
         (noted,) = database.connection.execute(LAST_NOTED, [kind]).fetchone() or [""]
-        if trouble != noted:
-            yield now.new(HealthRow, kind=kind, cleared=not trouble, detail=trouble)
+        if problem != noted:
+            yield now.new(HealthRow, kind=kind, cleared=not problem, detail=problem)
 
 
-def _troubles(status: Status) -> dict[str, str]:
+def _problems(status: Status) -> dict[str, str]:
     failing = rejected = ""
-    if status.failures >= FAILURES_WORTH_TELLING:
+    if status.failures >= MIN_FAILURES_TO_REPORT:
         failing = f"Results are not reaching the clinic's server: {status.failure}."
     if status.rejected:
         rejected = (

@@ -14,7 +14,7 @@ from edge_coach.clinic.sync.outbox import (
     Delivery,
     Outbox,
     Pause,
-    is_resting,
+    awaits_retry,
     longer_pause,
     open_outbox,
     pause_left_s,
@@ -29,7 +29,7 @@ from edge_coach.records.database import Database, read_records
 from edge_coach.records.rows import Stamp
 
 # With the Patient and Device that is 8 entries, the most Medplum takes with conditional creates.
-BATCH = 6
+BATCH_RESULTS = 6
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,11 @@ class Uploader:
     stamp: Callable[[], Stamp]
 
     def deliver(self, *, retry: bool) -> Iterator[tuple[int, int]]:
-        """Yields how many have been dealt with, of how many. Stops at the server's first failure."""
+        """Sends what is due until the server fails, and yields how many are done, of how many."""
         if pause_left_s(self.outbox.pause, self._now_s) and not retry:
             return
         with read_records(self.folder) as database:
-            due = [result for result in self.outbox.owed(database) if self._is_due(result, retry)]
+            due = [result for result in self.outbox.pending(database) if self._is_due(result, retry)]
             if not due:
                 return
             context = read_context(database, self.stamp())
@@ -54,7 +54,7 @@ class Uploader:
             try:
                 self._deliver(batch, context)
             except UnavailableError as error:
-                self._retreat(batch, error)
+                self._pause_after(batch, error)
                 return
             if self.outbox.pause.failures:
                 self.outbox.pause = Pause()
@@ -66,14 +66,14 @@ class Uploader:
         return self.stamp().time.timestamp()
 
     def _is_due(self, result: Result, retry: bool) -> bool:
-        return result.final and (retry or not is_resting(self.outbox.delivery(result), self._now_s))
+        return result.final and (retry or not awaits_retry(self.outbox.delivery(result), self._now_s))
 
     def _batches(self, due: list[Result]) -> Iterator[list[Result]]:
-        """What has failed before goes last and alone, in case it is what the server chokes on."""
+        """Groups results into requests. One that failed before goes last and singly, in case it is why."""
         fresh = [result for result in due if not self.outbox.delivery(result).setbacks]
         suspect = [result for result in due if self.outbox.delivery(result).setbacks]
         suspect.sort(key=lambda result: self.outbox.delivery(result).setbacks)
-        yield from (fresh[start : start + BATCH] for start in range(0, len(fresh), BATCH))
+        yield from (fresh[start : start + BATCH_RESULTS] for start in range(0, len(fresh), BATCH_RESULTS))
         yield from ([result] for result in suspect)
 
     def _deliver(self, batch: list[Result], context: Context) -> None:
@@ -83,7 +83,7 @@ class Uploader:
             self.server.send(bundle)
         except RejectedError as error:
             if len(batch) == 1:
-                self._set_back(batch[0], rejection=self.server.quotable(error), rejected_s=self._now_s)
+                self._count_failure(batch[0], rejection=self.server.loggable(error), rejected_s=self._now_s)
                 return
             for result in batch:
                 self._deliver([result], context)
@@ -105,13 +105,13 @@ class Uploader:
             row, result.source.describe(row, database), context, patient, device
         )
 
-    def _retreat(self, batch: list[Result], error: UnavailableError) -> None:
-        cause = self.server.quotable(error)
+    def _pause_after(self, batch: list[Result], error: UnavailableError) -> None:
+        cause = self.server.loggable(error)
         self.outbox.pause = longer_pause(self.outbox.pause, self._now_s, cause, error.retry_after_s)
         for result in batch:
-            self._set_back(result)
+            self._count_failure(result)
 
-    def _set_back(self, result: Result, **changes: Any) -> None:
+    def _count_failure(self, result: Result, **changes: Any) -> None:
         delivery = self.outbox.delivery(result)
         self.outbox.mark([result], replace(delivery, setbacks=delivery.setbacks + 1, **changes))
 
@@ -127,8 +127,8 @@ def synchronise(
     retry: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Status:
-    """`retry` waits neither for a pause to end nor for a rejected result's next day."""
-    with closing(Server(settings)) as server, alone(folder), open_outbox(folder, settings) as outbox:
+    """Sends what is due. `retry` waits neither for a pause to end nor for a rejected result's next day."""
+    with closing(Server(settings)) as server, sync_lock(folder), open_outbox(folder, settings) as outbox:
         for done, total in Uploader(folder, outbox, server, settings.patient_system, stamp).deliver(
             retry=retry
         ):
@@ -139,8 +139,8 @@ def synchronise(
 
 
 @contextmanager
-def alone(folder: Path) -> Iterator[None]:
-    """On some servers, two conditional creates at the same moment both create."""
+def sync_lock(folder: Path) -> Iterator[None]:
+    """Keeps out any other sync: on some servers, two conditional creates at the same moment both create."""
     if not folder.is_dir():
         raise CoachError(folder, "there is no such folder", "Name the folder of results with --data")
     with ExitStack() as stack:

@@ -23,7 +23,7 @@ NAMED_DIGITS = 8
 
 
 def export(data: Path, folder: Path, clock: Clock | None = None) -> Path:
-    """Raises the folder's `OSError`, since what to say of it depends on what the folder is."""
+    """Writes an export into a folder. An `OSError` passes, since its wording depends on the folder's kind."""
     enrolment = load_enrolment(data)
     stem = f"edge-coach-{enrolment.enrolment[:NAMED_DIGITS]}"
     # Always the same name, so that the next export clears what a pulled stick was left with.
@@ -37,7 +37,7 @@ def export(data: Path, folder: Path, clock: Clock | None = None) -> Path:
                 file.write(piece)
                 written.update(piece)
             file.flush()
-            _settle(file.fileno())
+            _flush_and_uncache(file.fileno())
         if _checksum(draft) != written.digest():
             raise OSError(errno.EIO, "what was read back differs from what was written")
         path = draft.rename(folder / f"{stem}-{_next_number(folder, stem)}.html")
@@ -49,7 +49,7 @@ def export(data: Path, folder: Path, clock: Clock | None = None) -> Path:
 
 
 def export_to_folder(data: Path, folder: Path) -> Iterator[FileOutcome]:
-    """As to a stick. A file that is refused never holds back the results."""
+    """Takes in a folder's clinic files, then exports to it. A refused file never holds back the results."""
     try:
         if folder.exists():
             yield from take_in(data, folder)
@@ -78,8 +78,8 @@ def _checksum(path: Path) -> bytes:
         return file_digest(file, sha256).digest()
 
 
-def _settle(descriptor: int) -> None:
-    """Out of the cache too, so that reading it back reads the stick."""
+def _flush_and_uncache(descriptor: int) -> None:
+    """Flushes a file and drops it from the cache, so that reading it back reads the stick."""
     os.fsync(descriptor)
     if hasattr(os, "posix_fadvise"):
         os.posix_fadvise(descriptor, 0, 0, os.POSIX_FADV_DONTNEED)

@@ -68,11 +68,13 @@ class ExportFile:
             remedy = "Type the six words on the clinic's passphrase sheet, with spaces between them"
             raise CoachError(self.path, "this is not its passphrase", remedy)
         with _refusing_damage(self.path):
-            if not is_enrolment_of(self.cover(keys).patient, passphrase, self.head.salt, self.head.enrolment):
+            if not is_enrolment_of(
+                self.summary(keys).patient, passphrase, self.head.salt, self.head.enrolment
+            ):
                 raise ValueError("it names another patient than its keys were made for")
         return keys
 
-    def cover(self, keys: Keys) -> ExportSummary:
+    def summary(self, keys: Keys) -> ExportSummary:
         with _refusing_damage(self.path):
             digest = b"".join(self._unsealed("digest", self.head.digest, keys))
             labels = from_json(digest)
@@ -83,10 +85,10 @@ class ExportFile:
     def contents(self, keys: Keys) -> Contents:
         if self.path.stat().st_size > MAX_EXPORT_BYTES:
             raise CoachError(self.path, f"it is over {MAX_EXPORT_BYTES // 1_000_000} MB", "Export again")
-        cover, blocks = self.cover(keys), _blocks(self.path, MAX_EXPORT_BYTES)
+        summary, blocks = self.summary(keys), _blocks(self.path, MAX_EXPORT_BYTES)
         with _refusing_damage(self.path):
             return parse_contents(
-                cover, *(self._unsealed(part, blocks.pop(part), keys) for part in ("results", "traces"))
+                summary, *(self._unsealed(part, blocks.pop(part), keys) for part in ("results", "traces"))
             )
 
     def _unsealed(self, part: str, sealed: str | bytes, keys: Keys) -> Iterator[bytes]:
@@ -94,7 +96,7 @@ class ExportFile:
 
 
 def read_export_file(path: Path) -> ExportFile:
-    """Reads only the start of the file."""
+    """Reads an export's header, which takes only the start of the file."""
     if (head := _blocks(path, MAX_HEAD_BYTES).get("head")) is None:
         cause = "it is not an export, or it was cut short"
         raise CoachError(path, cause, "Name a file like edge-coach-1a2b3c4d-1.html from the stick")

@@ -14,7 +14,7 @@ from edge_coach.errors import CoachError
 
 VERSION = 1
 START_BYTES = 16_000  # a whole set-up file, and the labels of any other
-MAX_BYTES = 32_000_000  # a receipt for ten years of daily use is a fifth of this
+MAX_FILE_BYTES = 32_000_000  # a receipt for ten years of daily use is a fifth of this
 SAVE_AGAIN = "Save it again from the clinic's page"
 NO_LINKS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
@@ -31,7 +31,7 @@ USUAL_NAME = re.compile(rf"(?:new-)?({'|'.join(Kind)})\b")
 ENROLMENT = re.compile(r'"enrolment"\s*:\s*"([0-9a-f]{32})"')
 
 
-class ForgedError(CoachError):
+class TamperedError(CoachError):
     def __init__(self, path: Path) -> None:
         super().__init__(path, "it is damaged or has been changed", SAVE_AGAIN)
 
@@ -45,28 +45,28 @@ class ClinicFile:
     def read(self) -> dict[str, Any]:
         try:
             with _open(self.path, "rb") as file:
-                content = file.read(MAX_BYTES + 1)
-            if len(content) > MAX_BYTES:
-                raise CoachError(self.path, f"it is over {MAX_BYTES // 1_000_000} MB", SAVE_AGAIN)
+                content = file.read(MAX_FILE_BYTES + 1)
+            if len(content) > MAX_FILE_BYTES:
+                raise CoachError(self.path, f"it is over {MAX_FILE_BYTES // 1_000_000} MB", SAVE_AGAIN)
             document: dict[str, Any] = json.loads(content)
             newer = document["version"] > VERSION
         except OSError as error:
             raise CoachError(self.path, f"it cannot be read ({error.strerror})", SAVE_AGAIN) from error
         except (ValueError, RecursionError, KeyError, TypeError) as error:
-            raise ForgedError(self.path) from error
+            raise TamperedError(self.path) from error
         if newer:
             raise CoachError(self.path, "a newer Edge Coach wrote it", "Update this device")
         return document
 
     def unseal(self, key: bytes) -> bytes:
         try:
-            return b"".join(unseal(str(self.read().get("sealed")), key, self.kind, MAX_BYTES))
+            return b"".join(unseal(str(self.read().get("sealed")), key, self.kind, MAX_FILE_BYTES))
         except BrokenSealError as error:
-            raise ForgedError(self.path) from error
+            raise TamperedError(self.path) from error
 
 
 def shred(path: Path) -> None:
-    """Overwritten first, since anyone can undelete a file from a stick."""
+    """Overwrites a file and deletes it, since anyone can undelete one from a stick."""
     with _open(path, "r+b") as file:
         file.write(bytes(os.fstat(file.fileno()).st_size))
         file.flush()
@@ -75,7 +75,7 @@ def shred(path: Path) -> None:
 
 
 def plain_files(folder: Path, ending: str) -> list[Path]:
-    """At the top of the folder. The ending may be anywhere in the name, as in `plan.json.txt`."""
+    """The files at the top of a folder with that ending anywhere in the name, as in `plan.json.txt`."""
     with os.scandir(folder) as entries:
         named = (entry for entry in entries if ending in entry.name.lower())
         return sorted(Path(entry) for entry in named if entry.is_file(follow_symlinks=False))
@@ -90,7 +90,7 @@ def find_clinic_files(folder: Path) -> list[ClinicFile]:
 
 
 def identify(path: Path) -> ClinicFile | None:
-    """By its start alone, so that one cut short is still known, and another patient's is never read."""
+    """Knows a clinic file by its start, so one cut short is known and another patient's is never read."""
     text = start_of(path)
     # A stick pulled from the clinic's computer too soon has the name, and nothing or zeros in it.
     kind = FORMAT.search(text) if text else USUAL_NAME.match(path.name.lower())

@@ -14,8 +14,9 @@ from edge_coach.errors import CoachError
 
 
 def take_in(data: Path, folder: Path, *, own_card: bool = False) -> list[FileOutcome]:
-    """Anyone can bring a stick, so new keys come only from the device's `own_card`.
+    """Takes in a folder's set-up, plan and receipt files.
 
+    Anyone can bring a stick, so new keys come only from the device's `own_card`.
     A set-up file on a stick is no mistake to an enrolled device: it is for the next one, or its replacement.
     """
     files = find_clinic_files(folder)
@@ -36,7 +37,7 @@ def take_in(data: Path, folder: Path, *, own_card: bool = False) -> list[FileOut
 
 
 def take_setup(data: Path, path: Path) -> list[FileOutcome]:
-    """One set-up file or file of new keys, named by someone at the keyboard."""
+    """Takes in one set-up file or file of new keys, named by someone at the keyboard."""
     try:
         file = identify(path.resolve())
     except OSError as error:

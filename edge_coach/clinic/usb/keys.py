@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from cryptography.hazmat.primitives.kdf.pbkdf2 import PBKDF2HMAC
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
 
-ROUNDS = 600_000
+PBKDF2_ROUNDS = 600_000
 KEY_BYTES = 32
 SERIAL_DIGITS = 16
 LABEL = "edge-coach/1"
@@ -44,27 +44,27 @@ class Keys(Stored):
 
     @property
     def check_value(self) -> bytes:
-        """Shows that a passphrase is right before anything is opened with it."""
+        """A code that shows a passphrase to be right before anything is opened with it."""
         code = HMAC(self.check, SHA256())
         code.update(f"{LABEL}/check".encode())
         return code.finalize()
 
 
 def is_enrolment_of(patient: str | None, passphrase: str, salt: str, enrolment: str) -> bool:
-    """Its second half comes from the root key and the code, so no device can speak for another patient."""
+    """Whether an enrolment was made for that patient. Its second half needs the root key to compute."""
     serial, mark = enrolment[:SERIAL_DIGITS], enrolment[SERIAL_DIGITS:]
     root = _root_key(normalised(passphrase), salt)
     return _key_for(f"patient/{patient}", root, serial).hex().startswith(mark)
 
 
 def normalised(passphrase: str) -> str:
-    """Only the words count, so it may be typed as it is printed: numbered, in capitals, one on each line."""
+    """A passphrase's words alone, so that it may be typed as printed: numbered, in capitals, line by line."""
     return " ".join(re.findall("[a-z]+", unicodedata.normalize("NFKC", passphrase).lower()))
 
 
 @lru_cache(maxsize=8)
 def _root_key(words: str, salt: str) -> bytes:
-    return PBKDF2HMAC(SHA256(), KEY_BYTES, bytes.fromhex(salt), ROUNDS).derive(words.encode())
+    return PBKDF2HMAC(SHA256(), KEY_BYTES, bytes.fromhex(salt), PBKDF2_ROUNDS).derive(words.encode())
 
 
 def _key_for(purpose: str, root: bytes, enrolment: str) -> bytes:

@@ -1,4 +1,4 @@
-"""What came of a file, as it is told on the TV and on the command line."""
+"""What came of a file, as it is shown on the TV and on the command line."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from edge_coach.coaching.messages import Message, News
 from edge_coach.errors import CoachError
 
-GOOD_NEWS_S = 5.0  # a refusal stays far longer, or until it is answered
+SUCCESS_SHOWN_S = 5.0  # a refusal stays far longer, or until it is answered
 
 
 @dataclass(frozen=True)
@@ -17,11 +17,11 @@ class FileOutcome:
 
 
 def accepted(phrase: News, note: str, text: str, detail: News | None = None) -> FileOutcome:
-    return FileOutcome(Message(phrase, detail, note, GOOD_NEWS_S), text)
+    return FileOutcome(Message(phrase, detail, note, SUCCESS_SHOWN_S), text)
 
 
 def refused(phrase: News, error: CoachError, detail: News | None = None) -> FileOutcome:
-    """The TV names the file without the folder, which means nothing to whoever brought the stick."""
+    """The outcome of a refused file. The TV names it without its folder, which means nothing to a visitor."""
     note = f"{Path(str(error.subject)).name}: {error.cause}. {error.remedy}."
     note = note.encode(errors="replace").decode()  # a file's name need not be valid text
     return FileOutcome(Message(phrase, detail, note), str(error), error)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from edge_coach.clinic.usb.enrolment import Enrolment
-from edge_coach.clinic.usb.files import SAVE_AGAIN, ClinicFile, ForgedError
+from edge_coach.clinic.usb.files import SAVE_AGAIN, ClinicFile, TamperedError
 from edge_coach.clinic.usb.outcomes import FileOutcome, accepted, refused
 from edge_coach.coaching.messages import News
 from edge_coach.errors import CoachError
@@ -14,7 +14,7 @@ from edge_coach.plan.yaml_file import parse_yaml
 
 
 def take_plan(data: Path, enrolment: Enrolment, files: Sequence[ClinicFile]) -> Iterator[FileOutcome]:
-    """A file of the plan in force is no news: it is still on the stick from last time."""
+    """Puts the newest valid plan in force. A leftover file of the plan in force passes in silence."""
     plans = {}
     for file in files:
         try:
@@ -23,7 +23,7 @@ def take_plan(data: Path, enrolment: Enrolment, files: Sequence[ClinicFile]) -> 
             yield refused(
                 News.PLAN_KEPT,
                 error,
-                News.FILE_CHANGED if isinstance(error, ForgedError) else News.FILE_MISTAKE,
+                News.FILE_CHANGED if isinstance(error, TamperedError) else News.FILE_MISTAKE,
             )
     store = PlanStore(data)
     own = store.current()

@@ -38,7 +38,7 @@ def mark_of(row: Row) -> str:
 
 
 def received(data: Path) -> frozenset[str]:
-    """Empty while no valid receipt has come."""
+    """The marks of the results that valid receipts have named."""
     with suppress(OSError, ValidationError):
         kept = Received.model_validate_json((data / FILE_NAME).read_bytes())
         if is_enrolled(data) and kept.enrolment == load_enrolment(data).enrolment:

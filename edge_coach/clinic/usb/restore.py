@@ -17,13 +17,13 @@ USE_ANOTHER = "Use a free device, or an empty folder"
 
 
 def restore(data: Path, export_file: ExportFile, passphrase: str) -> Contents:
-    """The device then has the results, the plan and the keys of the one that it replaces."""
+    """Gives a device the results, the plan and the keys of the one that it replaces."""
     keys, head = export_file.keys_from(passphrase), export_file.head
     contents = export_file.contents(keys)
     enrolment = Enrolment.model_validate(
-        head.model_dump() | {"patient": contents.cover.patient, "keys": keys}
+        head.model_dump() | {"patient": contents.summary.patient, "keys": keys}
     )
-    put_back(data, contents, enrolment)
+    restore_contents(data, contents, enrolment)
     save_enrolment(data, enrolment)
     return contents
 
@@ -34,12 +34,12 @@ def newest_export(folder: Path, enrolment: Enrolment) -> Contents | None:
         for path in plain_files(folder, ".htm")
         if enrolment.enrolment in start_of(path)
     ]
-    newest = max(own, key=lambda each: each.cover(enrolment.keys).rank, default=None)
+    newest = max(own, key=lambda each: each.summary(enrolment.keys).rank, default=None)
     return newest.contents(enrolment.keys) if newest else None
 
 
-def put_back(data: Path, contents: Contents, enrolment: Enrolment) -> None:
-    """What the device has of this patient already is kept, so it is safe to repeat."""
+def restore_contents(data: Path, contents: Contents, enrolment: Enrolment) -> None:
+    """Stores an export's rows and plan. What the device already has stays, so it is safe to repeat."""
     own, enrolled = _stored(data), is_enrolled(data)
     if enrolled and (present := load_enrolment(data)).enrolment != enrolment.enrolment:
         raise CoachError(data, f"it belongs to another enrolment, of {present.patient}", USE_ANOTHER)
@@ -50,13 +50,13 @@ def put_back(data: Path, contents: Contents, enrolment: Enrolment) -> None:
         data.mkdir(mode=0o700, parents=True, exist_ok=True)
         with closing(Database.for_writing(data / FILE_NAME)) as database:
             database.put_first(
-                (_later(row, own.get(row.id)) for row in contents.rows()), contents.cover.sequence
+                (_later(row, own.get(row.id)) for row in contents.rows()), contents.summary.sequence
             )
     except (OSError, sqlite3.Error) as error:
         raise CoachError(data, f"it cannot be written ({error})", "Check its permissions and disk") from error
     store = PlanStore(data)
-    if not enrolled or store.current().revision <= contents.cover.plan.revision:
-        store.put(contents.cover.plan)
+    if not enrolled or store.current().revision <= contents.summary.plan.revision:
+        store.put(contents.summary.plan)
 
 
 def _stored(data: Path) -> dict[str, Row]:
@@ -67,7 +67,7 @@ def _stored(data: Path) -> dict[str, Row]:
 
 
 def _later(exported: Row, own: Row | None) -> Row:
-    """Only a visit or a session changes, and only onwards."""
+    """The later of two states of a row. Only a visit or a session changes."""
     if isinstance(exported, Span) and isinstance(own, Span):
         later = max(own, exported, key=lambda span: (span.ended, span.duration_s))
         return later.model_copy(update={"sequence": exported.sequence})

@@ -22,19 +22,17 @@ class BrokenSealError(ValueError):
 
 
 def seal(pieces: Iterable[bytes], key: bytes, label: str) -> str:
-    """It opens only under the same label, so one sealed thing cannot pass for another."""
+    """Compresses and encrypts. It opens only under the same label, so it cannot pass for something else."""
     nonce = os.urandom(NONCE_BYTES)
     return b64encode(nonce + AESGCM(key).encrypt(nonce, packed(pieces), f"{LABEL}/{label}".encode())).decode()
 
 
-def unseal(
-    sealed: str | bytes, key: bytes, label: str, largest_bytes: int = MAX_OPENED_BYTES
-) -> Iterator[bytes]:
-    """Line by line, once all of it is known to be authentic."""
+def unseal(sealed: str | bytes, key: bytes, label: str, max_bytes: int = MAX_OPENED_BYTES) -> Iterator[bytes]:
+    """Yields what was sealed line by line, once all of it is known to be authentic."""
     try:
         lines = gzip.GzipFile(fileobj=BytesIO(_decrypted(sealed, key, label)))
-        while line := lines.readline(largest_bytes + 1):
-            if (largest_bytes := largest_bytes - len(line)) < 0:
+        while line := lines.readline(max_bytes + 1):
+            if (max_bytes := max_bytes - len(line)) < 0:
                 raise ValueError("it unpacks to too much")
             yield line
     except (InvalidTag, ValueError, EOFError, gzip.BadGzipFile, zlib.error) as error:

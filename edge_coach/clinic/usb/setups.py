@@ -8,10 +8,10 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from edge_coach.clinic.usb.enrolment import Enrolment, is_enrolled, load_enrolment, save_enrolment
-from edge_coach.clinic.usb.files import SAVE_AGAIN, ClinicFile, ForgedError, shred
+from edge_coach.clinic.usb.files import SAVE_AGAIN, ClinicFile, TamperedError, shred
 from edge_coach.clinic.usb.outcomes import FileOutcome, accepted, refused
 from edge_coach.clinic.usb.plans import checked_plan
-from edge_coach.clinic.usb.restore import newest_export, put_back
+from edge_coach.clinic.usb.restore import newest_export, restore_contents
 from edge_coach.coaching.messages import News
 from edge_coach.errors import CoachError
 from edge_coach.plan.store import PlanStore
@@ -22,14 +22,14 @@ DISCHARGE_FIRST = "Discharge that patient first, or use a free device"
 
 
 def enrol(data: Path, files: Sequence[ClinicFile]) -> Iterator[FileOutcome]:
-    """The keys are stored last and the file goes after them, so it can be repeated after a power cut."""
-    file, enrolment = _the_one(files)
+    """Enrols a free device. Keys are stored last and the file is removed after, so a power cut is safe."""
+    file, enrolment = _single_enrolment(files)
     plan = checked_plan(json.dumps(file.read().get("plan")).encode(), enrolment, file.path)
     if not is_enrolled(data):
         _refuse_others_results(data, enrolment, file.path)
         if contents := newest_export(file.path.parent, enrolment):
-            put_back(data, contents, enrolment)
-            plan = max(contents.cover.plan, plan, key=lambda each: each.revision)
+            restore_contents(data, contents, enrolment)
+            plan = max(contents.summary.plan, plan, key=lambda each: each.revision)
         PlanStore(data).put(plan)
         save_enrolment(data, enrolment)
         text = f"{enrolment.patient} is enrolled{', with the earlier results' if contents else ''}"
@@ -40,8 +40,8 @@ def enrol(data: Path, files: Sequence[ClinicFile]) -> Iterator[FileOutcome]:
 
 
 def replace_keys(data: Path, files: Sequence[ClinicFile]) -> Iterator[FileOutcome]:
-    """The plan says whose device it is, so this also mends keys that were damaged."""
-    file, enrolment = _the_one(files)
+    """Gives an enrolled device new keys. The plan says whose it is, so damaged keys can be replaced too."""
+    file, enrolment = _single_enrolment(files)
     if not is_enrolled(data):
         raise CoachError(file.path, "this device has no patient whose keys to replace", "Use a set-up file")
     if (patient := PlanStore(data).current().patient) != enrolment.patient:
@@ -51,8 +51,8 @@ def replace_keys(data: Path, files: Sequence[ClinicFile]) -> Iterator[FileOutcom
     yield from _shred(files)
 
 
-def _the_one(files: Sequence[ClinicFile]) -> tuple[ClinicFile, Enrolment]:
-    """Copies of one file are fine. Between two that differ, a guess could mix up two patients."""
+def _single_enrolment(files: Sequence[ClinicFile]) -> tuple[ClinicFile, Enrolment]:
+    """The enrolment that the files agree on. Between two that differ, a guess could mix up two patients."""
     first, document = files[0], files[0].read()
     if other := next((each for each in files[1:] if each.read() != document), None):
         cause = f"{other.path.name} is here too, and they differ"
@@ -60,7 +60,7 @@ def _the_one(files: Sequence[ClinicFile]) -> tuple[ClinicFile, Enrolment]:
     try:
         return first, Enrolment.model_validate_json(json.dumps(document))
     except ValidationError as error:
-        raise ForgedError(first.path) from error
+        raise TamperedError(first.path) from error
 
 
 def _refuse_others_results(data: Path, enrolment: Enrolment, path: Path) -> None:

@@ -37,15 +37,15 @@ class Stick:
 
     @property
     def mounted(self) -> bool:
-        """If the mount failed the folder is still there, and what is written in it stays on the device."""
+        """Whether the folder is the stick. After a failed mount, what is written stays on the device."""
         with suppress(OSError):
             return self.folder.stat().st_dev == self.device.stat().st_rdev
         return False
 
 
 def serve(data: Path, stick: Stick, clock: Clock) -> list[FileOutcome]:
-    """The files are taken in first, so that the export shows the new plan."""
-    hold(data, TOPIC)  # no earlier verdict may pass for this one
+    """Takes in a stick's files, then exports to it, so that the export shows the new plan."""
+    hold(data, TOPIC)  # no earlier outcome may pass for this one
     post(data, TOPIC, COPYING)
     outcomes = []
     try:
@@ -68,10 +68,10 @@ def serve(data: Path, stick: Stick, clock: Clock) -> list[FileOutcome]:
 
 
 def release(data: Path, stick: Stick) -> None:
-    """Tells how it went, however `serve` ended. The export comes last, so its verdict stays on the screen."""
-    *news, verdict = take_held(data, TOPIC) or [Message(News.STICK_FAILED)]
+    """Posts the outcomes, however `serve` ended. The export's comes last, so that it stays on the screen."""
+    *news, outcome = take_held(data, TOPIC) or [Message(News.STICK_FAILED)]
     if stick.present:
-        verdict = replace(verdict, detail=News.STICK_HELD if stick.mounted else News.STICK_TAKE_OUT)
-    elif verdict.phrase is not News.STICK_COPIED:
-        verdict = Message(News.STICK_PULLED, News.STICK_AGAIN)
-    post(data, TOPIC, *news, verdict)
+        outcome = replace(outcome, detail=News.STICK_HELD if stick.mounted else News.STICK_TAKE_OUT)
+    elif outcome.phrase is not News.STICK_COPIED:
+        outcome = Message(News.STICK_PULLED, News.STICK_AGAIN)
+    post(data, TOPIC, *news, outcome)

@@ -54,16 +54,18 @@ def peaks(**changed):
 
 
 class Diary:
-    """Day 0 is a Monday. The plan asks for ten repetitions a day."""
+    """Builds rows by day. Day 0 is a Monday. The plan asks for ten repetitions a day."""
 
     def __init__(self, **settings):
-        self.tables, self.numbers = {kind: [] for kind in rows.KINDS}, count(1)
+        self.tables = {kind: [] for kind in rows.KINDS}
+        self.numbers = count(1)
         self.switch_on(0)
         self.prescribe(**settings)
 
     def switch_on(self, day):
-        """With a day of None the clock is not set."""
-        self.day, self.boot_id = day, f"boot {next(self.numbers)}"
+        """Starts a new boot. With a day of None the clock is not set."""
+        self.day = day
+        self.boot_id = f"boot {next(self.numbers)}"
 
     def prescribe(self, repetitions=10, **settings):
         usual = {
@@ -75,7 +77,7 @@ class Diary:
         self.plan_id = self.add(rows.PlanRow, content=self.plan.model_dump(mode="json")).id
 
     def visit(self, day, repetitions=10, answers=None, **session):
-        """`repetitions` is a number of clean ones, or how each differs from a clean one."""
+        """Adds a visit. `repetitions` is a number of clean ones, or how each differs from a clean one."""
         self.switch_on(day)
         reason = session.get("stop_reason")
         visit = self.add(rows.VisitRow, plan_id=self.plan_id, side="left", ended=True, stop_reason=reason)

@@ -66,7 +66,7 @@ def test_a_stick_lists_each_patients_newest_export_with_pain_first(clinic_page, 
 
 
 def show_caseload(page, tmp_path, *exports):
-    """Gives its lines. Each export is what it holds, and the desk whose keys seal it."""
+    """Shows a caseload and gives its lines. Each export is its contents, and the clinic that seals it."""
     (stick := tmp_path / "stick").mkdir()
     for number, (contents, clinic) in enumerate(exports):
         (stick / f"{number}.html").write_bytes(export_of(contents, enrolment_of(clinic, tmp_path)))

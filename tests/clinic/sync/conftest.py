@@ -34,7 +34,7 @@ class Home(Story):
 
 
 @pytest.fixture(scope="session")
-def lasting_server():
+def shared_server():
     if not (shutil.which("node") and DEFINITIONS.exists()):
         skip_outside_ci(f"needs Node.js and `{INSTALL}`")
     with running_server() as server:
@@ -42,9 +42,9 @@ def lasting_server():
 
 
 @pytest.fixture
-def server(lasting_server):
-    lasting_server.call("reset")
-    return lasting_server
+def server(shared_server):
+    shared_server.call("reset")
+    return shared_server
 
 
 @pytest.fixture

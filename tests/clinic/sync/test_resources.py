@@ -142,7 +142,7 @@ def test_a_session_that_nobody_saw_is_not_free_of_compensation(home, server):
 
 def test_pain_is_sent_without_waiting_for_the_visit_to_end(home, server):
     home.begin(plan_for())
-    home.tell(Answered(Topic.PAIN_DURING, Answer.STRONG_PAIN))
+    home.record(Answered(Topic.PAIN_DURING, Answer.STRONG_PAIN))
     (answer,) = sent(home, server, AnswerRow)
     assert (answer["code"]["text"], said(answer)) == ("Pain during", "strong_pain")
     home.end(Reason.PAIN)

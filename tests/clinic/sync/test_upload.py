@@ -45,9 +45,9 @@ def test_a_resumed_session_is_sent_once_and_whole(home, server):
 
 def test_a_session_waits_for_the_reason_given_after_it(home, server):
     home.begin(plan_for())
-    home.tell(SessionEnded(Reason.STOPPED))
+    home.record(SessionEnded(Reason.STOPPED))
     assert home.sync().acknowledged == 0
-    home.tell(StopExplained(Reason.PAIN), VisitEnded(Reason.PAIN))
+    home.record(StopExplained(Reason.PAIN), VisitEnded(Reason.PAIN))
     home.sync()
     assert (
         server.observation(*home.rows(SessionRow))["component"][0]["valueCodeableConcept"]["text"] == "Pain"

@@ -29,7 +29,7 @@ def test_from_enrolment_to_a_replacement(free, stick, tmp_path):
     CLINIC.save_plan(stick / "plan.json", 2)
     assert "Plan 2 is in force" in command("export", "--data", free, "--out", stick).stdout
     command("restore", next(stick.glob("*.html")), "--data", tmp_path / "new", typed=PASSPHRASE.upper())
-    assert gather(tmp_path / "new").cover.plan.revision == 2
+    assert gather(tmp_path / "new").summary.plan.revision == 2
 
 
 def test_a_refused_plan_does_not_hold_back_the_results(data, stick):

@@ -37,9 +37,9 @@ def test_an_export_opens_as_the_format_describes(data, stick):
 
 
 def test_a_table_of_many_pieces_opens_whole(data, stick, monkeypatch):
-    monkeypatch.setattr("edge_coach.clinic.contents.ROWS_A_PIECE", 2)
+    monkeypatch.setattr("edge_coach.clinic.contents.ROWS_PER_PIECE", 2)
     exported, stored = export(data, stick), gather(data)
-    assert len(CLINIC.open(exported)["tables"]["repetitions"]) == stored.cover.counts["repetitions"] > 4
+    assert len(CLINIC.open(exported)["tables"]["repetitions"]) == stored.summary.counts["repetitions"] > 4
     assert open_export(exported, PASSPHRASE).tables == stored.tables
 
 
@@ -95,7 +95,7 @@ def test_an_export_that_reads_back_differently_is_not_kept(data, stick, monkeypa
     assert not list(stick.iterdir())
 
 
-def test_a_wrong_passphrase_is_told_from_damage(data, stick):
+def test_a_wrong_passphrase_is_distinguished_from_damage(data, stick):
     exported, another = export(data, stick), export(data, stick)
     with pytest.raises(CoachError, match="not its passphrase"):
         open_export(exported, PASSPHRASE.replace("acorn", "acorns"))
@@ -121,7 +121,7 @@ def test_an_export_with_newer_tables_is_refused_rather_than_half_read(data, stic
 def test_a_restored_device_has_everything_and_carries_on(data, free, stick):
     restore(free, read_export_file(export(data, stick)), PASSPHRASE)
     assert gather(free).tables == gather(data).tables
-    assert gather(free).cover.plan == gather(data).cover.plan
+    assert gather(free).summary.plan == gather(data).summary.plan
     assert b"acorn" not in b"".join(path.read_bytes() for path in free.iterdir())
     CLINIC.save_plan(stick / "plan.json", 4)
     take_in(free, stick)
@@ -144,7 +144,7 @@ def test_a_replacement_restores_itself_from_the_newest_export_beside_its_setup_f
     CLINIC.save_setup(stick / "setup.json", revision=1)
     assert [each.message.detail for each in take_in(free, stick)] == [News.RESULTS_RESTORED]
     assert gather(free).tables == gather(data).tables
-    assert gather(free).cover.plan.revision == 3
+    assert gather(free).summary.plan.revision == 3
 
 
 def test_a_late_restore_goes_before_what_the_replacement_has_recorded(data, free, stick, tmp_path):
@@ -154,7 +154,7 @@ def test_a_late_restore_goes_before_what_the_replacement_has_recorded(data, free
         restore(free, read_export_file(export(data, stick)), PASSPHRASE)
     visits = [*gather(data).tables[VisitRow], *(row for row in since if isinstance(row, VisitRow))]
     assert [row.id for row in gather(free).tables[VisitRow]] == [row.id for row in visits]
-    assert gather(free).cover.plan.revision == 7
+    assert gather(free).summary.plan.revision == 7
 
 
 def test_an_older_export_does_not_reopen_a_visit(data, stick):
@@ -174,4 +174,4 @@ def test_a_restore_never_mixes_two_patients(data, free, stick, tmp_path, enrolle
     before = gather(free)
     with pytest.raises(CoachError, match="Use a free device"):
         restore(free, read_export_file(export(data, stick)), PASSPHRASE)
-    assert (gather(free).tables, gather(free).cover.plan) == (before.tables, before.cover.plan)
+    assert (gather(free).tables, gather(free).summary.plan) == (before.tables, before.summary.plan)

@@ -162,7 +162,7 @@ def test_a_damaged_plan_with_an_unreadable_name_does_not_hold_back_a_good_one(da
 
 
 def test_oversized_and_deeply_nested_files_are_refused(data, stick, monkeypatch):
-    monkeypatch.setattr(files, "MAX_BYTES", 1_000_000)
+    monkeypatch.setattr(files, "MAX_FILE_BYTES", 1_000_000)
     edit(CLINIC.save_plan(stick / "large.json", 4), padding="x" * 1_000_000)
     CLINIC.save_plan(stick / "swollen.json", 4, padding="x" * 1_000_000)
     (stick / "deep.json").write_text('{"format": "edge-coach-plan", "a": ' + "[" * 100_000)
@@ -205,7 +205,7 @@ def test_new_keys_keep_the_results_and_void_the_old_plans_and_receipts(data, sti
     assert not received(data) and not (stick / "new-keys.json").exists()
 
 
-def test_new_keys_mend_damaged_ones_but_only_for_the_same_patient(data, stick):
+def test_new_keys_replace_damaged_ones_but_only_for_the_same_patient(data, stick):
     OTHER.save_keys(stick / "new-keys.json")
     assert told(data, stick, own_card=True) == [(News.SETUP_REFUSED, None)]
     (data / "enrolment.json").write_text("{")

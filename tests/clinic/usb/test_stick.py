@@ -122,7 +122,7 @@ def test_an_export_on_fat32_is_read_by_another_implementation(data, plugged, tmp
     assert CLINIC.open(copy)["plan"]["revision"] == 4
 
 
-def test_nobody_is_told_to_pull_a_stick_that_is_still_mounted(data, plugged):
+def test_nobody_is_asked_to_pull_a_stick_that_is_still_mounted(data, plugged):
     serve(data, plugged, Clock(None))
     assert posted(data) == [COPYING]
     assert told(data, plugged) == [(News.STICK_COPIED, News.STICK_HELD)]
@@ -158,7 +158,7 @@ def test_what_a_pulled_stick_was_left_with_goes_at_the_next_export(data, plugged
     assert elsewhere.read_text() == "untouched"
 
 
-def test_an_export_that_died_is_never_told_as_copied(data, plugged, monkeypatch):
+def test_an_export_that_died_is_never_reported_as_copied(data, plugged, monkeypatch):
     serve(data, plugged, Clock(None))  # an earlier stick, whose release never came
     monkeypatch.setattr("edge_coach.clinic.usb.stick.take_in", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):

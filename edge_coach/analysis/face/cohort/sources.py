@@ -84,7 +84,7 @@ def _check_ups(exports: Sequence[Path], passphrase: Callable[[], str]) -> Iterat
     for path in exports:
         export_file = read_export_file(path)
         contents = export_file.contents(export_file.keys_from(passphrase()))
-        patient = contents.cover.patient or path.stem
+        patient = contents.summary.patient or path.stem
         found |= {
             row.id: (patient, cast(FaceRow, row), contents.dates.of(row).day)
             for row in contents.tables[FaceRow]
