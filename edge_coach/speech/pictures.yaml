@@ -75,6 +75,8 @@ when_you_are_ready: replay
 how_to_stop: close
 with_right_arm: accessibility arrow_forward
 with_left_arm: arrow_back accessibility
+different_movement: favorite accessibility_new
+own_strength: back_hand
 good_try: favorite
 praise_good: thumb_up
 praise_well_done: star

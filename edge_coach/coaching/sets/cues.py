@@ -73,6 +73,12 @@ class Cues:
     def name_the_arm(self) -> None:
         self._voice.say(f"with_{self._side}_arm")
 
+    def ask_for_the_right_movement(self) -> None:
+        self._voice.say("different_movement", self.instruction)
+
+    def ask_to_try_unhelped(self) -> None:
+        self._voice.say("own_strength")
+
     def encourage(self, has_target: bool) -> None:
         urging = has_target and not self._dialogue.gentle
         self._voice.remark("a_little_further" if urging else "and_back")

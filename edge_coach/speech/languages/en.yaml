@@ -83,6 +83,8 @@ phrases:
   how_to_stop: To *stop*, press the red cross.
   with_right_arm: This one is for your *right* arm.
   with_left_arm: This one is for your *left* arm.
+  different_movement: Good effort. Now try *this movement*.
+  own_strength: If you can, try with *one arm* only.
   good_try: Good try.
   praise_good: Very good.
   praise_well_done: Well done.
