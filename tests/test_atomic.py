@@ -146,3 +146,48 @@ def test_a_command_that_is_terminated_as_its_records_open_leaves_nothing(tmp_pat
     command = [sys.executable, "-c", TERMINATED_AS_THE_RECORDS_OPEN, "demo", "--out", tmp_path / "out"]
     done = subprocess.run(command, capture_output=True)
     assert (done.returncode, done.stderr, everything_in(tmp_path)) == (-signal.SIGTERM, b"", [])
+
+
+# Python cannot raise from a finalizer, and a library may put an error of its own in the signal's place.
+STOPPED_AT_A_BAD_MOMENT = """
+import pathlib, signal, sys, time
+from edge_coach.atomic import atomic_folder
+from edge_coach.cli import app, main
+
+class Finalized:
+    def __init__(self, number):
+        self.number = number
+
+    def __del__(self):
+        signal.raise_signal(self.number)
+
+@app.command()
+def work(moment: str, number: int, out: pathlib.Path):
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with atomic_folder(out):
+        if moment == "finalizer":
+            Finalized(number)
+            for _ in range(500):
+                time.sleep(0.01)
+        else:
+            try:
+                signal.raise_signal(number)
+            except BaseException as error:
+                raise ImportError from error
+
+main()
+"""
+
+
+@pytest.mark.parametrize(
+    ("moment", "number", "status"),
+    [
+        ("finalizer", signal.SIGTERM, -signal.SIGTERM),
+        ("finalizer", signal.SIGINT, 130),
+        ("library", signal.SIGTERM, -signal.SIGTERM),
+    ],
+)
+def test_a_stop_signal_is_not_lost(tmp_path, moment, number, status):
+    arguments = ["work", moment, str(number.value), tmp_path / "out"]
+    done = subprocess.run([sys.executable, "-c", STOPPED_AT_A_BAD_MOMENT, *arguments], capture_output=True)
+    assert (done.returncode, done.stderr, everything_in(tmp_path)) == (status, b"", [])

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import threading
 from collections.abc import Callable
 
 import typer
@@ -56,17 +57,45 @@ class _Terminated(BaseException):
     """Raised on SIGTERM. It unwinds as Ctrl-C does, so that drafts are removed."""
 
 
-def _unwind(number: int, _frame: object) -> None:
-    signal.signal(number, signal.SIG_DFL)
-    raise _Terminated
+class _StopSignals:
+    """Makes SIGTERM unwind the command, and sees that neither it nor Ctrl-C is lost."""
+
+    RETRY_S = 0.05
+
+    def __init__(self) -> None:
+        self._terminated = False
+        self._report_unraisable = sys.unraisablehook
+
+    def __enter__(self) -> None:
+        signal.signal(signal.SIGTERM, self._unwind)
+        sys.unraisablehook = self._retry
+
+    def __exit__(self, *_: object) -> None:
+        sys.unraisablehook = self._report_unraisable
+        if self._terminated:  # systemd takes death by the signal for a clean stop, and 143 for a failure
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            signal.raise_signal(signal.SIGTERM)
+
+    def _unwind(self, number: int, _frame: object) -> None:
+        self._terminated = True
+        signal.signal(number, signal.SIG_DFL)
+        raise _Terminated
+
+    def _retry(self, unraisable: "sys.UnraisableHookArgs") -> None:
+        """Sends a signal again if it came where Python must drop exceptions, such as in a finalizer."""
+        if unraisable.exc_type is _Terminated:
+            signal.signal(signal.SIGTERM, self._unwind)
+            threading.Timer(self.RETRY_S, signal.raise_signal, [signal.SIGTERM]).start()
+        elif unraisable.exc_type is KeyboardInterrupt:
+            threading.Timer(self.RETRY_S, signal.raise_signal, [signal.SIGINT]).start()
+        else:
+            self._report_unraisable(unraisable)
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, _unwind)
     try:
-        app(prog_name="edge-coach")
+        with _StopSignals():
+            app(prog_name="edge-coach")
     except CoachError as error:
         print(error, file=sys.stderr)
         sys.exit(2)
-    except _Terminated:
-        signal.raise_signal(signal.SIGTERM)  # systemd takes this end for a clean stop, and 143 for a failure
