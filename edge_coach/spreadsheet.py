@@ -19,6 +19,8 @@ def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, 
 
 def _cell(value: object) -> object:
     """One value as a cell. An apostrophe keeps a spreadsheet from running text as a formula."""
+    if value is None or isinstance(value, float):  # most cells
+        return value
     if isinstance(value, list):
         value = " ".join(value) if all(isinstance(each, str) for each in value) else json.dumps(value)
     if isinstance(value, str) and (

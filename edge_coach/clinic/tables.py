@@ -1,7 +1,6 @@
 """Writes an opened export as files for a spreadsheet or a script."""
 
 from collections.abc import Iterator, Mapping
-from functools import reduce
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -33,16 +32,25 @@ def _write_csv(
     def lines() -> Iterator[dict[str, Any]]:
         for row in map(from_json, texts):
             row |= {"patient": patient, "session": sessions.get(row.get("session_id"))}
-            yield _flat({name: reduce(_part, keys, row) for name, keys in columns.items()})
+            yield _line(row, columns)
 
     write_sheet(path, list(dict.fromkeys(chain.from_iterable(lines())) or columns), lines())
 
 
-def _part(group: Any, key: str) -> Any:
-    return group.get(key) if group else None
+def _line(row: dict[str, Any], columns: Columns) -> dict[str, Any]:
+    line: dict[str, Any] = {}
+    for name, keys in columns.items():
+        value: Any = row
+        for key in keys:
+            value = value.get(key) if value else None
+        if isinstance(value, dict):
+            line |= _flat(value, f"{name}_")
+        else:
+            line[name] = value
+    return line
 
 
-def _flat(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+def _flat(values: dict[str, Any], prefix: str) -> dict[str, Any]:
     """Gives each value of a group a column, such as `peaks_forward_deg`."""
     flat: dict[str, Any] = {}
     for name, value in values.items():
