@@ -1,5 +1,6 @@
 """Reads and writes the rows of the results database."""
 
+import json
 import logging
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,7 +9,6 @@ from pathlib import Path
 from typing import Any, Self
 
 from pydantic import ValidationError
-from pydantic_core import from_json, to_json
 
 from edge_coach.errors import CoachError
 from edge_coach.records import schema
@@ -107,7 +107,7 @@ class Database:
                 log.warning("Row %s of the %s is garbled, and is left out", values["sequence"], kind.table)
 
     def _put(self, row: Row, sequence: int) -> int:
-        values = from_json(row.model_dump_json(exclude={"sequence"}))
+        values = json.loads(row.model_dump_json(exclude={"sequence"}))
         names = ", ".join(values)
         marks = ", ".join("?" * len(values))
         columns = list(map(_as_column, values.values()))
@@ -125,7 +125,7 @@ class Database:
 
 
 def _as_column(value: Any) -> Any:
-    return to_json(value).decode() if isinstance(value, (list, dict)) else value
+    return json.dumps(value) if isinstance(value, list | dict) else value
 
 
 def _column_names(connection: sqlite3.Connection, table: str) -> list[str]:
