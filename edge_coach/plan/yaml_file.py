@@ -7,10 +7,10 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
+import webencodings
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
-from yaml.reader import Reader, ReaderError
 
 from edge_coach.errors import CoachError
 
@@ -63,8 +63,7 @@ def parse_yaml(content: bytes, model: type[Schema], name: str) -> Schema:
     if len(content) > MAX_BYTES:
         raise CoachError(name, f"it is over {MAX_BYTES // 1000} kB", "Check that this is the right file")
     document = _Document(name)
-    text, _ = decode(content, name)
-    settings = document.read(_tidied(text))
+    settings = document.read(_tidied(content))
     try:
         return model.model_validate(settings)
     except ValidationError as error:
@@ -74,19 +73,9 @@ def parse_yaml(content: bytes, model: type[Schema], name: str) -> Schema:
         raise document.mistake(document.line(mistake["loc"]), *_explain(mistake, model)) from error
 
 
-def decode(content: bytes, name: str) -> tuple[str, str]:
-    """Returns a typed file's text, with any byte order mark, and its encoding: UTF-8, or marked UTF-16."""
-    try:
-        reader = Reader(content)
-    except ReaderError as error:
-        remedy = "In Notepad, choose Save As with the encoding UTF-8"
-        raise CoachError(name, "it is not plain text in UTF-8", remedy) from error
-    return reader.prefix(len(content)).removesuffix("\0"), str(reader.encoding)
-
-
-def _tidied(text: str) -> str:
-    """Mends tabs, pasted spaces and a colon with no space after it: not YAML, but plain in meaning."""
-    text = unicodedata.normalize("NFKC", text.removeprefix("\ufeff"))
+def _tidied(content: bytes) -> str:
+    """Tabs, pasted spaces and a colon with no space after it are not YAML, but their meaning is plain."""
+    text = unicodedata.normalize("NFKC", webencodings.decode(content, "utf-8")[0])
     return re.sub(r"(?m)^( *\w+):(?=\S)", r"\1: ", text.expandtabs(2))
 
 
@@ -104,6 +93,8 @@ class _Document:
             documents = [(start, value) for start in starts if (value := self._value(start, ())) is not None]
         except yaml.MarkedYAMLError as error:
             raise self._bad_syntax(error) from error
+        except yaml.YAMLError as error:
+            raise CoachError(self._name, "it is not plain text", "Save it as UTF-8 text") from error
         if not documents:
             raise CoachError(self._name, "it holds no settings", "Write one `name: value` on each line")
         if len(documents) > 1:

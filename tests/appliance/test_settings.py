@@ -213,20 +213,26 @@ def test_emptied_lines_turn_things_off_and_a_missing_file_does_not(clean):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        (TEXT.encode("cp1252"), "UTF-8"),
         (TEXT.encode("utf-16-le"), "UTF-8"),
         (TEXT.encode("utf-16")[:-1], "not plain text"),
         (b"{\\rtf1 time_zone: UTC}", "plain text"),
         (b"#" * 64_001, "over 64 kB"),
         (b"a\n" * 101, "over 100 settings"),
     ],
-    ids=["ansi", "unmarked", "cut", "rtf", "large", "long"],
+    ids=["unmarked", "cut", "rtf", "large", "long"],
 )
 def test_a_file_that_cannot_be_read_is_refused_with_a_warning_of_its_secrets(card, content, words):
     card.file.write_bytes(content)
     [mistake] = card.start()
     assert words in mistake and "secrets on the card are still readable" in mistake
     assert card.file.read_bytes() == content
+
+
+def test_an_accent_saved_as_ansi_is_named_and_the_secrets_are_still_hidden(card):
+    card.file.write_bytes(TEXT.encode("cp1252"))
+    [mistake] = card.start()
+    assert "wifi_name has a letter that was not saved as UTF-8" in mistake
+    assert b"wifi_password: ****" in card.file.read_bytes()
 
 
 @pytest.mark.parametrize("content", [b"", b" " * 64_000], ids=["empty", "spaces"])

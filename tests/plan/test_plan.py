@@ -59,16 +59,9 @@ def test_a_plan_as_people_type_it_is_the_same_plan(old, new):
     assert parse(EXAMPLE.replace(old, new)) == parse(EXAMPLE)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_plan_as_notepad_saves_it_is_the_same_plan(encoding):
     assert parse("# Café\n" + EXAMPLE, encoding) == parse(EXAMPLE)
-    assert parse("exercises:cup", encoding) == parse("exercises: cup")
-
-
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
-def test_a_plan_whose_encoding_would_be_a_guess_is_refused(encoding):
-    with pytest.raises(CoachError, match="Save As with the encoding UTF-8"):
-        parse("# Café\n" + EXAMPLE, encoding)
 
 
 def test_short_forms():

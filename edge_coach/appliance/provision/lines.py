@@ -8,8 +8,9 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import webencodings
+
 from edge_coach.errors import CoachError
-from edge_coach.plan.yaml_file import decode
 
 FILE_NAME = "edge-coach.txt"
 MAX_BYTES = 64_000
@@ -51,8 +52,8 @@ def settings_files(boot: Path) -> list[Path]:
 
 def read_lines(path: Path) -> list[Line]:
     """Returns a file's lines, less the notes and the empty ones."""
-    text, encoding = _read(path)
-    lines, start = [], 0
+    text, encoding, start = _read(path)
+    lines = []
     for number, row in enumerate(re.split(r"(?<=\n)|(?<=\r)(?!\n)", text), start=1):
         found = LINE.match(row)
         if found and not found["name"].startswith("#"):
@@ -65,17 +66,24 @@ def read_lines(path: Path) -> list[Line]:
     return lines
 
 
-def _read(path: Path) -> tuple[str, str]:
+def _read(path: Path) -> tuple[str, str, int]:
+    """Returns a file's text, its encoding, and the byte at which the text starts, after any mark."""
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise CoachError(path.name, f"it is over {MAX_BYTES // 1000} kB", "Use the card's own file")
+        if content.startswith((b"{\\rtf", b"PK\x03\x04")):
+            raise CoachError(path.name, "a word processor saved it", "Save it as plain text, with Notepad")
+        text, encoding = webencodings.decode(content, "utf-8", "surrogateescape")
+        start = len(content) - _size(text, encoding.name)
+        if "\0" in text.rstrip("\0"):
+            raise UnicodeError
     except OSError as error:
         raise CoachError(path.name, f"it cannot be read ({error.strerror})", "Save it again") from error
-    if len(content) > MAX_BYTES:
-        raise CoachError(path.name, f"it is over {MAX_BYTES // 1000} kB", "Use the card's own file")
-    if content.startswith((b"{\\rtf", b"PK\x03\x04")):
-        raise CoachError(path.name, "a word processor saved it", "Save it as plain text, with Notepad")
-    return decode(content, path.name)
+    except UnicodeError as error:
+        raise CoachError(path.name, "it is not plain text", "Save it as UTF-8, with Notepad") from error
+    return text, encoding.name, start
 
 
 def _unquoted(row: str, first: int, last: int) -> tuple[int, int]:
@@ -84,4 +92,4 @@ def _unquoted(row: str, first: int, last: int) -> tuple[int, int]:
 
 
 def _size(text: str, encoding: str) -> int:
-    return len(text.encode(encoding))
+    return len(text.encode(encoding, "surrogateescape"))

@@ -97,6 +97,9 @@ def _add(line: Line, given: dict[str, Line]) -> None:
         guess = likely_name_of(line)
         remedy = f"Did you mean {guess}? Write that" if guess else "Remove it, or begin it with #"
         raise CoachError(line.place, "this is not a setting", remedy)
+    if re.search("[\udc80-\udcff]", value_of(line)):
+        remedy = "Type it again, and choose Save As with the encoding UTF-8"
+        raise CoachError(line.place, f"{name} has a letter that was not saved as UTF-8", remedy)
     if value_of(line) and value_of(first := given.setdefault(name, line)) != value_of(line):
         raise CoachError(line.place, f"{name} is also given in {first.place}", "Keep one of the two")
 
