@@ -15,6 +15,7 @@ from edge_coach.terms import Pattern
 AnyRepetition = Repetition | RepetitionRow
 
 STEPS_PER_UNIT = 1e6  # averages are rounded, so that they do not depend on the order of adding
+MAX_FIGURE = 1e9  # only a garbled value is larger, and averaging it could overflow
 
 # The peaks that must have been measured before a pattern can be called absent.
 QUANTITIES = {
@@ -104,5 +105,5 @@ def _tally(verdicts: Iterable[bool | None]) -> Tally:
 
 
 def _average(average: Callable[[list[float]], float], values: Iterable[float | None]) -> float | None:
-    known = [value for value in values if value is not None]
+    known = [value for value in values if value is not None and abs(value) < MAX_FIGURE]
     return floor(average(known) * STEPS_PER_UNIT + 0.5) / STEPS_PER_UNIT if known else None

@@ -41,3 +41,10 @@ def test_a_sessions_score_is_the_mean_and_its_range_the_median_of_what_is_known(
     assert (summary.done, summary.score, summary.range_deg, summary.smoothness) == (4, 80, 20, None)
     assert summary.compensated == summary.patterns[Pattern.TRUNK_FORWARD] == Tally(judged=3, flagged=0)
     assert summary.patterns[Pattern.TRUNK_ROTATION] == Tally(judged=0, flagged=None)
+
+
+@pytest.mark.parametrize("garbled", [1.7e308, -1.7e308, float("inf"), float("nan")])
+def test_a_garbled_figure_is_left_out_of_the_averages(garbled):
+    repetitions = [replace(CLEAN, judged_share=share, reach=garbled) for share in (0.9, garbled, garbled)]
+    summary = summarise(repetitions)
+    assert (summary.done, summary.judged_share, summary.reach) == (3, 0.9, None)
