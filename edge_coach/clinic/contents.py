@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from itertools import groupby, islice, takewhile
 from pathlib import Path
 from typing import Any, Self
@@ -43,6 +43,8 @@ MAX_DIGEST_VISITS = 300
 MAX_DIGEST_REPETITIONS = 8_000
 ROWS_PER_PIECE = 500
 
+WrittenTables = Iterator[tuple[str, Iterator[bytes]]]  # each one's name, and the JSON of its rows
+
 
 @dataclass(frozen=True)
 class Table:
@@ -59,6 +61,12 @@ class Table:
 
     def __iter__(self) -> Iterator[Row]:
         return map(self.kind.model_validate_json, self.texts)
+
+    def with_days(self) -> Iterator[tuple[Row, date | None]]:
+        """Yields each row with the day of its `date`, or None where that is unknown."""
+        for row, text in zip(self, self.texts, strict=True):
+            time = from_json(text)["date"]["time"]
+            yield row, datetime.fromisoformat(time).date() if time else None
 
     def last(self, count: int) -> Self:
         return replace(self, texts=self.texts[-count:])
@@ -90,7 +98,6 @@ class ExportSummary(BaseModel, serialize_by_alias=True):
 class Contents:
     summary: ExportSummary
     tables: Mapping[type[Row], Table]
-    dates: Dates
 
     def rows(self) -> Iterator[Row]:
         return (row for table in self.tables.values() for row in table)
@@ -117,8 +124,8 @@ class Contents:
 
     def _start_of_last(self, days: int) -> int:
         """The sequence of the last visit known to lie before them, so that a long silence shows its start."""
-        visits = list(self.tables[VisitRow].last(MAX_DIGEST_VISITS))
-        dated = [(day, visit.sequence) for visit in visits if (day := self.dates.of(visit).day)]
+        visits = self.tables[VisitRow].last(MAX_DIGEST_VISITS)
+        dated = [(day, visit.sequence) for visit, day in visits.with_days() if day]
         if dated:
             end = self.summary.time.date() if self.summary.clock_trusted else dated[-1][0]
             if earlier := [sequence for day, sequence in dated if day <= end - timedelta(days)]:
@@ -165,7 +172,7 @@ def read_contents(
         software_version=__version__,
         counts={kind.table: len(rows) for kind, rows in tables.items()},
     )
-    return Contents(summary, tables, dates)
+    return Contents(summary, tables)
 
 
 def _read_tables(database: Database, dates: Dates) -> dict[type[Row], Table]:
@@ -191,34 +198,56 @@ def _read_tables(database: Database, dates: Dates) -> dict[type[Row], Table]:
 
 
 def parse_contents(summary: ExportSummary, *parts: Iterable[bytes]) -> Contents:
-    """Reads an export from the lines of its parts, and migrates it as a database of its version would be.
+    """Reads an export from the lines of its parts. Raises `ValueError` or `KeyError` unless it is whole."""
+    tables = (table for lines in parts for table in _split_tables(iter(lines)))
+    is_current = (summary.schema_version, summary.content_version) == (schema.VERSION, CONTENT_VERSION)
+    return _validated(summary, tables) if is_current else _migrated(summary, tables)
 
-    Raises `ValueError` or `KeyError` if its rows are not whole.
-    """
+
+def _validated(summary: ExportSummary, written: WrittenTables) -> Contents:
+    """Checks each row of an export of this version, and keeps it as it was written."""
+    tables = {kind.table: Table(kind, []) for kind in KINDS}
+    for name, texts in written:
+        if (table := tables.get(name)) is None:
+            raise ValueError(f"there is no table {name}")
+        for text in texts:
+            table.kind.model_validate_json(text)
+            table.texts.append(text)
+    _check_counts(summary, {name: len(table) for name, table in tables.items()})
+    return Contents(summary, {table.kind: table for table in tables.values()})
+
+
+def _migrated(summary: ExportSummary, written: WrittenTables) -> Contents:
+    """Migrates an older export as a database of its version would be, and derives its fields afresh."""
     counts: Counter[str] = Counter()
-    tables = (table for lines in parts for table in _parse_tables(iter(lines), counts))
+
+    def rows(name: str, texts: Iterable[bytes]) -> Iterator[Document]:
+        for text in texts:
+            counts[name] += 1
+            yield from_json(text)
+
+    tables = ((name, rows(name, texts)) for name, texts in written)
     try:
         with load_rows(summary.schema_version, tables) as database:
             contents = read_contents(
                 database, summary.patient, summary.plan, summary.time, summary.clock_trusted
             )
-            garbled = any(len(rows) != database.count(kind) for kind, rows in contents.tables.items())
+            if any(len(table) != database.count(kind) for kind, table in contents.tables.items()):
+                raise ValueError("some of its rows are garbled")
     except (sqlite3.Error, OverflowError) as error:
         raise ValueError("its rows do not fit their tables") from error
-    if garbled or counts != Counter(summary.counts):
-        raise ValueError("its rows are not those that its summary counts")
+    _check_counts(summary, counts)
     as_written = {"sequence": summary.sequence, "software_version": summary.software_version}
     return replace(contents, summary=contents.summary.model_copy(update=as_written))
 
 
-def _parse_tables(lines: Iterator[bytes], counts: Counter[str]) -> Iterator[tuple[str, Iterator[Document]]]:
-    """Yields each table's name and its rows, and counts the rows as they are taken."""
+def _check_counts(summary: ExportSummary, counts: Mapping[str, int]) -> None:
+    if Counter(counts) != Counter(summary.counts):
+        raise ValueError("its rows are not those that its summary counts")
 
-    def rows(table: str) -> Iterator[Document]:
-        for line in takewhile(lambda line: line.startswith(b"{"), lines):
-            counts[table] += 1
-            yield from_json(line.rstrip(b",\n"))
 
+def _split_tables(lines: Iterator[bytes]) -> WrittenTables:
+    """Yields each table's name and its rows. These must be taken before the next table is."""
     for opening in islice(lines, 1, None):
-        table = opening.partition(b'":')[0].removeprefix(b'"').decode()
-        yield table, rows(table)
+        name = opening.partition(b'":')[0].removeprefix(b'"').decode()
+        yield name, (line.rstrip(b",\n") for line in takewhile(lambda line: line.startswith(b"{"), lines))

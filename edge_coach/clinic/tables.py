@@ -1,7 +1,6 @@
 """Writes an opened export as files for a spreadsheet or a script."""
 
 from collections.abc import Iterator, Mapping
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -27,14 +26,20 @@ def write_tables(contents: Contents, folder: Path) -> None:
 def _write_csv(
     path: Path, columns: Columns, texts: list[bytes], patient: str | None, sessions: Mapping[str, Any]
 ) -> None:
-    """Goes through the rows twice, since the header needs them all and years of them are large."""
+    """Writes one table a row at a time, since years of rows are large."""
+    found: dict[str, Any] = {}  # its keys are the columns of the lines so far
 
     def lines() -> Iterator[dict[str, Any]]:
         for row in map(from_json, texts):
             row |= {"patient": patient, "session": sessions.get(row.get("session_id"))}
-            yield _line(row, columns)
+            line = _line(row, columns)
+            found.update(line)
+            yield line
 
-    write_sheet(path, list(dict.fromkeys(chain.from_iterable(lines())) or columns), lines())
+    header = list(next(lines(), columns))
+    write_sheet(path, header, lines())
+    if len(found) > len(header):  # a later row has a group with other members than the first row's
+        write_sheet(path, list(found), lines())
 
 
 def _line(row: dict[str, Any], columns: Columns) -> dict[str, Any]:

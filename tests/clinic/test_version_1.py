@@ -14,7 +14,7 @@ from simulated.clinic import CLINIC, PASSPHRASE
 
 import edge_coach
 from edge_coach.balance import stored
-from edge_coach.clinic.contents import gather, parse_contents
+from edge_coach.clinic.contents import CONTENT_VERSION, gather, parse_contents
 from edge_coach.clinic.usb.enrolment import load_enrolment
 from edge_coach.clinic.usb.intake import take_in
 from edge_coach.clinic.usb.receipts import uncovered
@@ -75,14 +75,21 @@ def test_packed_values_are_read_only_in_a_known_format(fixtures, kind, column, u
 
 @pytest.mark.parametrize(
     ("before", "after"),
-    [(b'"reached":true', b'"reached":"maybe"'), (b'"answers":[', b'"replies":['), (b'"id":', b'"name":')],
+    [
+        (b'"reached":true', b'"reached":"maybe"'),
+        (b'"answers":[', b'"replies":['),
+        (b'"id":', b'"name":'),
+        (b'"answers":[\n', b'"answers":['),
+    ],
 )
-def test_rows_that_do_not_fit_are_never_dropped_in_silence(fixtures, before, after):
+@pytest.mark.parametrize("content_version", [1, CONTENT_VERSION])
+def test_rows_that_do_not_fit_are_never_dropped_in_silence(fixtures, content_version, before, after):
     contents = open_export(fixtures.export, PASSPHRASE)
+    summary = contents.summary.model_copy(update={"content_version": content_version})
     whole = b"".join(contents.json_of(KINDS))
-    assert parse_contents(contents.summary, whole.splitlines(keepends=True)).tables == contents.tables
+    assert parse_contents(summary, whole.splitlines(keepends=True)).tables == contents.tables
     with pytest.raises(ValueError):
-        parse_contents(contents.summary, whole.replace(before, after, 1).splitlines(keepends=True))
+        parse_contents(summary, whole.replace(before, after, 1).splitlines(keepends=True))
 
 
 def test_every_field_has_its_column(tmp_path):

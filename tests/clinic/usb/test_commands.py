@@ -53,6 +53,14 @@ def test_open_keeps_numbers_as_numbers_unknowns_empty_and_text_as_text(data, sti
     assert {name: len(rows) for name, rows in document["tables"].items()} == document["counts"]
 
 
+def test_open_gives_a_column_to_what_only_a_later_row_has(data, stick, tmp_path):
+    last = gather(data).tables[RepetitionRow][-1]
+    store(data, [last.model_copy(update={"peaks": last.peaks | {"wrist_deg": 4.5}})])
+    command("open", export(data, stick), "--out", tmp_path / "out")
+    *earlier, latest = (line["peaks_wrist_deg"] for line in lines_of(tmp_path / "out/repetitions.csv"))
+    assert (set(earlier), latest) == ({""}, "4.5")
+
+
 @pytest.mark.parametrize(
     ("arguments", "typed", "cause"),
     [

@@ -86,8 +86,7 @@ def _check_ups(exports: Sequence[Path], passphrase: Callable[[], str]) -> Iterat
         contents = export_file.contents(export_file.keys_from(passphrase()))
         patient = contents.summary.patient or path.stem
         found |= {
-            row.id: (patient, cast(FaceRow, row), contents.dates.of(row).day)
-            for row in contents.tables[FaceRow]
+            row.id: (patient, cast(FaceRow, row), day) for row, day in contents.tables[FaceRow].with_days()
         }
     names: set[str] = set()
     for patient, row, day in sorted(found.values(), key=lambda each: (each[0], each[1].sequence)):
