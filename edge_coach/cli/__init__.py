@@ -33,7 +33,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-COACHING, CLINIC, INSTALLING, RESEARCH = "Coaching", "For the clinic", "For the installer", "For research"
+COACHING = "Coaching"
+CLINIC = "For the clinic"
+INSTALLING = "For the installer"
+RESEARCH = "For research"
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     COACHING: [demo.demo, run.run, history.history],
     CLINIC: [report.clinic_page, report.report, clinic.enrol, clinic.export, clinic.open_, clinic.restore],

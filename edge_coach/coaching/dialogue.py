@@ -44,7 +44,7 @@ class Ending:
     call_therapist: bool = False
 
 
-class Tally:
+class ConfirmedCount:
     """The count that the patient sees and hears, which never runs ahead of the records."""
 
     def __init__(self) -> None:
@@ -78,7 +78,7 @@ class Dialogue:
     history: History
     phrasebook: Phrasebook
     voice: Voice
-    tally: Tally
+    tally: ConfirmedCount
     non_interactive: bool  # the patient is a recording, who cannot hear or press
     now: Inputs = field(default_factory=Inputs)
     press: Button | None = None

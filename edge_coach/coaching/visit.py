@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from edge_coach.body import Frame, Pose
 from edge_coach.coaching.activities.activity import Activities
-from edge_coach.coaching.dialogue import Dialogue, Ending, Inputs, Stage, Tally
+from edge_coach.coaching.dialogue import ConfirmedCount, Dialogue, Ending, Inputs, Stage
 from edge_coach.coaching.events import CorrectionSpoken, Reason, RepetitionMade, VisitBegun
 from edge_coach.coaching.history import History, Resume
 from edge_coach.coaching.messages import NoticeAnnouncer
@@ -48,7 +48,7 @@ class Visit:
     ):
         self._voice = Voice(phrasebook.durations_s)
         self._announcer = NoticeAnnouncer(self._voice)
-        self._dialogue = Dialogue(plan, history, phrasebook, self._voice, Tally(), non_interactive)
+        self._dialogue = Dialogue(plan, history, phrasebook, self._voice, ConfirmedCount(), non_interactive)
         self._activities = {**BUILT_IN, **(activities or {})}
         self._script = self._whole_visit(no_patient=no_patient)
         self._present_s = 0.0

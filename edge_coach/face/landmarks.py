@@ -40,7 +40,7 @@ class Face:
 
     @property
     def span_px(self) -> float:
-        """The eye span, about 9 cm, is the unit of every distance on a face."""
+        """The distance between the eyes' outer corners, about 9 cm: the unit of every distance on a face."""
         return float(np.linalg.norm(self.across))
 
     @property

@@ -74,7 +74,7 @@ def parse_yaml(content: bytes, model: type[Schema], name: str) -> Schema:
 
 
 def _tidied(content: bytes) -> str:
-    """Tabs, pasted spaces and a colon with no space after it are not YAML, but their meaning is plain."""
+    """Decodes a file, and repairs what YAML refuses: tabs, pasted spaces, a colon with no space after it."""
     text = unicodedata.normalize("NFKC", webencodings.decode(content, "utf-8")[0])
     return re.sub(r"(?m)^( *\w+):(?=\S)", r"\1: ", text.expandtabs(2))
 

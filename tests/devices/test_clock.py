@@ -19,7 +19,7 @@ def set_time(monkeypatch):
 @pytest.mark.parametrize(
     ("system_s", "files", "trusted"),
     [
-        pytest.param(NOW_S, {}, False, id="plausible, with no witness"),
+        pytest.param(NOW_S, {}, False, id="plausible, with no time source"),
         pytest.param(NOW_S, {NETWORK: ""}, True, id="from the network"),
         pytest.param(NOW_S, {BATTERY: NOW_S + 2}, True, id="from a battery clock"),
         pytest.param(NOW_S, {BATTERY: 40}, False, id="a Pi 5 with no battery"),

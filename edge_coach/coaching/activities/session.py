@@ -18,7 +18,7 @@ MIN_DEMONSTRATION_S = 10.0  # about two repetitions
 
 
 class Session(ABC):
-    """Does all that is common to the ways of practising. A subclass says what happens in a set."""
+    """Runs an exercise's demonstration, sets and rests. A subclass says what happens in a set."""
 
     pause_choices: tuple[Choice, ...] = (Choice.CARRY_ON, Choice.STOP, Choice.SKIP, Choice.WATCH_AGAIN)
 

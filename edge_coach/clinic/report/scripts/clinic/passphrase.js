@@ -38,7 +38,8 @@ function typedWords(box) {
 
 /** Makes it the clinic's passphrase. The browser keeps only what each export shows: a salt and a check. */
 async function adoptPassphrase(words) {
-  const [ring, ids] = [keyring(words), { salt: randomHex(ID_BYTES), enrolment: randomHex(ID_BYTES) }];
+  const ring = keyring(words);
+  const ids = { salt: randomHex(ID_BYTES), enrolment: randomHex(ID_BYTES) };
   storeValue("clinic", { ...ids, check: await checkOf(await ring.keysOf(ids)) });
   enterClinic(ids.salt, ring);
 }

@@ -7,7 +7,8 @@ import { repetitionsOf } from "./record.js";
 
 /** Each day of the period since the first visit, with its `status`, its `sessions` and what was `due`. */
 function doseDays(record, period) {
-  const [{ visits }, sessions] = [record.tables, everySession(record)];
+  const { visits } = record.tables;
+  const sessions = everySession(record);
   const dated = visits.filter((visit) => isKnown(visit.when.ms));
   if (!dated.length) return [];
   const sessionsOn = groupBy(

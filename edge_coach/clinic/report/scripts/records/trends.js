@@ -12,9 +12,9 @@ export const MEASURES = [
   { key: "score", title: "Score", unit: "", digits: 0, axis: 20, min: 0, max: 100 },
 ];
 const MIN_REPETITIONS = 3; // for a session to be a point
-export const MIN_NOISE_SESSIONS = 5; // sessions
+export const MIN_NOISE_SESSIONS = 5;
 const NOISE_SESSIONS = 30; // a short period borrows earlier sessions up to this many
-export const LONG_TREND_SESSIONS = 28; // sessions, from which a week's worth is averaged
+export const LONG_TREND_SESSIONS = 28; // from which a week's worth is averaged
 
 /** Gives a trend for each exercise, arm and camera view in the period, since others' figures do not compare. */
 export function trendsOf(record, period) {
