@@ -1,5 +1,6 @@
 """A camera frame, and the person seen in it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_coach.terms import Side
+from edge_coach.terms import Position, Side
 
 Floats = NDArray[np.floating[Any]]
 Image = NDArray[Any]
@@ -59,6 +60,33 @@ class Patch:
     frame_px: tuple[int, ...]  # the width and height of the frame it came from
 
 
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Several people in view, of whom one is followed."""
+
+    necks_px: tuple[Floats, ...]  # from the frame's left to its right
+    followed: int
+
+    @classmethod
+    def of(cls, followed_px: Floats, others_px: Sequence[Floats]) -> "Group | None":
+        if not others_px:
+            return None
+        necks_px = sorted([followed_px, *others_px], key=lambda neck: float(neck[0]))
+        return cls(tuple(necks_px), sum(bool(neck[0] < followed_px[0]) for neck in others_px))
+
+    @property
+    def followed_px(self) -> Floats:
+        return self.necks_px[self.followed]
+
+    @property
+    def next_px(self) -> Floats:
+        return self.necks_px[(self.followed + 1) % len(self.necks_px)]
+
+    @property
+    def position(self) -> Position:
+        return {0: Position.LEFT, len(self.necks_px) - 1: Position.RIGHT}.get(self.followed, Position.MIDDLE)
+
+
 @dataclass(frozen=True)
 class Pose:
     """One person, as a row for each `Joint`: x and y in the frame's pixels, NaN where it was not seen."""
@@ -67,6 +95,7 @@ class Pose:
     scores: Floats
     depths_px: Floats | None = None  # away from the camera; only BlazePose gives them
     patch: Patch | None = None  # absent when the pose comes from a keypoint file
+    group: Group | None = None  # absent when nobody else is in view
 
     def point(self, side: Side, part: str) -> Floats:
         point: Floats = self.points[Joint.of(side, part)]

@@ -16,6 +16,24 @@ class Side(StrEnum):
         return Side.RIGHT if self is Side.LEFT else Side.LEFT
 
 
+class Position(StrEnum):
+    """Where a person is among those in a picture, for someone who looks at that picture."""
+
+    LEFT = "left"
+    MIDDLE = "middle"
+    RIGHT = "right"
+
+    def flipped(self, mirrored: bool = True) -> "Position":
+        opposites = {Position.LEFT: Position.RIGHT, Position.RIGHT: Position.LEFT}
+        return opposites.get(self, self) if mirrored else self
+
+    def index_among(self, people: int) -> int | None:
+        """Who this is, counting from the left, or None if there are too few people to tell."""
+        if people < (3 if self is Position.MIDDLE else 2):
+            return None
+        return {Position.LEFT: 0, Position.MIDDLE: people // 2, Position.RIGHT: people - 1}[self]
+
+
 class View(StrEnum):
     """Where the camera stands. Side-on and oblique, the exercising arm is the nearer one."""
 

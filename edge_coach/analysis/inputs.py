@@ -9,7 +9,7 @@ from edge_coach.assessment.setup import ADULT_SHOULDER_WIDTH_CM, Setup
 from edge_coach.devices.video import USUAL_RATE_HZ
 from edge_coach.errors import CoachError
 from edge_coach.exercises import load_exercise
-from edge_coach.terms import Classifier, PoseModel, Side, View
+from edge_coach.terms import Classifier, PoseModel, Position, Side, View
 
 SHOULDER_WIDTHS_CM = (20, 60)
 RATES_HZ = (1, 1000)
@@ -29,6 +29,7 @@ class Recording:
     to_s: float = inf
     shoulder_width_cm: float = ADULT_SHOULDER_WIDTH_CM
     rate_hz: float = USUAL_RATE_HZ  # of an OpenPose folder, which holds no times
+    person: Position | None = None  # the patient among several people; by default the most central and near
 
     def __post_init__(self) -> None:
         self._check_within("shoulder width", self.shoulder_width_cm, SHOULDER_WIDTHS_CM, "centimetres")

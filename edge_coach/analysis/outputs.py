@@ -14,6 +14,8 @@ from edge_coach.analysis.readers.keypoints import KEYPOINT_COLUMNS
 from edge_coach.assessment.posture import Posture
 from edge_coach.assessment.results import Assessment, Repetition
 from edge_coach.assessment.setup import Setup
+from edge_coach.coaching.company import CompanyCaution
+from edge_coach.coaching.sets.other_arm import OtherArmWatch
 from edge_coach.terms import Pattern, PoseModel
 
 FORMAT_VERSION = 1
@@ -49,6 +51,11 @@ class Summary:
     tracked_frames: int = 0
     hand_seen_frames: int = 0
     rest_measured: bool = False  # False: the patient never kept still, and the first sighting stood in
+    other_arm_s: float | None = None  # when the live coach would have named the arm
+
+    def __post_init__(self) -> None:
+        self._other_arm = OtherArmWatch(self.setup)
+        self._company = CompanyCaution(self.recording.person, mirrored=self.recording.mirrored)
 
     def add(self, assessment: Assessment, correction: Pattern | None) -> None:
         self.first_s = min(self.first_s, assessment.time_s)
@@ -59,14 +66,27 @@ class Summary:
         self.rest_measured |= assessment.rest is not None and assessment.rest.steady
         if assessment.movement.finished:
             self.repetitions.append(assessment.movement.finished)
+        if self._other_arm.mistaken(assessment):
+            self.other_arm_s = assessment.time_s
+        self._company.add(assessment.time_s, assessment.pose)
         if correction:
             self.corrections.append(Correction(assessment.time_s, correction))
 
     @property
     def caution(self) -> str:
-        """A warning that the results may mislead, or an empty string."""
+        """The warnings that the results may mislead, or an empty string."""
         if not self.tracked_frames:
             return "Nobody was seen."
+        return " ".join(filter(None, [self._company.text, self._arm_caution(), self._view_caution()]))
+
+    def _arm_caution(self) -> str:
+        if self.other_arm_s is None:
+            return ""
+        side = self.setup.side
+        moved = f"At {self.other_arm_s:.1f} s only the other arm, the {side.other}, was moving."
+        return f"{moved} The {side} arm is counted: check --side and --mirrored."
+
+    def _view_caution(self) -> str:
         if self.frames < MIN_RATE_HZ * (self.last_s - self.first_s):
             return "There are under 5 frames a second, too few to count by. Are the times in seconds?"
         if self.hand_seen_frames < self.tracked_frames / 2:
@@ -98,6 +118,7 @@ class Summary:
             "side": self.setup.side,
             "view": self.setup.view,
             "mirrored": self.recording.mirrored,
+            "person": self._company.followed,
             "from_s": self.first_s,
             "to_s": self.last_s,
         }

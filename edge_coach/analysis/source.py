@@ -11,7 +11,7 @@ from edge_coach.body import Frame, Pose
 from edge_coach.devices.video import Video
 from edge_coach.errors import CoachError, unreadable
 from edge_coach.pose.tracker import open_tracker
-from edge_coach.terms import PoseModel, Side
+from edge_coach.terms import PoseModel, Position, Side
 
 WORKING_SIZE_PX = 720  # across a picture; the appliance's own camera gives 480
 TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"}  # workbooks are told how to become CSV
@@ -30,6 +30,8 @@ class Source:
         self.reader = _open(Path(recording.path), recording)
         self.shrunk_by = self.reader.shrunk_by if isinstance(self.reader, Video) else 1
         self.tracker = open_tracker(model and PoseModel(model)) if isinstance(self.reader, Video) else None
+        if self.tracker and recording.person:
+            self.tracker.prefer(Position(recording.person).flipped(recording.mirrored))
 
     def __iter__(self) -> Iterator[SourceFrame]:
         """The frames within the trim. Those before it are not tracked."""
@@ -58,7 +60,8 @@ class Source:
 def _open(path: Path, recording: Recording) -> Video | KeypointTable | OpenPoseFolder:
     try:
         if path.is_dir():
-            return OpenPoseFolder(path, recording.rate_hz, mirrored=recording.mirrored)
+            person = recording.person and Position(recording.person)
+            return OpenPoseFolder(path, recording.rate_hz, mirrored=recording.mirrored, person=person)
     except OSError as error:
         raise unreadable(path, error) from error
     if path.suffix.lower() not in TABLE_SUFFIXES:

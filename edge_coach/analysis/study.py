@@ -19,11 +19,12 @@ from edge_coach.atomic import atomic_folder
 from edge_coach.errors import CoachError
 from edge_coach.records.verdicts import compensation_names
 from edge_coach.spreadsheet import write_sheet
-from edge_coach.terms import Side, View
+from edge_coach.terms import Position, Side, View
 
 REPETITIONS = "repetitions.csv"
 OUTCOMES = "outcomes.csv"
 MAX_RECORDINGS = 100_000
+CHOICE_COLUMNS: dict[str, type[StrEnum]] = {"side": Side, "view": View, "person": Position}
 NUMBER_COLUMNS = {  # each field of `Recording`, and the headings that people give it
     "from_s": ("from_s", "from", "start_s", "start", "trim_start_s", "trim_start"),
     "to_s": ("to_s", "to", "end_s", "end", "trim_end_s", "trim_end"),
@@ -130,9 +131,7 @@ def _recording(row: Row, defaults: dict[str, Any]) -> Recording:
     given: dict[str, Any] = {
         name: row.text(name) for name in ("file", "subject", "exercise") if row.text(name)
     }
-    given |= {
-        name: row.choice(name, kind) for name, kind in (("side", Side), ("view", View)) if row.text(name)
-    }
+    given |= {name: row.choice(name, kind) for name, kind in CHOICE_COLUMNS.items() if row.text(name)}
     for name, columns in NUMBER_COLUMNS.items():
         if numbers := [number for number in map(row.number, columns) if not isnan(number)]:
             given[name] = numbers[0]

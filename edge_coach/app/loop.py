@@ -100,6 +100,11 @@ class Loop:
         presses, notices = hardware.presses(), self._notices()
         saved = recorder.writer.receipts(time_s)
         step = self.visit.step(time_s, frame if tracker else None, pose, presses, notices, saved)
+        if tracker and step.follow:
+            if step.follow.neck_px is None:
+                tracker.forget()
+            else:
+                tracker.keep_to(step.follow.neck_px)
         recorder.record(step.events, time_s, loader.measured_by)
         self.parts.health.update(notices)
         if hardware.tv:

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from edge_coach.cli.blas import use_one_blas_thread
 from edge_coach.cli.progress import progress_bar
 from edge_coach.errors import CoachError
-from edge_coach.terms import Classifier, PoseModel, Side, View
+from edge_coach.terms import Classifier, PoseModel, Position, Side, View
 
 if TYPE_CHECKING:
     from edge_coach.analysis import RecordingResult, Summary
@@ -46,6 +46,10 @@ def analyze(
     rate: Annotated[
         float | None, Option(metavar="HZ", help="An OpenPose folder's frame rate, if not 30.")
     ] = None,
+    person: Annotated[
+        Position | None,
+        Option(case_sensitive=False, help="The patient among several, as seen in the picture."),
+    ] = None,
 ) -> None:
     """Count the repetitions in a recording, and measure posture in every frame."""
     use_one_blas_thread()
@@ -54,7 +58,7 @@ def analyze(
 
     method = analysis.Method(model, classifier, weights, annotate=video)
     options = {"exercise": exercise, "side": side, "view": view, "mirrored": mirrored, "rate_hz": rate}
-    options |= {"shoulder_width_cm": shoulder_width, "from_s": from_s, "to_s": to_s}
+    options |= {"shoulder_width_cm": shoulder_width, "from_s": from_s, "to_s": to_s, "person": person}
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     if is_table_of_recordings(source):
         with progress_bar() as progress:

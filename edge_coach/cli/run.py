@@ -9,6 +9,7 @@ from typer import Option, echo
 from edge_coach.cli.blas import use_one_blas_thread
 from edge_coach.cli.options import Camera, Config, Data
 from edge_coach.errors import CoachError
+from edge_coach.terms import Position
 
 
 def run(
@@ -21,6 +22,12 @@ def run(
     headless: Annotated[
         bool, Option("--headless", help="No screen, sound or buttons: begin at once, and print the words.")
     ] = False,
+    person: Annotated[
+        Position | None,
+        Option(
+            case_sensitive=False, help="With --headless: the patient among several, as seen in the picture."
+        ),
+    ] = None,
 ) -> None:
     """Coach a visit, with a camera or a video."""
     use_one_blas_thread()
@@ -32,5 +39,5 @@ def run(
     folder = data or profile.data
     with suppress(CoachError):  # the coach itself tells of a disk that takes no writes
         finish_wipe(folder)
-    coach(as_installed(profile, folder), folder, camera, plan, headless=headless)
+    coach(as_installed(profile, folder), folder, camera, plan, headless=headless, person=person)
     echo(f"The results are in {folder}")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from edge_coach.body import Frame, Pose
+from edge_coach.coaching.company import PatientChoice
 from edge_coach.coaching.events import (
     Answer,
     Answered,
@@ -84,6 +85,7 @@ class Dialogue:
     press: Button | None = None
     events: list[Event] = field(default_factory=list)
     slouch: SlouchWatch = field(default_factory=SlouchWatch)
+    patient_choice: PatientChoice = field(default_factory=PatientChoice)
     camera_on: bool = False
     asking: bool = False  # a question waits for its answer
     trying: bool = False  # somebody is only trying the coach, so nothing is stored

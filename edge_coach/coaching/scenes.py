@@ -6,6 +6,7 @@ from enum import Enum, auto
 from edge_coach.assessment.rest import Rest
 from edge_coach.assessment.results import Point
 from edge_coach.body import Image, Pose
+from edge_coach.coaching.company import Follow
 from edge_coach.coaching.events import Event
 from edge_coach.coaching.sets.states import State
 from edge_coach.coaching.signals import Light
@@ -90,6 +91,7 @@ class Mirror:
     targets: tuple[Target, ...]
     fault: Pattern | None
     misplaced: bool = False
+    choosing: bool = False  # the question is whether this is the patient
 
 
 @dataclass(frozen=True)
@@ -150,3 +152,4 @@ class Step:
     camera_wanted: bool
     light: Light
     over: bool  # the patient wants a new visit
+    follow: Follow | None = None

@@ -97,7 +97,8 @@ class Visit:
         if asleep and Notice.BUTTONS_DEAD in notices:  # no press will wake it
             shown = replace(shown, title=Notice.BUTTONS_DEAD)
         light = Light.ASLEEP if asleep else self._light(notice)
-        return Step(shown, speak, hush, dialogue.take_events(), dialogue.camera_on, light, over=scene is None)
+        events, follow = dialogue.take_events(), dialogue.patient_choice.take_request()
+        return Step(shown, speak, hush, events, dialogue.camera_on, light, over=scene is None, follow=follow)
 
     def wind_up(self) -> None:
         """Goes to the summary, as when a recording ends."""
@@ -108,6 +109,7 @@ class Visit:
     def _read_inputs(self, now: Inputs, presses: Sequence[Button], saved: Collection[RepetitionMade]) -> None:
         dialogue = self._dialogue
         dialogue.now = now
+        dialogue.patient_choice.observe(now.pose)
         dialogue.press = Button.STOP if Button.STOP in presses else next(iter(presses), None)
         self._voice.set_time(now.time_s)
         if presses:

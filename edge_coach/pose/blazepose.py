@@ -1,5 +1,6 @@
 """MediaPipe's BlazePose: a detector finds people, and a landmark network reads one of them."""
 
+from collections.abc import Sequence
 from math import atan2, degrees, hypot
 from pathlib import Path
 
@@ -8,7 +9,8 @@ import numpy as np
 from edge_coach.body import Floats, Image
 from edge_coach.pose.crop import Crop
 from edge_coach.pose.detector import MIN_CONFIDENCE, Detector, rgb, sigmoid
-from edge_coach.pose.network import RawPose
+from edge_coach.pose.masking import without
+from edge_coach.pose.network import RawPose, refine_crop
 from edge_coach.pose.runtime import Runtime
 
 DETECTOR_SIDE = 224
@@ -19,6 +21,7 @@ COCO_LANDMARKS = np.array([0, 2, 5, 7, 8, 11, 12, 13, 14, 15, 16, 23, 24])
 CENTRE_LANDMARK = 33
 RIM_LANDMARK = 34
 MAX_PEOPLE = 4
+ANOTHER_CONFIDENCE = 0.87  # with the patient painted out, furniture and arms score up to 0.8
 
 # These follow MediaPipe's own graphs.
 ANCHOR_GRIDS = [(28, 2), (14, 2), (7, 6)]  # cells a side, anchors a cell
@@ -51,8 +54,16 @@ class BlazePose:
             crop=_crop_of_circle(circle),
         )
 
-    def _detect(self, image: Image, crop: Crop) -> list[Crop]:
-        found = self._detector.find(image, crop)[:MAX_PEOPLE]
+    def recheck_arms(self, image: Image, raw_pose: RawPose) -> RawPose:
+        return raw_pose  # it was trained on one size of crop
+
+    def find_another(self, image: Image, known: Sequence[RawPose]) -> RawPose | None:
+        masked = without(image, known)  # the detector tends to report only the most prominent person
+        crops = self._detect(masked, Crop.around(image), ANOTHER_CONFIDENCE)
+        return refine_crop(self, masked, crops[0]) if crops else None
+
+    def _detect(self, image: Image, crop: Crop, min_confidence: float = MIN_CONFIDENCE) -> list[Crop]:
+        found = self._detector.find(image, crop, min_confidence)[:MAX_PEOPLE]
         return [_crop_of_circle(detection.points[:2]) for detection in found]
 
 

@@ -28,17 +28,17 @@ class Detector:
         cells = [(np.indices((n, n))[::-1].reshape(2, -1).T + 0.5).repeat(k, 0) / n for n, k in grids]
         self._anchors = np.concatenate(cells)
 
-    def find(self, image: Image, crop: Crop) -> list[Detection]:
+    def find(self, image: Image, crop: Crop, min_confidence: float = MIN_CONFIDENCE) -> list[Detection]:
         """The detections in the crop, most confident first."""
         outputs = self._model.run(rgb(crop.cut(image, self._side)) * np.float32(2 / 255) - 1)
         logits, regressed = sorted(outputs.values(), key=np.size)
         scores = sigmoid(logits[:, 0])
-        hits = scores > MIN_CONFIDENCE
+        hits = scores > min_confidence
         offsets = regressed.reshape(len(scores), -1, 2)[hits] / self._side  # centre, size, then the points
         places, sizes = offsets + self._anchors[hits, None], offsets[:, 1]
         boxes = np.hstack([places[:, 0] - sizes / 2, sizes])
         found = []
-        for index in cv2.dnn.NMSBoxes(boxes.tolist(), scores[hits].tolist(), MIN_CONFIDENCE, MAX_OVERLAP):
+        for index in cv2.dnn.NMSBoxes(boxes.tolist(), scores[hits].tolist(), min_confidence, MAX_OVERLAP):
             places_px = crop.to_frame(places[index])
             x_px, y_px = places_px[0].tolist()
             found.append(Detection(Crop(x_px, y_px, float(sizes[index].max()) * crop.size_px), places_px[2:]))

@@ -1,5 +1,7 @@
 """MoveNet Lightning, int8: one network that reads whoever is most central in its crop."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -7,13 +9,18 @@ import numpy as np
 
 from edge_coach.body import HEAD, HIPS, SHOULDERS, Floats, Image, Joint
 from edge_coach.pose.crop import Crop
-from edge_coach.pose.network import RawPose
+from edge_coach.pose.masking import without
+from edge_coach.pose.network import RawPose, refine_crop
 from edge_coach.pose.runtime import Runtime
 
 SIDE = 192
 CROP_TRUNKS = 3.6  # room for a raised arm
 SEEN_SCORE = 0.2  # its scores run lower than BlazePose's, and are rescaled to put this at 0.5
 PERSON_SCORE = 0.33  # it always answers with 17 points, also in an empty room
+SURE_SCORE = 0.7  # of a wrist, once rescaled
+CLOSER = 0.62  # of the usual crop
+WELL_INSIDE = 0.42  # of a crop, from its centre
+ARMS = ([Joint.LEFT_ELBOW, Joint.LEFT_WRIST], [Joint.RIGHT_ELBOW, Joint.RIGHT_WRIST])
 
 
 class MoveNet:
@@ -37,6 +44,25 @@ class MoveNet:
             return None
         rescaled = np.interp(scores, [0, SEEN_SCORE, 1], [0, 0.5, 1])
         return RawPose(points, rescaled, None, _crop_around(points, scores))
+
+    def recheck_arms(self, image: Image, raw_pose: RawPose) -> RawPose:
+        """Takes a doubtful arm from a closer crop, if that is surer. From afar, a lifted hand is missed."""
+        (x, y), size_px = raw_pose.neck, CLOSER * raw_pose.crop.size_px
+        crop = Crop(x, y + 0.1 * size_px, size_px)
+        well_inside = np.abs(crop.from_frame(raw_pose.points) - 0.5).max(axis=1) < WELL_INSIDE
+        doubtful = [arm for arm in ARMS if raw_pose.scores[arm[-1]] < SURE_SCORE and well_inside[arm].all()]
+        closer = self.locate(image, crop) if doubtful else None
+        if closer is None:
+            return raw_pose
+        points, scores = raw_pose.points.copy(), raw_pose.scores.copy()
+        for arm in doubtful:
+            if closer.scores[arm[-1]] > scores[arm[-1]]:
+                points[arm] = closer.points[arm]
+                scores[arm] = closer.scores[arm]
+        return replace(raw_pose, points=points, scores=scores)
+
+    def find_another(self, image: Image, known: Sequence[RawPose]) -> RawPose | None:
+        return refine_crop(self, without(image, known), Crop.around(image))
 
 
 def _crop_around(points: Floats, scores: Floats) -> Crop:

@@ -1,12 +1,15 @@
 """What the tracker asks of a pose network."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
-from edge_coach.body import HIPS, SHOULDERS, Floats, Image
+from edge_coach.body import HEAD, HIPS, SHOULDERS, Floats, Image
 from edge_coach.pose.crop import Crop
+
+MARGIN_TRUNKS = 0.3  # from a shoulder joint to the outside of the hanging arm, with room to spare
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,12 @@ class RawPose:
     def trunk_px(self) -> float:
         return max(float(np.hypot(*(self.neck - self.pelvis))), 1.0)
 
+    @property
+    def columns(self) -> range:
+        """The picture's columns that the head and trunk take up, with the arms hanging."""
+        across_px, margin_px = self.points[HEAD + SHOULDERS, 0], MARGIN_TRUNKS * self.trunk_px
+        return range(max(int(across_px.min() - margin_px), 0), max(int(across_px.max() + margin_px), 0))
+
 
 class PoseNetwork(Protocol):
     def search(self, image: Image) -> list[Crop]:
@@ -39,6 +48,12 @@ class PoseNetwork(Protocol):
 
     def locate(self, image: Image, crop: Crop) -> RawPose | None:
         """The person in the crop, if there is one."""
+
+    def recheck_arms(self, image: Image, raw_pose: RawPose) -> RawPose:
+        """The pose with its doubtful arms looked at again, where that helps this network."""
+
+    def find_another(self, image: Image, known: Sequence[RawPose]) -> RawPose | None:
+        """Someone beside the known people. With nobody there, it costs about one run of a network."""
 
 
 def refine_crop(network: PoseNetwork, image: Image, crop: Crop) -> RawPose | None:

@@ -11,7 +11,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from edge_coach.body import Floats, Frame, Image, Patch, Pose
+from edge_coach.body import Floats, Frame, Group, Image, Patch, Pose
 from edge_coach.pose.blazepose import BlazePose
 from edge_coach.pose.crop import Crop
 from edge_coach.pose.guards import SEEN_SCORE, plausible_scores, undo_arm_swap, undo_twin_jumps
@@ -20,7 +20,7 @@ from edge_coach.pose.network import PoseNetwork, RawPose
 from edge_coach.pose.patient import PatientFinder
 from edge_coach.pose.runtime import Runtime, open_runtime
 from edge_coach.pose.weights.store import model_path
-from edge_coach.terms import PoseModel
+from edge_coach.terms import PoseModel, Position
 
 MIN_NETWORK_GAP_S = 0.09  # between runs of the network, while flow is strained
 MAX_NETWORK_GAP_S = 0.29  # and while it is not
@@ -53,6 +53,7 @@ class Tracker:
         self._network = network
         self.model = model
         self.backend = backend
+        self._preferred: Position | None = None
         self.forget()
 
     def forget(self) -> None:
@@ -62,7 +63,31 @@ class Tracker:
         self._network_ran_s = -inf
         self._tracked_s = -inf
 
+    def keep_to(self, neck_px: Floats) -> None:
+        """Confirms the person whose neck is nearest a place as the patient.
+
+        Until `forget`, the people seen beside them are never followed in their place.
+        """
+        if self._finder.keep_to(neck_px):
+            self._track = None
+            self._network_ran_s = -inf
+
+    def prefer(self, position: Position) -> None:
+        """Has the person in this position confirmed, as soon as several are in view."""
+        self._preferred = position
+
     def track(self, frame: Frame) -> Pose | None:
+        pose = self._follow(frame)
+        if not (self._preferred and pose and pose.group):
+            return pose
+        index = self._preferred.index_among(len(pose.group.necks_px))
+        if index is None:
+            return pose
+        self._preferred = None
+        self.keep_to(pose.group.necks_px[index])
+        return pose if index == pose.group.followed else self._follow(frame)
+
+    def _follow(self, frame: Frame) -> Pose | None:
         track = self._track
         if (
             track
@@ -82,7 +107,7 @@ class Tracker:
                 track = replace(track, strain=inf, missed_s=min(track.missed_s, frame.time_s))
         self._track = track
         self._tracked_s = frame.time_s
-        return pose_of(track.raw_pose, track.patch) if track else None
+        return pose_of(track.raw_pose, track.patch, self._finder.group) if track else None
 
 
 def open_tracker(
@@ -102,9 +127,9 @@ def open_network(model: PoseModel, runtime: Runtime, *, fetch: bool = True) -> P
     return BlazePose(runtime, detector, landmarks)
 
 
-def pose_of(raw_pose: RawPose, patch: Patch) -> Pose:
+def pose_of(raw_pose: RawPose, patch: Patch, group: Group | None = None) -> Pose:
     points = np.where(raw_pose.scores[:, None] >= SEEN_SCORE, raw_pose.points, np.nan)
-    return Pose(points, raw_pose.scores, raw_pose.depths_px, patch)
+    return Pose(points, raw_pose.scores, raw_pose.depths_px, patch, group)
 
 
 def window_around(raw_pose: RawPose) -> Crop:

@@ -151,8 +151,10 @@ def _task(canvas: Canvas, tile: Box, task: Task, tone: Tone) -> None:
 
 def _options(canvas: Canvas, area: Box, scene: Scene, phrases: tuple[str, ...]) -> None:
     row, words = area.rows(200, TITLE_ROOM_PX, gap=32)
-    widths = [row.height if phrase == scene.title else 104 for phrase in phrases]
-    for phrase, cell in zip(phrases, row.columns(*widths, gap=24), strict=True):
+    gap_px = 24
+    small_px = min(104, (row.width - row.height) // max(len(phrases) - 1, 1) - gap_px)
+    widths = [row.height if phrase == scene.title else small_px for phrase in phrases]
+    for phrase, cell in zip(phrases, row.columns(*widths, gap=gap_px), strict=True):
         canvas.emblem(cell.middle(cell.width, cell.width), phrase, CHOSEN if phrase == scene.title else CALM)
     _words(canvas, words, scene)
 

@@ -27,6 +27,9 @@ TARGET_PX = 38
 SHOULDER_PX = 32
 BADGE_PX = 26
 DASH_PX = 26
+PIN_PX = 24
+HEAD_TRUNKS = 0.85  # from the neck to just above the head
+FRAME_TRUNKS = np.array([[-0.62, -HEAD_TRUNKS], [0.62, 1.25]])  # two corners, from the neck
 
 
 class Zoom:
@@ -66,6 +69,12 @@ class Markers:
         self._scale = self._width / view.width
 
     def draw(self, mirror: Mirror) -> None:
+        if mirror.pose and mirror.choosing:
+            self._single_out(mirror.pose)
+        if mirror.pose and mirror.pose.group:
+            self._pin(mirror.pose)
+        if mirror.choosing:
+            return
         if mirror.state in (State.OUT, State.IN):
             self._box(inside=not mirror.misplaced)
             return
@@ -82,6 +91,32 @@ class Markers:
     def _place(self, point_px: Floats | Point) -> Floats:
         x, y = self._view.x + self._view.width - point_px[0], point_px[1] - self._view.y
         return np.array([x * self._scale, y * self._scale])
+
+    def _around_neck(self, pose: Pose, trunks: Floats) -> Floats:
+        """Places on the picture, from offsets in trunk lengths. They are NaN with no shoulders in sight."""
+        neck = self._place(mean_of_seen(pose.points[SHOULDERS]))
+        places: Floats = neck + trunks * trunk_px(pose.points) * self._scale
+        return places
+
+    def _single_out(self, pose: Pose) -> None:
+        """Frames a person, and darkens the rest of the picture."""
+        corners = self._around_neck(pose, FRAME_TRUNKS)
+        if not np.isfinite(corners).all():
+            return
+        (left, top), (right, bottom) = corners.clip(0, (self._width, self._height)).astype(int).tolist()
+        framed = self._image[top:bottom, left:right].copy()
+        self._image //= 2
+        self._image[top:bottom, left:right] = framed
+        outline = np.array([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)], float)
+        self._lines(list(pairwise(outline)), WHITE, 7)
+
+    def _pin(self, pose: Pose) -> None:
+        """Marks whom the coach follows, with a pin above their head."""
+        tip = self._around_neck(pose, np.array([0, -HEAD_TRUNKS]))
+        centre = np.clip(tip - (0, 1.6 * PIN_PX), PIN_PX, (self._width - PIN_PX, self._height - PIN_PX))
+        point = centre + np.array([[-0.5, 0.7], [0, 1.5], [0.5, 0.7]]) * PIN_PX
+        self._lines(list(pairwise(point)), WHITE, 9)
+        self._badge(centre, theme.PERSON, WHITE, PIN_PX)
 
     def _box(self, inside: bool) -> None:
         shares = [(BOX_LEFT, BOX_TOP), (BOX_RIGHT, BOX_TOP), (BOX_RIGHT, BOX_BOTTOM), (BOX_LEFT, BOX_BOTTOM)]

@@ -51,4 +51,5 @@ CROSS = "close"
 STAR = "star"
 ALERT = "priority_high"
 DOWN = "arrow_downward"
-ICONS = (TICK, CROSS, STAR, ALERT, DOWN)
+PERSON = "person"
+ICONS = (TICK, CROSS, STAR, ALERT, DOWN, PERSON)

@@ -52,6 +52,8 @@ opposite_shoulder_how: person undo
 watch_first: visibility
 and_back: undo
 
+company_seen: group
+this_person: frame_person
 sit_front: event_seat
 sit_side_right: event_seat rotate_left
 sit_side_left: event_seat rotate_right
@@ -94,6 +96,7 @@ stop_for_today: stop
 skip_exercise: skip_next
 watch_again: visibility
 new_target: target
+other_person: group
 
 check_up_again: replay
 

@@ -19,6 +19,7 @@ from edge_coach.devices.video_camera import VideoCamera
 from edge_coach.errors import CoachError
 from edge_coach.screens.painter import Painter
 from tests.hardware import make_framebuffer, write_files
+from tests.two_people import write_nearer_carer
 
 CLIP_FRAMES = 480
 
@@ -55,6 +56,21 @@ def test_a_headless_run_stores_the_same_repetitions_each_time(clip, tmp_path, un
     assert measured[0] == measured[1]
     assert len(measured[0]) == 2
     assert command("history", "--data", tmp_path).stdout.count("2 of 20") == 2
+
+
+def test_a_headless_run_tells_of_a_second_person_and_can_be_told_who_the_patient_is(tmp_path, unpaced):
+    run = (
+        "run",
+        "--camera",
+        write_nearer_carer(tmp_path / "two.mp4"),
+        "--headless",
+        "--data",
+        tmp_path / "data",
+    )
+    assert "The one on the right of the picture was followed" in command(*run).stdout
+    words = command(*run, "--person", "left").stdout
+    assert "more than one person" in words and "on the left" in words
+    assert "1" in words.splitlines()
 
 
 def test_a_stop_signal_ends_the_visit_in_good_order(clip, tmp_path):

@@ -8,7 +8,6 @@ import pytest
 from edge_coach.body import SHOULDERS, Frame, Joint
 from edge_coach.devices.video import Video
 from edge_coach.pose.tracker import open_tracker
-from edge_coach.terms import PoseModel
 
 RATE_HZ = 10
 
@@ -16,13 +15,6 @@ RATE_HZ = 10
 @pytest.fixture(scope="module")
 def room():
     return next(iter(Video(files("edge_coach.app") / "demo_patient.mp4"))).image
-
-
-@pytest.fixture(params=PoseModel)
-def tracker(request):
-    if request.param is PoseModel.MOVENET:
-        request.getfixturevalue("reference")  # PyPI does not have this model
-    return open_tracker(request.param)
 
 
 def follow(tracker, images):

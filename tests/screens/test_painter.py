@@ -7,7 +7,7 @@ import pytest
 from simulated.stick_figure import pose_at
 
 from edge_coach.assessment.rest import rest_of
-from edge_coach.body import Frame
+from edge_coach.body import Frame, Group
 from edge_coach.coaching.activities.activity import Choice
 from edge_coach.coaching.scenes import (
     Achievement,
@@ -39,6 +39,7 @@ from edge_coach.terms import Pattern, Side
 
 WORDS = load_phrasebook()
 POSE = pose_at(0)
+ACCOMPANIED = replace(POSE, group=Group.of(POSE.points[0], [np.array([560.0, 200.0])]))
 FRAME = Frame(np.full((480, 640, 3), 120, np.uint8), 0.0)
 WEEK = Week(2, frozenset({0, 2}))
 TARGET = Target((331, 197))
@@ -68,6 +69,7 @@ LAYOUTS = [
     Scene("rest_now", Countdown(600, 600)),
     Scene("all_done", Achievement(1800, WEEK), go="finish", stop=None),
     Scene("cup_how", Demonstration("cup", Side.LEFT, 0.0)),
+    Scene("this_person", replace(MIRROR, pose=ACCOMPANIED, rest=None, choosing=True)),
     Scene("sit_side_right", MIRROR, go="repeat", stop="pause"),
 ]
 
@@ -231,3 +233,30 @@ def test_an_exercise_with_no_demonstration_shows_its_picture():
 def test_a_zero_in_a_code_differs_from_the_letter_o():
     zero, letter_o = (Painter(WORDS).draw(Scene("enrolled", Note(code))) for code in ("P-007", "P-OO7"))
     assert (zero != letter_o).any()
+
+
+@pytest.mark.parametrize("state", [State.OUT, State.NORMAL])
+def test_in_company_a_pin_is_over_the_head_of_whoever_is_followed(state):
+    def pin_centre(right_px):
+        pose = replace(ACCOMPANIED, points=POSE.points + np.array([right_px, 0]))
+        alone, marked = (
+            mirror_image(state=state, rest=None, pose=each) for each in (replace(pose, group=None), pose)
+        )
+        return np.argwhere((alone != marked).any(axis=2)).mean(axis=0)
+
+    down_px, right_px = pin_centre(-100) - pin_centre(0)
+    assert right_px > 90  # it is a mirror
+    assert down_px == pytest.approx(0, abs=1)
+
+
+def test_the_person_in_question_is_lit_and_the_rest_of_the_room_is_not():
+    image = mirror_image(pose=ACCOMPANIED, rest=None, choosing=True)
+    lit, dimmed = ((image == level).all(axis=2).sum() for level in (120, 60))
+    assert 20_000 < lit < dimmed
+
+
+def test_every_pause_choice_fits_the_narrow_layout():
+    image = Painter(WORDS, VisualSide.RIGHT).draw(Scene(Choice.OTHER_PERSON, Options(tuple(Choice))))
+    column = COLUMNS[VisualSide.RIGHT]
+    outside = np.delete(image, np.s_[column.x : column.x + column.width], axis=1)
+    assert (outside == theme.PAGE.fill).all()

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from edge_coach.analysis.readers.table import Row, Table
-from edge_coach.body import OPPOSITE_JOINTS, SHOULDERS, Floats, Joint, Pose
+from edge_coach.body import OPPOSITE_JOINTS, SHOULDERS, Floats, Group, Joint, Pose
 from edge_coach.errors import CoachError
 
 MIN_SCORE = 0.2  # below it a pose network is guessing
@@ -71,7 +71,10 @@ def unmirrored(poses: Iterable[TimedPose]) -> Iterator[TimedPose]:
         if axis_x is None:
             axis_x = np.nanmean(pose.points[SHOULDERS, 0])
         points = pose.points[OPPOSITE_JOINTS] * (-1, 1) + (2 * axis_x, 0)
-        yield time_s, Pose(points, pose.scores[OPPOSITE_JOINTS])
+        if group := pose.group:
+            necks_px = tuple(np.array(group.necks_px[::-1]) * (-1, 1) + (2 * axis_x, 0))
+            group = Group(necks_px, len(necks_px) - 1 - group.followed)
+        yield time_s, Pose(points, pose.scores[OPPOSITE_JOINTS], group=group)
 
 
 def time_after(previous_s: float, row: Row) -> float:

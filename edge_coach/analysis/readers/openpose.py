@@ -3,14 +3,16 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from math import inf
 from pathlib import Path
 
 import numpy as np
 
 from edge_coach.analysis.readers.keypoints import TimedPose, pose_from, unmirrored
-from edge_coach.body import HEAD, SHOULDERS, Floats, Pose
+from edge_coach.body import HEAD, SHOULDERS, Floats, Group, Pose
 from edge_coach.errors import CoachError, unreadable
+from edge_coach.terms import Position
 
 BODY_25_INDEX = [0, 16, 15, 18, 17, 5, 2, 6, 3, 7, 4, 12, 9]  # of each `Joint`
 FRAME_NUMBER = re.compile(r"(\d+)\D*$")
@@ -24,10 +26,13 @@ RUN_AGAIN = "Run OpenPose again with --model_pose BODY_25 --write_json and an em
 class OpenPoseFolder:
     """A folder of frames. It holds no times, so a frame's is the number in its name over `rate_hz`."""
 
-    def __init__(self, path: Path, rate_hz: float, *, mirrored: bool = False) -> None:
+    def __init__(
+        self, path: Path, rate_hz: float, *, mirrored: bool = False, person: Position | None = None
+    ) -> None:
         self.path = path
         self.rate_hz = rate_hz
         self.mirrored = mirrored
+        self.person = person
         self._names = _numbered_files(path)
         self.frame_count = len(self._names)
 
@@ -36,15 +41,19 @@ class OpenPoseFolder:
 
     def _poses(self) -> Iterator[TimedPose]:
         first, patient, seen_s = min(self._names), None, -inf
+        chosen = False  # by position, after which nobody takes their place for being alone or central
         for number, name in sorted(self._names.items()):
             time_s, people = (number - first) / self.rate_hz, _read_people(self.path / name)
-            if patient is not None and time_s - seen_s < SEARCH_AGAIN_AFTER_S:
+            recent = time_s - seen_s < SEARCH_AGAIN_AFTER_S
+            if self.person and not (chosen and recent) and (pose := _in_position(people, self.person)):
+                chosen = True
+            elif patient is not None and (recent or chosen):
                 pose = _same_person(patient, people)
             else:
                 pose = _most_central(people)
             if pose is not None:
                 patient, seen_s = pose, time_s
-            yield time_s, pose
+            yield time_s, pose and _with_group(pose, people)
 
 
 def _numbered_files(folder: Path) -> dict[int, str]:
@@ -83,9 +92,25 @@ def _most_central(people: list[Pose]) -> Pose | None:
         return None
     extent = np.nanmax([person.points for person in people], axis=(0, 1))
     width = next((size[0] for size in USUAL_PICTURES_PX if (extent <= size).all()), extent[0])
-    smallest = BACKGROUND_SIZE * max(map(_size_px, people))
-    near = [person for person in people if _size_px(person) >= smallest]
-    return min(near, key=lambda person: abs(_neck(person)[0] - width / 2))
+    return min(_foreground(people), key=lambda person: abs(_neck(person)[0] - width / 2))
+
+
+def _in_position(people: list[Pose], position: Position) -> Pose | None:
+    row = sorted(_foreground(people), key=lambda person: float(_neck(person)[0]))
+    index = position.index_among(len(row))
+    return None if index is None else row[index]
+
+
+def _foreground(people: list[Pose]) -> list[Pose]:
+    smallest = BACKGROUND_SIZE * max(map(_size_px, people), default=0)
+    return [person for person in people if _size_px(person) >= smallest]
+
+
+def _with_group(patient: Pose, people: list[Pose]) -> Pose:
+    if len(people) == 1:
+        return patient
+    others_px = [_neck(person) for person in _foreground(people) if person is not patient]
+    return replace(patient, group=Group.of(_neck(patient), others_px))
 
 
 def _same_person(patient: Pose, people: list[Pose]) -> Pose | None:

@@ -20,6 +20,7 @@ class Choice(StrEnum):
     SKIP = "skip_exercise"
     WATCH_AGAIN = "watch_again"
     NEW_TARGET = "new_target"
+    OTHER_PERSON = "other_person"
 
 
 ENDING_CHOICES = {Choice.STOP: Reason.STOPPED, Choice.SKIP: Reason.SKIPPED}

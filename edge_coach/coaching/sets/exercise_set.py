@@ -1,7 +1,7 @@
 """Sets of reaches for one target: positioning, calibration and repetitions, run by the state table."""
 
 from edge_coach.assessment.results import Assessment, Movement, Repetition
-from edge_coach.body import Frame, Pose
+from edge_coach.body import Frame, Group, Pose
 from edge_coach.coaching.activities.activity import Assignment, Choice
 from edge_coach.coaching.activities.session import Session, SetCounter
 from edge_coach.coaching.dialogue import Dialogue, Stage
@@ -14,6 +14,7 @@ from edge_coach.coaching.sets.other_arm import OtherArmWatch
 from edge_coach.coaching.sets.positioning import seating
 from edge_coach.coaching.sets.states import Action, State, Trigger, follow
 from edge_coach.coaching.sets.triggers import FAULTS, HandWatch, PlaceWatch
+from edge_coach.coaching.sets.who_exercises import ask_who_exercises
 from edge_coach.coaching.signals import BLIND, Notice
 from edge_coach.terms import Pattern
 
@@ -23,7 +24,7 @@ MAX_SAVE_S = 3.0  # a failing disk must not hold up the visit
 class ReachSession(Session):
     """An exercise done in sets. It carries the target and the corrector across sets and pauses."""
 
-    pause_choices = (*Session.pause_choices, Choice.NEW_TARGET)
+    pause_choices: tuple[Choice, ...] = (*Session.pause_choices, Choice.NEW_TARGET)
 
     def __init__(self, dialogue: Dialogue, assignment: Assignment) -> None:
         super().__init__(dialogue, assignment)
@@ -36,10 +37,15 @@ class ReachSession(Session):
         self.calibration: Calibration | None = None  # kept only for a recording, which does not pause
 
     def perform(self, choice: Choice | None) -> Stage[Reason | None]:
-        if choice is Choice.NEW_TARGET:
+        if choice is Choice.OTHER_PERSON:
+            self.dialogue.patient_choice.reopen()
+        if choice in (Choice.NEW_TARGET, Choice.OTHER_PERSON):
             self.target_reach = self._prescribed_reach
             self.dialogue.slouch.forget()
-        return super().perform(choice)
+        reason = yield from super().perform(choice)
+        if self.dialogue.patient_choice.company_seen:
+            self.pause_choices = (*ReachSession.pause_choices, Choice.OTHER_PERSON)
+        return reason
 
     def run_set(self, counter: SetCounter) -> Stage[bool]:
         return ExerciseSet(self, counter).run()
@@ -100,10 +106,32 @@ class ExerciseSet:
         while not (self._counter.complete or dialogue.stopped):
             if dialogue.take_press():
                 self._voice.say(self._camera_fault or self._instruction())
+            if group := self._group_in_question():
+                yield from self._settle_who_exercises(group)
+                continue
             if dialogue.now.frame:
                 self._watch(dialogue.now.time_s, dialogue.now.frame, dialogue.now.pose)
             self._cues.count()
             yield self._scene()
+
+    def _group_in_question(self) -> Group | None:
+        dialogue, pose = self._dialogue, self._dialogue.now.pose
+        may_ask = not (dialogue.non_interactive or self._movement.under_way)
+        return pose.group if pose and may_ask and dialogue.patient_choice.in_question else None
+
+    def _settle_who_exercises(self, group: Group) -> Stage[None]:
+        """Asks, and then starts from getting into place, since what was measured may be someone else's."""
+        score = self._counter.score(self._cues.counted)
+        mirror = Mirror(State.IN, self._setup.side, score, None, None, (), None, choosing=True)
+        yield from ask_who_exercises(self._dialogue, group, mirror)
+        self._dialogue.slouch.forget()
+        self._drop_calibration()
+        self._place = PlaceWatch(self._setup, self._dialogue.now.time_s, strict=True)
+        self._state = State.OUT
+        self._fault = None
+        self._counting = False
+        if not self._dialogue.stopped:
+            self._voice.say(seating(self._setup))
 
     def _watch(self, time_s: float, frame: Frame, pose: Pose | None) -> None:
         self._pose = pose
@@ -189,6 +217,7 @@ class ExerciseSet:
     def _record(self, repetition: Repetition, calibration: Calibration) -> None:
         session = self._session
         self._counter.record(repetition, calibration.trace(repetition), session.target_reach)
+        self._dialogue.patient_choice.exercised = True
         if session.target_reach is None:
             session.target_reach = comfortable_target(repetition)
             calibration.assessor.aim_at(session.target_reach)

@@ -59,6 +59,8 @@ phrases:
   and_back: Now bring your hand *back*.
 
   # Getting into place
+  company_seen: I can see *more than one* person.
+  this_person: Will *this person* exercise?
   sit_front: Sit *facing* the screen.
   sit_side_right: Sit *sideways*, right arm to the screen.
   sit_side_left: Sit *sideways*, left arm to the screen.
@@ -103,6 +105,7 @@ phrases:
   skip_exercise: Shall we *skip* this exercise?
   watch_again: Do you want to *watch* it again?
   new_target: Shall we *measure* you again?
+  other_person: Shall I watch *someone else*?
 
   # Check-ups
   check_up_again: Shall we *try* the check *again*?

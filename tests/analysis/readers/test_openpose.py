@@ -6,6 +6,7 @@ import pytest
 from edge_coach.analysis.readers.openpose import OpenPoseFolder
 from edge_coach.body import Joint
 from edge_coach.errors import CoachError
+from edge_coach.terms import Position
 
 BODY_25 = {0: (0, -60), 2: (-40, 0), 4: (-50, 110), 5: (40, 0), 7: (55, 100), 9: (-25, 120), 15: (-8, -68)}
 
@@ -17,10 +18,10 @@ def person(x, scale=1.0):
     return {"pose_keypoints_2d": rows.ravel().tolist()}
 
 
-def read(folder, frames):
+def read(folder, frames, **options):
     for number, people in frames.items():
         (folder / f"take2_{number}_keypoints.json").write_text(json.dumps({"people": people}))
-    return list(OpenPoseFolder(folder, 10))
+    return list(OpenPoseFolder(folder, 10, **options))
 
 
 def noses(poses):
@@ -45,6 +46,22 @@ def test_the_patient_is_the_most_central_person_who_is_not_far_behind(tmp_path):
 def test_a_carer_who_passes_the_centre_does_not_take_over(tmp_path):
     frames = {0: [person(420), person(60)], 1: [person(300), person(421)], 2: [person(250)], 3: [person(422)]}
     assert noses(read(tmp_path, frames)) == [420, 421, None, 422]
+
+
+def test_a_chosen_patient_is_never_replaced_by_the_carer(tmp_path):
+    carer = person(320)
+    frames = {0: [carer, person(100)], 1: [carer], 90: [carer], 200: [carer, person(40)]}
+    assert noses(read(tmp_path, frames, person=Position.LEFT)) == [100, None, None, 40]
+
+
+def test_the_middle_is_the_middle_of_the_people_and_not_of_the_picture(tmp_path):
+    frames = {0: [person(320), person(600), person(460)]}
+    assert noses(read(tmp_path, frames, person=Position.MIDDLE)) == [460]
+
+
+def test_someone_far_behind_is_not_company(tmp_path):
+    ((_, pose),) = read(tmp_path, {0: [person(320), person(100, scale=0.3)]})
+    assert pose.group is None
 
 
 @pytest.mark.parametrize(

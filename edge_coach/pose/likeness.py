@@ -1,0 +1,56 @@
+"""Tells one person from another by their place, their size and the colour of their top."""
+
+from dataclasses import dataclass
+from math import hypot, log
+
+import cv2
+import numpy as np
+
+from edge_coach.body import Floats, Image
+from edge_coach.pose.network import RawPose
+
+SAME_PLACE_TRUNKS = 0.8
+SAME_SIZE = log(1.6)
+SAME_COLOUR = 0.45  # distance between the logarithms of the top's colour
+OTHER_SEAT = 0.15  # counts as this much colour: people change seats more often than tops
+
+
+@dataclass(frozen=True, eq=False)
+class Person:
+    raw_pose: RawPose
+    colour: Floats
+
+    @classmethod
+    def seen_in(cls, image: Image, raw_pose: RawPose) -> "Person":
+        return cls(raw_pose, _colour_of_top(image, raw_pose))
+
+    def same_colour(self, earlier: "Person") -> bool:
+        return self._colour_change(earlier) < SAME_COLOUR
+
+    def continues(self, earlier: "Person") -> bool:
+        """Whether this is the person who was seen a moment ago."""
+        return same_place(self.raw_pose, earlier.raw_pose) and self.same_colour(earlier)
+
+    def difference(self, earlier: "Person") -> float:
+        """How unlike they are to someone seen long ago, who may have moved since."""
+        moved = not same_place(self.raw_pose, earlier.raw_pose)
+        return self._colour_change(earlier) + OTHER_SEAT * moved
+
+    def _colour_change(self, earlier: "Person") -> float:
+        change = self.colour - earlier.colour
+        return float(np.linalg.norm(change - 0.6 * change.mean()))  # light matters less than hue
+
+
+def same_place(one: RawPose, other: RawPose, trunks: float = SAME_PLACE_TRUNKS) -> bool:
+    near = hypot(*(one.neck - other.neck)) < trunks * other.trunk_px
+    return near and abs(log(one.trunk_px / other.trunk_px)) < SAME_SIZE
+
+
+def _colour_of_top(image: Image, raw_pose: RawPose) -> Floats:
+    x, y = 0.7 * raw_pose.neck + 0.3 * raw_pose.pelvis
+    side_px = max(raw_pose.trunk_px * 0.5, 1)
+    to_image = np.array([[side_px / 9, 0, x - side_px / 2], [0, side_px / 9, y - side_px / 2]])
+    flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+    chest = cv2.warpAffine(image, to_image, (9, 9), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    colour: Floats = np.log(np.array(cv2.mean(chest)[:3]) + 20)
+    return colour
