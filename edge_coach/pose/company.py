@@ -19,6 +19,7 @@ BESIDE_TRUNKS = 0.7  # from the neck
 CHANGED_LEVELS = 15
 THUMBNAIL_STEP_PX = 16
 MIN_SIZE = 0.45  # of the patient: anyone smaller is far behind, or a picture on the wall
+MIN_SIZE_WITHIN_REACH = 0.7  # the patient's own arm or leg can pass for a small person
 MAX_OTHERS = 3
 
 
@@ -88,8 +89,13 @@ class Company:
 
 def _is_another(found: RawPose, known: list[RawPose]) -> bool:
     """Whether it is large enough beside the patient, who is first, and clear of everyone known."""
+    patient = known[0]
+    within_reach = abs(found.neck[0] - patient.neck[0]) < patient.trunk_px
     overlaps = any(int(found.neck[0]) in person.columns for person in known)
-    return found.trunk_px >= MIN_SIZE * known[0].trunk_px and not overlaps
+    return (
+        found.trunk_px >= (MIN_SIZE_WITHIN_REACH if within_reach else MIN_SIZE) * patient.trunk_px
+        and not overlaps
+    )
 
 
 def _thumbnail(image: Image) -> Image:

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 from simulated.stick_figure import pose_at
 
 from edge_coach.body import SHOULDERS, Frame, Joint
+from edge_coach.pose.company import Company
 from edge_coach.pose.crop import Crop
 from edge_coach.pose.masking import OthersMask
 from edge_coach.pose.network import RawPose
@@ -85,6 +87,18 @@ def test_looking_for_company_costs_a_patient_alone_few_runs_of_a_network(tracker
     monkeypatch.setattr(tracker._network, "find_another", counted)
     assert not any(pose.group for pose in follow(tracker, drink() * 2))
     assert 0 < sum(looks) < 0.03 * len(runs)
+
+
+@pytest.mark.parametrize(
+    ("beside_trunks", "size", "people"), [(0.9, 0.5, 0), (0.9, 0.9, 1), (2, 0.5, 1), (2, 0.3, 0), (0.2, 1, 0)]
+)
+def test_neither_a_limb_nor_a_picture_on_the_wall_is_company(beside_trunks, size, people):
+    patient = RawPose(pose_at(0).points, np.ones(len(Joint)), None, Crop(320, 240, 480))
+    neck = patient.neck + np.array([beside_trunks * patient.trunk_px, 0])
+    found = replace(patient, points=neck + size * (patient.points - patient.neck))
+    company = Company(SimpleNamespace(find_another=lambda *_: found))
+    company.search(Frame(room(), 0), patient)
+    assert len(company.others) == people
 
 
 def test_the_mask_hides_the_carer_but_not_an_arm_that_the_network_has_yet_to_see():
