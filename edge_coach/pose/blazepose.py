@@ -21,6 +21,9 @@ COCO_LANDMARKS = np.array([0, 2, 5, 7, 8, 11, 12, 13, 14, 15, 16, 23, 24])
 CENTRE_LANDMARK = 33
 RIM_LANDMARK = 34
 MAX_PEOPLE = 4
+SURE_CONFIDENCE = 0.8
+MIDDLE_Y_HEIGHTS = 0.8  # of the picture, as is the next
+MIDDLE_HEIGHTS = 2.2
 ANOTHER_CONFIDENCE = 0.87  # with the patient painted out, furniture and arms score up to 0.8
 
 # These follow MediaPipe's own graphs.
@@ -38,7 +41,13 @@ class BlazePose:
         height, width = image.shape[:2]
         # The detector works from the face, which is too small in a wide room until we look closer.
         closer = Crop(width / 2, height / 2, min(height, width) * 0.8)
-        return self._detect(image, Crop.around(image)) or self._detect(image, closer)
+        found = self._detector.find(image, Crop.around(image)) or self._detector.find(image, closer)
+        crops = [_crop_of_circle(detection.points[:2]) for detection in found[:MAX_PEOPLE]]
+        if found and found[0].confidence >= SURE_CONFIDENCE:
+            return crops
+        # An unclear face, behind a mask or against a window, gives no crop or one that cuts the body short.
+        # The landmark network needs no face, so it also tries a whole person in the middle.
+        return [*crops, Crop(width / 2, MIDDLE_Y_HEIGHTS * height, MIDDLE_HEIGHTS * height)]
 
     def locate(self, image: Image, crop: Crop) -> RawPose | None:
         outputs = self._landmarks.run(rgb(crop.cut(image, LANDMARK_SIDE)) * np.float32(1 / 255))
@@ -59,12 +68,8 @@ class BlazePose:
 
     def find_another(self, image: Image, known: Sequence[RawPose]) -> RawPose | None:
         masked = without(image, known)  # the detector tends to report only the most prominent person
-        crops = self._detect(masked, Crop.around(image), ANOTHER_CONFIDENCE)
-        return refine_crop(self, masked, crops[0]) if crops else None
-
-    def _detect(self, image: Image, crop: Crop, min_confidence: float = MIN_CONFIDENCE) -> list[Crop]:
-        found = self._detector.find(image, crop, min_confidence)[:MAX_PEOPLE]
-        return [_crop_of_circle(detection.points[:2]) for detection in found]
+        found = self._detector.find(masked, Crop.around(image), ANOTHER_CONFIDENCE)
+        return refine_crop(self, masked, _crop_of_circle(found[0].points[:2])) if found else None
 
 
 def _crop_of_circle(circle: Floats) -> Crop:

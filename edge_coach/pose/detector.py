@@ -17,6 +17,7 @@ MAX_OVERLAP = 0.3
 @dataclass(frozen=True)
 class Detection:
     box: Crop
+    confidence: float
     points: Floats  # the model's own few, in the frame's pixels
 
 
@@ -41,7 +42,13 @@ class Detector:
         for index in cv2.dnn.NMSBoxes(boxes.tolist(), scores[hits].tolist(), min_confidence, MAX_OVERLAP):
             places_px = crop.to_frame(places[index])
             x_px, y_px = places_px[0].tolist()
-            found.append(Detection(Crop(x_px, y_px, float(sizes[index].max()) * crop.size_px), places_px[2:]))
+            found.append(
+                Detection(
+                    Crop(x_px, y_px, float(sizes[index].max()) * crop.size_px),
+                    float(scores[hits][index]),
+                    places_px[2:],
+                )
+            )
         return found
 
 
