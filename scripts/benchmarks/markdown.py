@@ -8,6 +8,16 @@ def table(rows):
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
+def print_columns(columns):
+    """Prints figures side by side, from each column's title and its figures by name."""
+    names = next(iter(columns.values()))
+    print(table([{"": name} | {title: each[name] for title, each in columns.items()} for name in names]))
+
+
+def out_of(outcomes):
+    return f"{sum(outcomes)} of {len(outcomes)}"
+
+
 def with_table(page, part, text):
     """Returns the page with a table between the part's two comments, or at its end if it has none."""
     opening, closing = f"<!-- {part} -->\n", f"<!-- end of {part} -->\n"
