@@ -51,6 +51,13 @@ class Pattern(StrEnum):
     OTHER = "other"
 
 
+class RestChange(StrEnum):
+    """Why the rest posture is no longer the one that the patient began with."""
+
+    SLOUCHED = "slouched"
+    SEAT_MOVED = "seat_moved"  # or the camera
+
+
 class Length(StrEnum):
     M = "m"
     CM = "cm"

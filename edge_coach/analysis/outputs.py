@@ -1,6 +1,7 @@
 """The outputs of one recording's analysis: summary.json and the lines of frames.csv."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from math import inf, isfinite
 from pathlib import Path
@@ -12,6 +13,7 @@ from edge_coach import __version__
 from edge_coach.analysis.inputs import Recording
 from edge_coach.analysis.readers.keypoints import KEYPOINT_COLUMNS
 from edge_coach.assessment.posture import Posture
+from edge_coach.assessment.quality import NEEDED_FOR_SCORE
 from edge_coach.assessment.results import Assessment, Repetition
 from edge_coach.assessment.setup import Setup
 from edge_coach.coaching.company import CompanyCaution
@@ -21,13 +23,27 @@ from edge_coach.terms import Pattern, PoseModel
 FORMAT_VERSION = 1
 DECIMALS = 3
 MIN_RATE_HZ = 4.5  # counting holds down to 5 frames a second
+UNJUDGED = {
+    Pattern.TRUNK_FORWARD: ("A forward lean", "forward_deg"),
+    Pattern.TRUNK_ROTATION: ("A turn", "rotation_deg"),
+    Pattern.SHOULDER_ELEVATION: ("A raised shoulder", "elevation_cm"),
+    Pattern.OTHER: ("A tilt or backward lean", "tilt_deg"),
+}
 
 MEASURES = [*Posture._fields, *(f"{name}_sd" for name in Posture._fields), "progress"]
-HEADER = ",".join(["frame", "time_s", "tracked", *Pattern, *MEASURES, *KEYPOINT_COLUMNS]) + "\n"
+ARM_MEASURES = ["hike_cm", "arm_raise_deg", "elbow_deg"]
+HEADER = (
+    ",".join(["frame", "time_s", "tracked", *Pattern, *MEASURES, *KEYPOINT_COLUMNS, *ARM_MEASURES]) + "\n"
+)
 
 # One format for the whole line costs a quarter of the csv module's time, and every cell is a number.
 LINE = (
-    "%d,%.6f,%d" + ",%.0f" * len(Pattern) + ",%.2f" * len(MEASURES) + ",%.6g" * len(KEYPOINT_COLUMNS) + "\n"
+    "%d,%.6f,%d"
+    + ",%.0f" * len(Pattern)
+    + ",%.2f" * len(MEASURES)
+    + ",%.6g" * len(KEYPOINT_COLUMNS)
+    + ",%.2f" * len(ARM_MEASURES)
+    + "\n"
 )
 NO_KEYPOINTS = [np.nan] * len(KEYPOINT_COLUMNS)
 
@@ -77,7 +93,16 @@ class Summary:
         """The warnings that the results may mislead, or an empty string."""
         if not self.tracked_frames:
             return "Nobody was seen."
-        return " ".join(filter(None, [self._company.text, self._arm_caution(), self._view_caution()]))
+        cautions = [self._company.text, self._arm_caution(), self._view_caution(), *self._unjudged_cautions()]
+        return " ".join(filter(None, cautions))
+
+    def _unjudged_cautions(self) -> Iterator[str]:
+        """Names each pattern that a score needs, and that some repetition did not show."""
+        for pattern in NEEDED_FOR_SCORE[self.setup.view]:
+            name, quantity = UNJUDGED[pattern]
+            if count := sum(each.score is None and each.peaks[quantity] is None for each in self.repetitions):
+                share = f"{count} of {len(self.repetitions)}"
+                yield f"{name} could not be judged in {share} repetitions, which have no score."
 
     def _arm_caution(self) -> str:
         if self.other_arm_s is None:
@@ -131,7 +156,7 @@ class Summary:
             "backend": self.backend,
             "classifier": self.setup.classifier,
             "weights": weights and Path(weights).name,
-            "thresholds": asdict(self.setup.thresholds),
+            "thresholds": self.setup.thresholds.in_use(),
             "shoulder_width_cm": self.setup.shoulder_width_cm,
         }
 
@@ -162,5 +187,8 @@ def frame_line(number: int, assessment: Assessment, shrunk_by: int) -> str:
         *assessment.uncertainty,
         assessment.movement.progress,
         *(np.column_stack([pose.points * shrunk_by, pose.scores]).ravel().tolist() if pose else NO_KEYPOINTS),
+        assessment.hike_cm,
+        assessment.arm.raise_deg,
+        assessment.arm.elbow_deg,
     )
     return (LINE % tuple(np.nan if value is None else value for value in values)).replace("nan", "")

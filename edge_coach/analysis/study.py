@@ -48,6 +48,7 @@ REPETITION_COLUMNS = [
     *("exercise", "side", "view", "repetition", "start_s", "end_s", "duration_s", "reached", "reach"),
     *("range_deg", "smoothness", "score", "judged_share", "compensations"),
     *(f"peak_{limit.name}" for limit in fields(Thresholds)),
+    *("different_movement", "helped", "elbow_deg", "rest_change"),
 ]
 
 

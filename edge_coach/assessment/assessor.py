@@ -1,8 +1,10 @@
 """Turns each pose into an assessment. Every frame takes this path, live or recorded."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from edge_coach.assessment.estimation.estimator import UNKNOWN, Estimate, Estimator
+from edge_coach.assessment.estimation.turn import CLEAR_NARROWING_DEG
 from edge_coach.assessment.paper.network import PaperNetwork
 from edge_coach.assessment.paper.rules import PaperRules
 from edge_coach.assessment.posture import NOT_JUDGED, Labels, Posture
@@ -43,9 +45,19 @@ class Assessor:
     def assess(self, time_s: float, pose: Pose | None) -> Assessment:
         estimate = self._estimate(time_s, pose) if pose else UNKNOWN
         posture = judged(estimate.posture, estimate.uncertainty)
-        labels = NOT_JUDGED if estimate is UNKNOWN else self._label(pose, posture, estimate.uncertainty)
-        movement = self._counter.update(time_s, pose, self._rest, posture, labels)
-        return Assessment(time_s, pose, self._rest, posture, estimate.uncertainty, labels, movement)
+        labels = NOT_JUDGED if estimate is UNKNOWN else self._label(pose, posture, estimate)
+        movement = self._counter.update(time_s, pose, self._rest, replace(estimate, posture=posture), labels)
+        return Assessment(
+            time_s,
+            pose,
+            self._rest,
+            posture,
+            estimate.uncertainty,
+            labels,
+            movement,
+            estimate.arm,
+            posture.elevation_cm - estimate.healthy_rise_cm,
+        )
 
     def aim_at(self, reach: float) -> None:
         """Places the target at this share of the exercise's full movement."""
@@ -59,7 +71,7 @@ class Assessor:
         if self._baseline is None:
             self._use_rest(rest_of([pose], steady=False))
         settled = self._baseline and self._baseline.rest.steady and not self._baseline.seat.moved
-        if not settled and (poses := self._rest_finder.still_poses(time_s, pose)):
+        if not settled and (poses := self._rest_finder.still_poses(time_s, pose, turned=self._turned(pose))):
             self._use_rest(rest_of(poses, steady=True))
         if self._baseline is None:
             return UNKNOWN
@@ -67,13 +79,16 @@ class Assessor:
         self._baseline.seat.update(time_s, pose, estimate)
         return UNKNOWN if self._baseline.seat.in_doubt else estimate
 
+    def _turned(self, pose: Pose) -> bool:
+        return bool(self._baseline and self._baseline.estimator.narrowed_deg(pose) >= CLEAR_NARROWING_DEG)
+
     def _use_rest(self, rest: Rest | None) -> None:
         if rest:
             self._baseline = _Baseline(
                 rest, Estimator(self._setup, rest), SeatMonitor(rest, self._setup.side)
             )
 
-    def _label(self, pose: Pose | None, posture: Posture, uncertainty: Posture) -> Labels:
+    def _label(self, pose: Pose | None, posture: Posture, estimate: Estimate) -> Labels:
         if self._paper and pose and self._rest:
             return self._paper.judge(pose, self._rest)
-        return label(posture, self._setup.thresholds, uncertainty)
+        return label(posture, self._setup.thresholds, estimate.uncertainty, estimate.healthy_rise_cm)

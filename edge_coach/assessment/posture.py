@@ -3,12 +3,22 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from math import nan
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
+
+import numpy as np
 
 from edge_coach.terms import Pattern
 
 Labels = Mapping[Pattern, bool | None]  # None: not judged
 NOT_JUDGED: Labels = dict.fromkeys(Pattern)
+
+# The top of the healthy range of the shoulder's rise, by the upper arm's angle from hanging. A camera sees
+# the muscle and the sleeve bulge too, so this is more than the joint's own rise.
+RAISES_DEG = (35, 45, 55, 72, 100, 160)
+HEALTHY_RISES_CM = (0, 0.8, 2.0, 4.2, 5.5, 8.5)
+RAISE_SIGMAS = 2.0
+MAX_DOUBTED_RISE_CM = 3.0  # about the most that a healthy shoulder rises in a drink
+DEFAULT_REPLACED_BY = {"hike_cm": "elevation_cm"}  # a plan that limits the whole rise gets just that limit
 
 
 class Posture(NamedTuple):
@@ -32,10 +42,32 @@ class ArmPose(NamedTuple):
 
 @dataclass(frozen=True)
 class Thresholds:
-    """The therapist's limits. The defaults are this project's own; the paper prints none."""
+    """The limits past which a posture is a compensation. The defaults lie just outside healthy movement."""
 
-    forward_deg: float = 8.0
-    rotation_deg: float = 10.0
-    elevation_cm: float = 2.0
-    tilt_deg: float = 7.0
-    backward_deg: float = 7.0
+    forward_deg: float = 10.0
+    rotation_deg: float = 12.0
+    elevation_cm: float | None = None  # the shoulder's whole rise
+    tilt_deg: float = 8.0
+    backward_deg: float = 12.0
+    hike_cm: float | None = 2.2  # its rise beyond what the arm's height explains
+
+    @classmethod
+    def changed(cls, **limits: float) -> Self:
+        """Gives the defaults with a plan's changes."""
+        dropped: dict[str, Any] = {
+            name: None for name, other in DEFAULT_REPLACED_BY.items() if other in limits
+        }
+        return cls(**dropped | limits)
+
+    def in_use(self) -> dict[str, float]:
+        return {name: limit for name, limit in vars(self).items() if limit is not None}
+
+
+def healthy_rise_cm(raise_deg: float, resting_deg: float, sigma_deg: float = 0.0) -> float:
+    """Gives how far a healthy shoulder may rise while the upper arm comes up from its resting angle.
+
+    A real elbow that points at the camera is often higher than it looks, so it gets the benefit of the doubt.
+    """
+    angles_deg = raise_deg, raise_deg + RAISE_SIGMAS * sigma_deg, resting_deg
+    now_cm, highest_cm, resting_cm = np.interp(angles_deg, RAISES_DEG, HEALTHY_RISES_CM).tolist()
+    return float(max(now_cm - resting_cm, min(highest_cm - resting_cm, MAX_DOUBTED_RISE_CM), 0))

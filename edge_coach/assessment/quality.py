@@ -2,19 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 
+from edge_coach.assessment.estimation.estimator import Estimate
 from edge_coach.assessment.excursions import Excursion
-from edge_coach.assessment.posture import Labels, Posture
+from edge_coach.assessment.posture import NOT_JUDGED, Labels
 from edge_coach.assessment.results import Repetition
+from edge_coach.assessment.setup import Setup
+from edge_coach.assessment.technique import HELPED_PROBABILITY, Technique, judge_technique
 from edge_coach.body import Floats
-from edge_coach.terms import Pattern
+from edge_coach.terms import Pattern, View
 
 REACHED_SHARE = 0.7  # of the way to the target: arms differ in length, and one camera cannot measure depth
 MIN_JUDGED_SHARE = 0.5  # of a repetition, for it to have a score or a range
 PEAK_PERCENTILE = 95  # a peak is what the highest twentieth of the frames reach, so no one frame sets it
 BONES_TRUNKS = np.array([0.56, 0.52])  # upper arm and forearm
+# What each view can usually see. A repetition in which one of these was not judged has no score.
+NEEDED_FOR_SCORE = {
+    View.FRONT: tuple(Pattern),
+    View.OBLIQUE: (Pattern.TRUNK_FORWARD, Pattern.TRUNK_ROTATION),
+    View.SIDE: (Pattern.TRUNK_FORWARD,),
+}
 
 SPARC_PADDING_LEVEL = 4
 SPARC_CUTOFF_HZ = 10.0
@@ -30,7 +40,7 @@ class FrameSample:
     time_s: float
     arm_px: Floats  # shoulder, elbow and wrist; NaN where unseen
     trunk_px: float
-    posture: Posture
+    estimate: Estimate  # without the quantities that were not judged
     labels: Labels
     lasting: list[Pattern]
 
@@ -40,28 +50,34 @@ def attained(reach: float, aim: float) -> float:
     return min(reach / (REACHED_SHARE * aim), 1.0)
 
 
-def describe(excursion: Excursion, samples: Sequence[FrameSample], reach: float, aim: float) -> Repetition:
+def describe(
+    excursion: Excursion, samples: Sequence[FrameSample], setup: Setup, reach: float, aim: float
+) -> Repetition:
     """Measures an excursion as a repetition.
 
     `reach` is how far the hand came and `aim` where the target was, as shares of the full movement.
+    Another movement than the exercise's has none of the exercise's measures, and scores 0.
     """
     start_s, end_s = excursion.start_s, excursion.end_s
-    during, outward = _between(samples, start_s, end_s), _between(samples, *excursion.outward_s)
-    judged = [sample for sample in during if any(label is not None for label in sample.labels.values())]
+    during, whole = _between(samples, start_s, end_s), _between(samples, excursion.outward_s[0], end_s)
+    technique = judge_technique(setup.exercise, [sample.estimate for sample in whole])
+    right = not technique.different_movement
     compensations = tuple(pattern for pattern in Pattern if any(pattern in s.lasting for s in during))
-    share = attained(reach, aim)
-    judged_share = len(judged) / len(during)
+    judged_shares = _judged_shares(during)
+    scored = all(judged_shares[pattern] >= MIN_JUDGED_SHARE for pattern in NEEDED_FOR_SCORE[setup.view])
+    share = attained(reach, aim) if right else 0.0
     return Repetition(
         start_s=start_s,
         end_s=end_s,
         reached=share == 1,
         compensations=compensations,
-        judged_share=judged_share,
-        reach=reach,
-        range_deg=_range_deg(_between(samples, excursion.outward_s[0], end_s)),
-        smoothness=_smoothness(outward),
-        peaks=_peaks(np.array([sample.posture for sample in during])),
-        score=_score(share, judged, compensations) if judged_share >= MIN_JUDGED_SHARE else None,
+        judged_share=fmean(judged_shares.values()),
+        reach=reach if right else None,
+        range_deg=_range_deg(whole) if right else None,
+        smoothness=_smoothness(_between(samples, *excursion.outward_s)) if right else None,
+        peaks=_peaks(during, judged_shares),
+        score=100 * share * _clean_share(during, compensations, technique) if scored else None,
+        **vars(technique),
     )
 
 
@@ -69,10 +85,29 @@ def _between(samples: Sequence[FrameSample], start_s: float, end_s: float) -> li
     return [sample for sample in samples if start_s <= sample.time_s <= end_s]
 
 
-def _score(attained_share: float, judged: list[FrameSample], compensations: tuple[Pattern, ...]) -> float:
-    """100, times the share of the way to the target, times the share of the time without compensation."""
-    clean = sum(not any(sample.labels[pattern] for pattern in compensations) for sample in judged)
-    return 100 * attained_share * clean / len(judged)
+def _judged_shares(samples: list[FrameSample]) -> dict[Pattern, float]:
+    """Gives the share of a repetition in which each pattern was judged.
+
+    Faults come when the hand is out, and so does doubt. So it is the lesser of the whole's and the top's.
+    """
+    judged = np.array([[sample.labels[pattern] is not None for pattern in Pattern] for sample in samples])
+    wrists_px = np.array([sample.arm_px[-1] for sample in samples])
+    seen = np.isfinite(wrists_px).all(axis=1)
+    out_px = np.where(seen, np.hypot(*(wrists_px - wrists_px[seen.argmax()]).T), np.inf)
+    shares = np.minimum(judged.mean(axis=0), judged[out_px >= np.median(out_px)].mean(axis=0))
+    return dict(zip(Pattern, shares.tolist(), strict=True))
+
+
+def _clean_share(
+    samples: list[FrameSample], compensations: tuple[Pattern, ...], technique: Technique
+) -> float:
+    """Gives the share of the judged time that was free of those compensations and of help."""
+    return fmean(
+        not any(sample.labels[pattern] for pattern in compensations)
+        and not (technique.helped and sample.estimate.helped >= HELPED_PROBABILITY)
+        for sample in samples
+        if sample.labels != NOT_JUDGED
+    )
 
 
 def _range_deg(samples: list[FrameSample]) -> float | None:
@@ -98,14 +133,23 @@ def _smoothness(outward: list[FrameSample]) -> float | None:
     return path_smoothness(np.array([s.time_s for s in seen]), np.array([s.arm_px[-1] for s in seen]))
 
 
-def _peaks(postures: Floats) -> dict[str, float | None]:
-    forward, rotation, elevation, tilt = postures.T
+def _peaks(samples: list[FrameSample], judged_shares: dict[Pattern, float]) -> dict[str, float | None]:
+    """Gives the peak of each quantity that has a threshold. One that was mostly not judged has none."""
+    table = np.array([(*sample.estimate.posture, sample.estimate.healthy_rise_cm) for sample in samples])
+    forward, rotation, elevation, tilt, healthy_rise = table.T
+    quantities = {
+        "forward_deg": (forward, Pattern.TRUNK_FORWARD),
+        "rotation_deg": (abs(rotation), Pattern.TRUNK_ROTATION),
+        "elevation_cm": (elevation, Pattern.SHOULDER_ELEVATION),
+        "tilt_deg": (abs(tilt), Pattern.OTHER),
+        "backward_deg": (-forward, Pattern.TRUNK_FORWARD),
+        "hike_cm": (elevation - healthy_rise, Pattern.SHOULDER_ELEVATION),
+    }
     return {
-        "forward_deg": _peak(forward),
-        "rotation_deg": _peak(abs(rotation)),
-        "elevation_cm": _peak(elevation),
-        "tilt_deg": _peak(abs(tilt)),
-        "backward_deg": _peak(-forward),
+        name: _peak(values)
+        if judged_shares[pattern] >= MIN_JUDGED_SHARE or any(pattern in s.lasting for s in samples)
+        else None
+        for name, (values, pattern) in quantities.items()
     }
 
 

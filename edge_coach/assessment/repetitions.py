@@ -1,21 +1,27 @@
 """Counts repetitions: one excursion of the hand and its return, whether or not it reached the target."""
 
 from collections import deque
+from dataclasses import replace
+from itertools import takewhile
 from math import inf
 from statistics import median_low
 
 import numpy as np
 
-from edge_coach.assessment.excursions import MAX_EXCURSION_S, Excursion, ExcursionFinder
+from edge_coach.assessment.estimation.estimator import Estimate
+from edge_coach.assessment.excursions import MAX_EXCURSION_S, Excursion, ExcursionFinder, OpenExcursion
 from edge_coach.assessment.hand import Hand, HandFilter
-from edge_coach.assessment.posture import Labels, Posture
+from edge_coach.assessment.phases import FetchingFaults, PhaseFilter
+from edge_coach.assessment.posture import Labels
 from edge_coach.assessment.quality import FrameSample, attained, describe
 from edge_coach.assessment.reach import ReachPath, outward_directions
 from edge_coach.assessment.rest import Rest
 from edge_coach.assessment.results import Movement, Repetition
 from edge_coach.assessment.rules import Persistence
 from edge_coach.assessment.setup import Setup
+from edge_coach.assessment.technique import judge_technique
 from edge_coach.body import Floats, Joint, Pose
+from edge_coach.terms import RestChange
 
 MIN_EXCURSION_TRUNKS = 0.1  # about 5 cm
 MIN_EXCURSION_JITTERS = 3.0
@@ -32,6 +38,8 @@ class RepetitionCounter:
         self._arm = [Joint.of(setup.side, part) for part in ("shoulder", "elbow", "wrist")]
         self._filter = HandFilter(outward_directions(setup))
         self._finder = ExcursionFinder()
+        self._phases = PhaseFilter()
+        self._fetching = FetchingFaults()
         self._persistence = Persistence()
         self._samples: deque[FrameSample] = deque()
         self._sizes: deque[float] = deque(maxlen=RECENT_EXCURSIONS)  # as shares of the full movement
@@ -41,6 +49,9 @@ class RepetitionCounter:
         self._present_s = -inf
         self._aim = 1.0
         self._course: Floats | None = None
+        self._judged_top: Hand | None = None
+        self._reached = False
+        self._rest_change: RestChange | None = None
 
     def aim_at(self, reach: float) -> None:
         """Puts the target at this share of the full movement, on the path that the hand really took."""
@@ -49,7 +60,7 @@ class RepetitionCounter:
             self._course = min(self._tries, key=lambda attempt: abs(attempt[0] - reach))[1]
 
     def update(
-        self, time_s: float, pose: Pose | None, rest: Rest | None, posture: Posture, labels: Labels
+        self, time_s: float, pose: Pose | None, rest: Rest | None, estimate: Estimate, labels: Labels
     ) -> Movement:
         if rest is None:
             return Movement()
@@ -57,7 +68,7 @@ class RepetitionCounter:
             self._use_rest(rest)
         arm_px = pose.points[self._arm] if pose else np.full((3, 2), np.nan)
         self._persistence.update(time_s, labels)
-        self._remember(FrameSample(time_s, arm_px, rest.body_px, posture, labels, self._persistence.lasting))
+        self._remember(FrameSample(time_s, arm_px, rest.body_px, estimate, labels, self._persistence.lasting))
         if pose:
             self._present_s = time_s
         elif time_s - self._present_s > ABSENT_S:
@@ -65,21 +76,32 @@ class RepetitionCounter:
         hand = self._filter.update(time_s, arm_px)
         if hand and self._finder.current and self._finder.current.is_wrong_hand(hand):
             hand = None
+        if self._setup.exercise.picks_up and not self._finder.current:
+            self._fetching.update(time_s, self._persistence.lasting)
         excursion = self._finder.update(time_s, hand, self._path.home_px, self._min_size_px)
-        return self._movement(hand, self._count(excursion))
+        return self._movement(hand, self._count(excursion) or self._phases.release(time_s, self._rising()))
 
     def finish(self) -> Repetition | None:
         """The repetition under way when a recording ends, if the hand is at least halfway back."""
         current, hand = self._finder.current, self._filter.latest()
         if current and hand and not current.is_wrong_hand(hand):
             current.follow(hand)
-        return self._count(self._finder.finish())
+        return self._count(self._finder.finish()) or self._phases.release(inf, None)
+
+    def _rising(self) -> float | None:
+        """Gives the size of the excursion under way as a share of the way to the target, until it is back."""
+        current = self._finder.current
+        return (
+            current.size_px / (self._aim * self._path.length_px) if current and not current.is_back else None
+        )
 
     def _use_rest(self, rest: Rest) -> None:
         """Starts again from a new rest posture.
 
         An excursion under way is dropped as settling in or a moved chair, unless it is a clear reach.
         """
+        if self._rest and self._rest.steady:
+            self._rest_change = RestChange.SEAT_MOVED
         self._rest = rest
         self._path = ReachPath(self._setup, rest)
         current = self._finder.current
@@ -104,21 +126,46 @@ class RepetitionCounter:
             progress=self._path.reach(hand) / self._aim if hand else None,
             target_px=(x, y),
             under_way=current is not None,
-            reached=current is not None and attained(self._path.reach(current.top), self._aim) == 1,
+            reached=current is not None and self._has_reached(current),
             finished=finished,
+            fetching_faults=self._fetching.patterns,
         )
+
+    def _has_reached(self, current: OpenExcursion) -> bool:
+        """Whether the hand has come to the target by the right movement, judged anew as it goes further."""
+        if self._judged_top is not current.top:
+            self._judged_top = current.top
+            self._reached = attained(self._path.reach(current.top), self._aim) == 1
+            if self._reached:
+                since = takewhile(
+                    lambda sample: sample.time_s >= current.base.time_s, reversed(self._samples)
+                )
+                estimates = [sample.estimate for sample in since][::-1]
+                self._reached = not judge_technique(self._setup.exercise, estimates).different_movement
+        return self._reached
 
     def _count(self, excursion: Excursion | None) -> Repetition | None:
         if excursion is None:
             return None
+        start_s = min(excursion.start_s, self._fetching.start_s)
+        self._fetching = FetchingFaults()
         size = excursion.size_px / self._path.length_px
         min_size = self._min_size(excursion)
         self._sizes.append(size)
         if size < min_size:
             return None
         reach = self._path.reach(excursion.top)
-        self._tries.append((reach, self._path.course(excursion.top)))
-        return describe(excursion, self._samples, reach, self._aim)
+        repetition = describe(
+            replace(excursion, start_s=start_s), self._samples, self._setup, reach, self._aim
+        )
+        if not repetition.different_movement:
+            self._tries.append((reach, self._path.course(excursion.top)))
+        repetition = replace(repetition, rest_change=self._rest_change)
+        return (
+            self._phases.add(repetition, max(size, reach) / self._aim)
+            if self._setup.exercise.picks_up
+            else repetition
+        )
 
     def _min_size(self, excursion: Excursion) -> float:
         """The size that this excursion needs in order to count.

@@ -11,7 +11,7 @@ from edge_coach.body import HIPS, SHOULDERS, Floats, Joint, Pose
 from edge_coach.terms import Side
 
 STILL_S = 1.2
-STILL_WITH_ARM_UP_S = 5.0  # a raised arm is more likely holding a reach than resting
+STILL_IN_EFFORT_S = 5.0  # a raised arm or a turned trunk is more likely holding a reach than resting
 STILL_TRUNKS = 0.05  # how far a joint may wander; a tremor or a network's jitter does not count
 ARM_DOWN_TRUNKS = 0.3  # below the shoulder
 MAX_GAP_S = 0.7
@@ -36,7 +36,7 @@ class RestFinder:
         self._recent: deque[tuple[float, Pose]] = deque()
         self._still_since_s = inf
 
-    def still_poses(self, time_s: float, pose: Pose) -> list[Pose] | None:
+    def still_poses(self, time_s: float, pose: Pose, *, turned: bool = False) -> list[Pose] | None:
         """The last moments' poses, once the patient has kept still through them."""
         if self._recent and time_s - self._recent[-1][0] > MAX_GAP_S:
             self._recent.clear()
@@ -50,8 +50,8 @@ class RestFinder:
             self._still_since_s = inf
             return None
         self._still_since_s = min(self._still_since_s, self._recent[0][0])
-        arm_up = arm_is_up(pose, self._side, body_px)
-        return None if arm_up and time_s - self._still_since_s < STILL_WITH_ARM_UP_S else poses
+        in_effort = turned or arm_is_up(pose, self._side, body_px)
+        return None if in_effort and time_s - self._still_since_s < STILL_IN_EFFORT_S else poses
 
     def _kept_still(self, poses: Sequence[Pose], body_px: float) -> bool:
         watched = [Joint.NOSE, *SHOULDERS, Joint.of(self._side, "wrist")]

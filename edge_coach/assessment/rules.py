@@ -25,27 +25,32 @@ def judged(posture: Posture, uncertainty: Posture) -> Posture:
     )
 
 
-def label(posture: Posture, limits: Thresholds, uncertainty: Posture = CERTAIN) -> Labels:
-    """Compares a posture with the thresholds, each widened by the estimate's uncertainty."""
+def label(
+    posture: Posture, limits: Thresholds, uncertainty: Posture = CERTAIN, healthy_rise_cm: float = 0.0
+) -> Labels:
+    """Compares a posture with the thresholds, leaving a margin for the estimate's uncertainty."""
     forward, rotation, elevation, tilt = posture
     margin = Posture(*map(_margin, uncertainty, MAX_UNCERTAINTY))
-    tilted = _exceeds(abs(tilt), limits.tilt_deg + margin.tilt_deg)
-    backwards = _exceeds(-forward, limits.backward_deg + margin.forward_deg)
+    tilted = _exceeds(abs(tilt), limits.tilt_deg, margin.tilt_deg)
+    backwards = _exceeds(-forward, limits.backward_deg, margin.forward_deg)
+    rises_cm = (limits.elevation_cm, limits.hike_cm and limits.hike_cm + healthy_rise_cm)
+    max_rise_cm = min(filter(None, rises_cm))
     return {
-        Pattern.TRUNK_FORWARD: _exceeds(forward, limits.forward_deg + margin.forward_deg),
-        Pattern.TRUNK_ROTATION: _exceeds(abs(rotation), limits.rotation_deg + margin.rotation_deg),
-        Pattern.SHOULDER_ELEVATION: _exceeds(elevation, limits.elevation_cm + margin.elevation_cm),
+        Pattern.TRUNK_FORWARD: _exceeds(forward, limits.forward_deg, margin.forward_deg),
+        Pattern.TRUNK_ROTATION: _exceeds(abs(rotation), limits.rotation_deg, margin.rotation_deg),
+        Pattern.SHOULDER_ELEVATION: _exceeds(elevation, max_rise_cm, margin.elevation_cm),
         Pattern.OTHER: True if tilted or backwards else None if None in (tilted, backwards) else False,
     }
 
 
 def _margin(sigma: float, max_sigma: float) -> float:
-    """How much uncertainty widens a limit. Correcting a good movement costs more than a missed fault."""
+    """Gives how far from a limit an estimate must be. A guess must neither correct nor praise."""
     return MAX_MARGIN_SIGMAS * sigma * min(sigma / max_sigma, 1) ** 2
 
 
-def _exceeds(value: float, limit: float) -> bool | None:
-    return None if isnan(value) else value >= limit
+def _exceeds(value: float, limit: float, margin: float) -> bool | None:
+    """Whether a value is past a limit. One within the margin, on either side, is not judged."""
+    return None if isnan(value) or abs(value - limit) < margin else value >= limit
 
 
 class Persistence:

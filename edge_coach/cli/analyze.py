@@ -34,6 +34,10 @@ def analyze(
     weights: Annotated[
         Path | None, Option(metavar="FILE", help="Your own, for --classifier network.")
     ] = None,
+    plan: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Take thresholds and shoulder width from it.", readable=False),
+    ] = None,
     mirrored: Annotated[bool, Option("--mirrored", help="The recording is a mirror image.")] = False,
     video: Annotated[bool, Option("--video", help="Also write annotated.mp4.")] = False,
     shoulder_width: Annotated[
@@ -56,7 +60,7 @@ def analyze(
     from edge_coach import analysis
     from edge_coach.analysis.study import is_table_of_recordings
 
-    method = analysis.Method(model, classifier, weights, annotate=video)
+    method = analysis.Method(model, classifier, weights, annotate=video, plan=plan)
     options = {"exercise": exercise, "side": side, "view": view, "mirrored": mirrored, "rate_hz": rate}
     options |= {"shoulder_width_cm": shoulder_width, "from_s": from_s, "to_s": to_s, "person": person}
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
@@ -95,6 +99,10 @@ def _in_words(summary: "Summary") -> str:
         reached = sum(each.reached for each in repetitions)
         compensated = sum(bool(each.compensations) for each in repetitions)
         words += f": {reached} reached the target, {compensated} showed compensation"
+        if different := sum(bool(each.different_movement) for each in repetitions):
+            words += f", {different} looked like another movement"
+        if helped := sum(bool(each.helped) for each in repetitions):
+            words += f", {helped} had help from the other hand"
     return f"{words}. {summary.caution}".strip()
 
 

@@ -90,11 +90,18 @@ def _repetition_line(number: int, repetition: Document) -> tuple[str, ...]:
     return (
         str(number),
         f"{repetition['end_s'] - repetition['start_s']:.1f}",
-        "yes" if repetition["reached"] else "no",
+        _reached(repetition),
         _score(repetition["score"]),
         ", ".join(repetition["compensations"]) or unseen,
         _unknown_patterns(verdicts),
     )
+
+
+def _reached(repetition: Document) -> str:
+    answer = (
+        "another movement" if repetition["different_movement"] else "yes" if repetition["reached"] else "no"
+    )
+    return f"{answer}, helped" if repetition["helped"] else answer
 
 
 def _score(score: float | None) -> str:

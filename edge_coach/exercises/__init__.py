@@ -2,7 +2,8 @@
 
 from functools import cache
 from importlib.resources import files
-from math import hypot
+from math import hypot, inf
+from typing import Literal
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
@@ -23,6 +24,13 @@ class Offset(BaseModel):
     forward: float
 
 
+class Bounds(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    min: float = -inf
+    max: float = inf
+
+
 class Exercise(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -31,7 +39,9 @@ class Exercise(BaseModel):
     view: View
     target: Offset  # where the wrist ends a full repetition
     elbow: Offset  # which way the elbow points there, for the demonstration
-    shoulder_rise_cm: float | None = None  # the limit for a shrug, where a healthy shoulder rises too
+    picks_up: bool = False  # the hand may fetch an object first, and put it down after
+    # What makes it this exercise: how the arm is held when the hand is furthest out, in a partial try too.
+    at_top: dict[Literal["raise_deg", "elbow_deg", "outward", "up", "forward"], Bounds] = {}
 
     @field_validator("target")
     @classmethod

@@ -42,6 +42,7 @@ class Limits(Section):
     elevation_cm: Centimetres | None = None
     tilt_deg: Degrees | None = None
     backward_deg: Degrees | None = None
+    hike_cm: Centimetres | None = None
 
 
 class Prescription(Section):
@@ -100,29 +101,24 @@ class Plan(Section):
         """Those that are enabled, by name."""
         return {name: each for name, each in self if isinstance(each, CheckUpPlan) and each.enabled}
 
+    def prescription_of(self, exercise: str) -> Prescription:
+        """Gives the first that names the exercise, or else one with no settings of its own."""
+        return next((each for each in self.exercises if each.name == exercise), Prescription(name=exercise))
+
     def setup(self, prescription: Prescription, side: Side) -> Setup:
-        """An exercise's own thresholds win over the plan's, and those over the defaults."""
+        """Gives an exercise's set-up. Its own thresholds win over the plan's, and those over the defaults."""
         exercise = load_exercise(prescription.name)
         general, own = (each.thresholds.model_dump(exclude_none=True) for each in (self, prescription))
         return Setup(
             exercise,
             side,
             prescription.view or exercise.view,
-            Thresholds(**general | own),
+            Thresholds.changed(**general | own),
             shoulder_width_cm=self.shoulder_width_cm,
         )
 
 
 def default_plan() -> Plan:
-    """Three exercises that all face the camera, so the chair stays where it is."""
-    return Plan(
-        exercises=(
-            Prescription(name="cup"),
-            *(
-                Prescription(
-                    name=name, sets=1, thresholds=Limits(elevation_cm=load_exercise(name).shoulder_rise_cm)
-                )
-                for name in ("forward_reach", "side_raise")
-            ),
-        )
-    )
+    """Gives three exercises that all face the camera, so the chair stays where it is."""
+    others = (Prescription(name=name, sets=1) for name in ("forward_reach", "side_raise"))
+    return Plan(exercises=(Prescription(name="cup"), *others))

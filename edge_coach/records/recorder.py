@@ -129,7 +129,7 @@ class RowBuilder:
             shorter=event.shorter,
             gentle=event.gentle,
             correct_every=event.correct_every,
-            thresholds=asdict(setup.thresholds),
+            thresholds=setup.thresholds.in_use(),
             classifier=setup.classifier,
             shoulder_width_cm=setup.shoulder_width_cm,
             software_version=__version__,

@@ -11,7 +11,7 @@ from pydantic_core import from_json
 from edge_coach.coaching.events import Answer, Reason, Topic
 from edge_coach.plan.check_ups import Condition
 from edge_coach.plan.model import Plan
-from edge_coach.terms import Classifier, Pattern, PoseModel, Side, View
+from edge_coach.terms import Classifier, Pattern, PoseModel, RestChange, Side, View
 
 JSON = BeforeValidator(lambda stored: from_json(stored) if isinstance(stored, str) else stored)
 
@@ -129,6 +129,10 @@ class RepetitionRow(Row):
     score: float | None
     model: PoseModel | None  # a session that loses its Coral carries on with another
     backend: str | None
+    different_movement: bool | None = None
+    helped: bool | None = None
+    elbow_deg: float | None = None
+    rest_change: RestChange | None = None
 
 
 class CorrectionRow(Row):

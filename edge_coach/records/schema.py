@@ -35,6 +35,12 @@ MIGRATIONS = (
         "CREATE INDEX repetitions_by_session ON repetitions (session_id)",
         "CREATE INDEX traces_by_repetition ON traces (repetition_id)",
     ),
+    (
+        "ALTER TABLE repetitions ADD COLUMN different_movement INTEGER",
+        "ALTER TABLE repetitions ADD COLUMN helped INTEGER",
+        "ALTER TABLE repetitions ADD COLUMN elbow_deg REAL",
+        "ALTER TABLE repetitions ADD COLUMN rest_change TEXT",
+    ),
 )
 VERSION = len(MIGRATIONS)
 

@@ -14,17 +14,18 @@ exercises:
     repetitions: 8
     target_percent: 70    # of the full movement; left out, it is each day's comfortable reach
     thresholds:
-      forward_deg: 12     # for this exercise only
+      forward_deg: 14     # for this exercise only
   - name: side_raise
     sets: 1
     repetitions: 6
 
-thresholds:               # how far from rest is a compensation
-  forward_deg: 8
-  rotation_deg: 10
-  elevation_cm: 2.5
-  tilt_deg: 7
-  backward_deg: 7
+thresholds:               # how far from rest is a compensation; a blank is the default
+  forward_deg:
+  rotation_deg:
+  hike_cm:                # the shoulder's rise beyond what the arm's height explains
+  elevation_cm:           # its whole rise; give this only in place of hike_cm
+  tilt_deg:
+  backward_deg:
 
 feedback:
   schedule: fading        # or always, or never

@@ -1,155 +1,90 @@
-"""Renders patients, shows them to the real pose networks, and pairs the evidence with the truth."""
+"""Pairs each observed stance with a rest, as the regressor's evidence beside the truth."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import cache
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-import cv2
 import numpy as np
-from studio.reaches import random_gesture
-from studio.renderer import Renderer
-from studio.scene import Scene, random_scene
-from studio.stance import Arm, Head, Stance
-from studio.stances import random_stance
 
 from edge_coach.assessment.estimation.evidence import EvidenceBuilder
 from edge_coach.assessment.estimation.regressor import UNITS
 from edge_coach.assessment.rest import rest_of, trunk_px
-from edge_coach.body import HEAD, HIPS, Floats, Frame, Image, Joint, Pose
-from edge_coach.pose.crop import Crop
-from edge_coach.pose.guards import plausible_scores, undo_back_view
-from edge_coach.pose.network import PoseNetwork
-from edge_coach.pose.patient import PatientFinder
-from edge_coach.pose.runtime import open_runtime
-from edge_coach.pose.tracker import cut_patch, open_network, pose_of, window_around
-from edge_coach.terms import PoseModel, Side, View
-from posture_training.homes import nudged, random_home, with_chair_moved
+from edge_coach.body import HEAD, HIPS, Floats, Joint, Pose
+from edge_coach.terms import PoseModel, View
+from posture_training.distortion import random_distortion
+from posture_training.observations import Observation, Shot
 
-STANCES = 9  # a scene
-VIEWS = [View.FRONT, View.FRONT, View.SIDE, View.OBLIQUE]
-SOURCES = [*PoseModel, "network keypoints", "exact keypoints"]
-HARMLESS_NUDGE_TRUNKS, CLEAR_NUDGE_TRUNKS = (0, 0.05), (0.14, 0.5)
-STAYED, CHAIR_MOVED, CAMERA_MOVED = (0, 0), (1, 0), (1, 1)
+SOURCES = [*PoseModel, "network keypoints", "other keypoints"]
+NETWORK_KEYPOINTS, OTHER_KEYPOINTS = 2, 3
+DISPLACED_STANCES = 3  # a scene and source
+DISTORTED_SHARE = 0.8  # of the scenes that are not plain
+
+Reader = Callable[[Shot], Pose | None]
 
 
 class Examples(NamedTuple):
     joints: Floats
-    spots: Floats
-    posture: Floats  # in the regressor's units
-    moved: Floats  # the seat against the camera, and the camera itself
+    spots: Floats  # with no columns in examples without pixels
+    truth: Floats  # in the regressor's units
+    flags: Floats  # the seat moved against the camera; the camera itself moved; the arm was helped
     source: Floats  # index into SOURCES
     view: Floats
 
 
-@cache
-def _tools() -> tuple[Renderer, list[PoseNetwork]]:
-    cv2.setNumThreads(1)
-    runtime = open_runtime(coral=False)
-    return Renderer(), [open_network(model, runtime) for model in PoseModel]
+def examples_of(scene: Observation, seed: int) -> tuple[Examples | None, Examples | None]:
+    """Gives a scene's examples with pixels, and those without."""
+    rng = np.random.default_rng([seed, 2])
+    with_pixels = [
+        row
+        for index, model in enumerate(PoseModel)
+        for row in _rows(rng, scene, index, _tracked(rng, scene, model))
+    ]
+    bare = _without_pixels(_tracked(rng, scene, list(PoseModel)[rng.integers(len(PoseModel))]))
+    without = [
+        *_rows(rng, scene, NETWORK_KEYPOINTS, bare),
+        *_rows(rng, scene, OTHER_KEYPOINTS, _other_instrument(rng, trunk_px(scene.resting.keypoints))),
+    ]
+    return _table(with_pixels), _table(without)
 
 
-def scene_examples(seed: int) -> Examples | None:
-    rng = np.random.default_rng([seed, 1])  # apart from the seeds of simulated clips
-    scene = random_scene(rng, VIEWS[rng.integers(len(VIEWS))], list(Side)[rng.integers(2)])
-    stances = [_stance(rng) for _ in range(STANCES)]
-    truths = np.array([stance.posture for stance in stances]) / (UNITS * (1, 1, scene.shoulder_width_cm, 1))
-    rows = []
-    for source, at_rest, poses, moved in _pairings(rng, scene, stances):
-        if not (rest := at_rest and rest_of([at_rest], steady=True)):
-            continue
-        builder = EvidenceBuilder(rest, scene.side, scene.view)
-        for index in rng.choice(STANCES, STANCES if moved == STAYED else 2, replace=False):
-            if evidence := poses[index] and builder.evidence(poses[index]):
-                rows.append((*evidence, truths[index], moved, source, list(View).index(scene.view)))
+def _table(rows: list[tuple]) -> Examples | None:
     return Examples(*(np.array(column, np.float16) for column in zip(*rows, strict=True))) if rows else None
 
 
-def _pairings(
-    rng: np.random.Generator, scene: Scene, stances: list[Stance]
-) -> Iterator[tuple[int, Pose | None, list[Pose | None], tuple[int, int]]]:
-    """Each source's poses beside several rests, some taken before the seat moved."""
-    renderer, networks = _tools()
-    home = random_home(rng, scene.keypoints(Stance()))
-
-    def film(scene: Scene, stance: Stance) -> Image:
-        return home.apply(renderer.draw(scene, stance), scene.keypoints(stance))
-
-    images = [film(scene, stance) for stance in stances]
-    resting, fidgeted = film(scene, Stance()), film(scene, _fidgeted(rng))
-    body_px = trunk_px(scene.keypoints(Stance())) * home.shrink
-    if rng.random() < 0.25:
-        fidgeted = cv2.convertScaleAbs(fidgeted, alpha=rng.uniform(0.7, 1.3))
-    if rng.random() < 0.2:
-        fidgeted = nudged(rng, fidgeted, rng.uniform(*HARMLESS_NUDGE_TRUNKS) * body_px)
-    elsewhere = with_chair_moved(rng, scene)
-    if rng.random() < 0.4:
-        shifted = nudged(rng, resting, rng.uniform(*CLEAR_NUDGE_TRUNKS) * body_px), CAMERA_MOVED
-    else:
-        shifted = film(elsewhere, Stance()), CHAIR_MOVED
-    rests = [(resting, STAYED), (fidgeted, STAYED), shifted]
-
-    for source, network in enumerate(networks):
-        if first := PatientFinder(network).find(Frame(resting, 0)):
-            crop, without_pixels = _shaken(rng, first.crop), rng.random() < 0.25
-            poses = [_seen(rng, network, image, crop) for image in images]
-            for image, moved in rests:
-                at_rest = _seen(rng, network, image, crop)
-                yield source, at_rest, poses, moved
-                if without_pixels and image is not fidgeted:
-                    yield 2, _bare(at_rest), [_bare(pose) for pose in poses], moved
-    if rng.random() < 0.4:
-        measured = _instrument(rng, trunk_px(scene.keypoints(Stance())))
-        poses = [measured(scene.keypoints(stance)) for stance in stances]
-        yield 3, measured(scene.keypoints(Stance())), poses, STAYED
-        yield 3, measured(elsewhere.keypoints(Stance())), poses, CHAIR_MOVED
+def _rows(rng: np.random.Generator, scene: Observation, source: int, read: Reader) -> Iterator[tuple]:
+    units = UNITS.copy()
+    units[2] *= scene.shoulder_width_cm
+    camera_moved = scene.camera_moved and source != OTHER_KEYPOINTS
+    for shot, moved in ((scene.resting, False), (scene.fidgeted, False), (scene.displaced, True)):
+        if not ((at_rest := read(shot)) and (rest := rest_of([at_rest], steady=True))):
+            continue
+        builder = EvidenceBuilder(rest, scene.side, scene.view)
+        for index in rng.permutation(len(scene.stances))[: DISPLACED_STANCES if moved else None]:
+            stance, truth = scene.stances[index]
+            if (pose := read(stance)) and (evidence := builder.evidence(pose)):
+                spots = [] if evidence.spots is None else evidence.spots
+                flags = moved, moved and camera_moved, truth.helped
+                values = np.array([*truth.posture, *truth.arm]) / units
+                yield evidence.joints, spots, values, flags, source, list(View).index(scene.view)
 
 
-def _stance(rng: np.random.Generator) -> Stance:
-    """Now and then a wide turn with the arms out, which hides a shoulder and misleads the networks most."""
-    stance = random_stance(rng)
-    if rng.random() > 0.03:
-        return stance
-    arm = replace(random_gesture(rng), reach=1)
-    head = replace(stance.head, yaw_deg=rng.normal(0, 20), steadiness=0)
-    return Stance(rotation_deg=rng.uniform(-75, 75), arm=arm, other_arm=arm, head=head)
+def _tracked(rng: np.random.Generator, scene: Observation, model: PoseModel) -> Reader:
+    if scene.plain or rng.random() > DISTORTED_SHARE:
+        return lambda shot: shot.poses[model]
+    distortion = random_distortion(rng, scene.resting.keypoints)
+    return lambda shot: (pose := shot.poses[model]) and distortion.apply(rng, pose, shot.keypoints)
 
 
-def _fidgeted(rng: np.random.Generator) -> Stance:
-    """The same trunk, with the hands and head somewhere else."""
-    arm, other_arm = (Arm(wobble=tuple(rng.normal(0, (0.06, 0.03, 0.06)))) for _ in range(2))
-    return Stance(
-        arm=arm, other_arm=other_arm, head=Head(*rng.normal(0, (6, 4, 2))), breath=rng.uniform(-1, 1)
-    )
+def _without_pixels(read: Reader) -> Reader:
+    return lambda shot: (pose := read(shot)) and Pose(pose.points, pose.scores)
 
 
-def _shaken(rng: np.random.Generator, crop: Crop) -> Crop:
-    right, down, growth = rng.normal(0, (0.015, 0.015, 0.04)) * crop.size_px
-    return Crop(crop.x_px + right, crop.y_px + down, crop.size_px + growth, crop.turn_deg)
-
-
-def _seen(rng: np.random.Generator, network: PoseNetwork, image: Image, crop: Crop) -> Pose | None:
-    """As the tracker would see it, whose crop sticks until the patient has moved well off its centre."""
-    crop = _shaken(rng, crop) if rng.random() < 0.4 else crop
-    raw_pose = network.locate(image, crop)
-    if raw_pose and crop.following(raw_pose.crop) is not crop:
-        raw_pose = network.locate(image, raw_pose.crop)
-    if raw_pose is None:
-        return None
-    raw_pose = undo_back_view(raw_pose)
-    raw_pose = replace(raw_pose, scores=plausible_scores(raw_pose, image))
-    return pose_of(raw_pose, cut_patch(image, window_around(raw_pose)))
-
-
-def _bare(pose: Pose | None) -> Pose | None:
-    return pose and Pose(pose.points, pose.scores)
-
-
-def _instrument(rng: np.random.Generator, body_px: float):
-    """Another way to get keypoints, such as a depth camera: its own offsets, noise and missing joints."""
+def _other_instrument(rng: np.random.Generator, body_px: float) -> Reader:
+    """Simulates another source of keypoints, such as a depth camera, with its offsets, noise and gaps."""
     offsets = rng.normal(0, rng.choice([0, 0.03]) * body_px, (len(Joint), 2))
     noise_px = rng.choice([0.001, 0.006, 0.015]) * body_px
     for joints, chance in ((HEAD[1:], 0.4), (HIPS, 0.15)):
         if rng.random() < chance:
             offsets[joints] = np.nan
-    return lambda points: Pose(points + offsets + rng.normal(0, noise_px, points.shape), np.ones(len(Joint)))
+    return lambda shot: Pose(
+        shot.keypoints + offsets + rng.normal(0, noise_px, offsets.shape), np.ones(len(Joint))
+    )

@@ -55,9 +55,14 @@ def nudged(rng: np.random.Generator, image: Image, by_px: float) -> Image:
 
 
 def with_chair_moved(rng: np.random.Generator, scene: Scene) -> Scene:
-    """Slid, turned, or both. The backdrop stays put, so moving the camera instead looks the same."""
+    """Slides the chair, turns it, or both."""
     slides, turns = [(1, 0), (1, 0), (0, 1), (1, 1)][rng.integers(4)]
-    slide_m = turn(UP, rng.uniform(0, 360)) @ (slides * rng.uniform(0.08, 0.3), 0, 0)
-    around = turn(UP, turns * rng.choice([-1, 1]) * rng.uniform(12, 30))
+    turn_deg = turns * rng.choice([-1, 1]) * rng.uniform(12, 30)
+    return with_chair_slid(rng, scene, slides * rng.uniform(0.08, 0.3), turn_deg)
+
+
+def with_chair_slid(rng: np.random.Generator, scene: Scene, by_m: float, turn_deg: float = 0) -> Scene:
+    """Moves the camera in the chair's place. The backdrop stays put, so it looks the same."""
+    slide_m, around = turn(UP, rng.uniform(0, 360)) @ (by_m, 0, 0), turn(UP, turn_deg)
     place, aim = (around @ point + slide_m for point in (scene.camera.place, scene.camera.aim))
     return replace(scene, camera=replace(scene.camera, place=place, aim=aim))

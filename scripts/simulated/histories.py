@@ -1,7 +1,6 @@
 """A made-up patient's records, the same for the same seed: slow progress, with bad days along the way."""
 
 from contextlib import closing
-from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from math import exp
@@ -23,7 +22,7 @@ UNSET_CLOCK = datetime(2025, 5, 13, tzinfo=UTC)
 DAYS_PER_PLAN = 21
 PATIENT = "P-017"
 INSTRUMENT = {"model": "movenet", "backend": "edgetpu"}
-QUANTITIES = dict(zip(Pattern, ("forward_deg", "rotation_deg", "elevation_cm", "tilt_deg"), strict=True))
+QUANTITIES = dict(zip(Pattern, ("forward_deg", "rotation_deg", "hike_cm", "tilt_deg"), strict=True))
 # So many differ that no compressor meets the same one twice within its window.
 TRACES_PER_PATTERN = 40
 
@@ -123,7 +122,7 @@ class _History:
             shorter=False,
             gentle=gentle,
             correct_every=1,
-            thresholds=asdict(setup.thresholds),
+            thresholds=setup.thresholds.in_use(),
             classifier=setup.classifier,
             shoulder_width_cm=setup.shoulder_width_cm,
             target_reach=0.65 + 0.25 * self.skill,
@@ -137,13 +136,14 @@ class _History:
 
     def repetition(self, session, sets_done, done):
         gauss, judged = self.random.gauss, not self.chance(0.04)
-        habits = {"forward_deg": 0.85, "elevation_cm": 0.7}
+        habits = {"forward_deg": 0.85, "hike_cm": 0.7}
         peaks = {
             name: limit * abs(gauss(habits.get(name, 0.4) * (1 - 0.45 * self.skill), 0.25))
             if judged
             else None
             for name, limit in session.thresholds.items()
         }
+        peaks["elevation_cm"] = peaks["hike_cm"] + 1 if judged else None
         faults = [
             pattern
             for pattern, name in QUANTITIES.items()

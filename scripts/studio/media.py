@@ -27,7 +27,7 @@ DEMONSTRATION_PX = 480
 SUPERSAMPLING = 2
 STILL_S, TRAVEL_S = 0.8, 1.8  # at each end of the movement, and between them
 PATIENT_KINDS = ["none", "none", "none", "forward", "none", "elevation", "rotation", "none"]
-PATIENT_FAULT_LIMITS = 2.2
+PATIENT_FAULT_LIMITS = 1.9
 EMPHASIS = {
     "eyeBlink": 0.85,
     "browInnerUp": 2,

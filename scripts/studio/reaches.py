@@ -9,8 +9,9 @@ from studio.geometry import Vector
 from studio.stance import Arm
 
 NEAR_BODY = 0.6  # arm lengths: a nearer target is on the patient, and goes wherever they lean
+OVERHEAD = (0.15, 0.97, 0.1)
 GESTURES = {  # target, elbow
-    "overhead": ((0.15, 0.97, 0.1), (1, 0, 0.2)),
+    "overhead": (OVERHEAD, (1, 0, 0.2)),
     "up and ahead": ((0.1, 0.8, 0.55), (1, -0.5, 0)),
     "up and out": ((0.65, 0.75, 0.1), (0.7, -0.7, -0.3)),
     "before the shoulder": ((0.15, 0.0, 0.45), (0.2, -1, 0)),
@@ -50,6 +51,14 @@ def stiffened(rng: np.random.Generator, arm: Arm) -> Arm:
 
 def random_cup_place(rng: np.random.Generator) -> Vector:
     return tuple(rng.normal((0, -0.45, 0.78), (0.1, 0.05, 0.06)))
+
+
+def random_raise(rng: np.random.Generator, angle_deg: float) -> Arm:
+    """Draws a nearly straight arm at this angle from hanging, lifted sideways, forwards or in between."""
+    angle, bearing = np.radians([angle_deg, rng.choice([rng.uniform(0, 25), rng.uniform(0, 100)])])
+    direction = np.sin(angle) * np.cos(bearing), -np.cos(angle), np.sin(angle) * np.sin(bearing)
+    target = np.multiply(direction, rng.choice([1, rng.uniform(0.75, 1)]))
+    return _vary(rng, Arm(1.0, tuple(target), (0.8, -0.6, -0.2)), 0.02)
 
 
 def random_gesture(rng: np.random.Generator) -> Arm:

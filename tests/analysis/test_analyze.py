@@ -163,10 +163,15 @@ def test_corrections_fall_in_the_repetitions_that_list_them(reference, tmp_path)
         )
 
 
-def test_real_patients_are_counted(reference, tmp_path):
-    exact = []
+def test_real_patients_are_counted_and_controls_are_not_flagged(reference, tmp_path):
+    exact, flagged = [], []
     for path in (reference / "data/patients").glob("*.json"):
         truth = json.loads(path.read_text())
         summary = analyze(Recording(path.with_suffix(".csv"), truth["exercise"], truth["side"]), tmp_path)
         exact.append(len(summary.repetitions) == len(truth["repetitions"]))
+        if not path.name.startswith("2"):  # a control
+            correct = [each for each in truth["repetitions"] if each["rated_correct"]]
+            faults_s = [(each.start_s + each.end_s) / 2 for each in summary.repetitions if each.compensations]
+            flagged += [any(each["start_s"] < at_s < each["end_s"] for at_s in faults_s) for each in correct]
     assert sum(exact) >= 22
+    assert (len(flagged) > 30, sum(flagged)) == (True, 0)

@@ -1,11 +1,13 @@
 """Recordings with a second person in them, or with the other arm moving."""
 
 import json
+from math import nan
 
 import pytest
 from simulated.stick_figure import STILL, perform, reach_to, write_keypoints
 
 from edge_coach.analysis import Recording, analyze, analyze_table
+from edge_coach.assessment.posture import Posture
 from edge_coach.terms import Position, Side
 from tests.analysis.readers.test_openpose import person, read
 from tests.analysis.test_analyze import command
@@ -56,6 +58,13 @@ def test_a_second_person_in_a_frame_or_two_is_a_glitch(tmp_path):
 def test_a_choice_among_one_person_is_told_of(left_arm, tmp_path):
     recording = Recording(left_arm, "cup", Side.LEFT, person=Position.LEFT)
     assert "Only one person" in analyze(recording, tmp_path / "out").caution
+
+
+def test_a_lean_that_was_not_judged_is_named_and_leaves_no_score(left_arm, tmp_path, monkeypatch):
+    monkeypatch.setattr("edge_coach.assessment.assessor.judged", lambda *_: Posture(nan, 0, 0, 0))
+    summary = analyze(Recording(left_arm, "cup", Side.LEFT), tmp_path / "out")
+    assert [each.score for each in summary.repetitions] == [None, None]
+    assert "A forward lean could not be judged in 2 of 2 repetitions, which have no score." in summary.caution
 
 
 def test_the_other_arm_is_named_when_only_it_moves(left_arm, tmp_path):

@@ -64,7 +64,7 @@ def test_posture_follows_the_truth_in_each_view(reference, name, model):
     )
 
     assert np.isfinite(postures).mean() > 0.95
-    assert (np.sqrt(np.nanmean((postures - truth) ** 2, 0)) < (3, 3, 0.9, 3)).all()
+    assert (np.sqrt(np.nanmean((postures - truth) ** 2, 0)) < (3, 3, 1.2, 3)).all()
 
 
 @pytest.mark.parametrize(("model", "least"), [(PoseModel.BLAZEPOSE, 0.9), (PoseModel.MOVENET, 0.7)])

@@ -6,13 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from simulated.stick_figure import AT_REST, MOUTH, STILL, TRUNK_PX, perform, pose_at, reach_to
 
+from edge_coach.assessment.estimation.estimator import Estimate
 from edge_coach.assessment.posture import NOT_JUDGED, Posture
 from edge_coach.assessment.repetitions import RepetitionCounter
 from edge_coach.assessment.rest import Rest
 from edge_coach.assessment.setup import Setup
 from edge_coach.body import Joint
 from edge_coach.exercises import exercise_names, load_exercise
-from edge_coach.terms import Pattern, Side, View
+from edge_coach.terms import Pattern, RestChange, Side, View
 
 CUP = Setup(load_exercise("cup"), Side.LEFT, View.FRONT)
 REST = Rest(pose_at(0), TRUNK_PX, np.zeros(len(Joint)), steady=True)
@@ -23,7 +24,11 @@ any_rate = pytest.mark.parametrize("rate_hz", [5, 10, 30])
 
 def follow(poses, counter=None, rest=REST, judge=lambda time_s: (Posture(0, 0, 0, 0), CLEAN)):
     counter = counter or RepetitionCounter(CUP)
-    return [(time_s, counter.update(time_s, pose, rest, *judge(time_s))) for time_s, pose in poses]
+    return [
+        (time_s, counter.update(time_s, pose, rest, Estimate(posture, healthy_rise_cm=0), labels))
+        for time_s, pose in poses
+        for posture, labels in [judge(time_s)]
+    ]
 
 
 def count(poses, **options):
@@ -46,7 +51,7 @@ def change(poses, start_s, end_s, joints, to):
     rest_s=st.floats(0.2, 3),
 )
 def test_any_size_and_pace_is_counted_under_jitter(rate_hz, share, out_s, hold_s, back_s, rest_s):
-    script = STILL + 2 * reach_to(share, out_s, hold_s, back_s, rest_s) + STILL
+    script = STILL + 2 * reach_to(share, out_s, hold_s, back_s, rest_s) + 2 * STILL
     assert len(count(perform(script, rate_hz, noise_px=1))) == 2
 
 
@@ -138,7 +143,7 @@ def test_a_fidget_between_full_movements_is_not_counted():
 
 
 def test_an_arm_that_tires_at_once_is_soon_counted_again():
-    assert len(count(perform(STILL + 5 * reach_to(1) + 6 * reach_to(0.18)))) == 8
+    assert len(count(perform(STILL + 5 * reach_to(1) + 6 * reach_to(0.18) + STILL))) == 8
 
 
 @any_rate
@@ -220,12 +225,69 @@ def test_a_lasting_compensation_is_listed_and_a_flicker_is_not():
         "elevation_cm": None,
         "tilt_deg": 0,
         "backward_deg": 0,
+        "hike_cm": None,
     }
 
 
 def test_a_repetition_that_could_not_be_judged_has_no_score():
     (repetition,) = count(perform(STILL + reach_to(1)), judge=lambda _: (Posture(), NOT_JUDGED))
     assert (repetition.score, repetition.judged_share) == (None, 0)
+
+
+@pytest.mark.parametrize("pattern", Pattern)
+def test_one_pattern_that_the_front_view_missed_leaves_no_score(pattern):
+    labels = CLEAN | {pattern: None}
+    (repetition,) = count(perform(STILL + reach_to(1)), judge=lambda _: (Posture(0, 0, 0, 0), labels))
+    assert (repetition.score, repetition.judged_share) == (None, 0.75)
+
+
+def test_a_lean_that_was_judged_only_at_rest_is_not_judged():
+    def judge(time_s):
+        return Posture(0, 0, 0, 0), CLEAN | ({Pattern.TRUNK_FORWARD: None} if 2.8 < time_s < 3.7 else {})
+
+    (repetition,) = count(perform(STILL + reach_to(1)), judge=judge)
+    assert (repetition.score, repetition.peaks["forward_deg"]) == (None, None)
+
+
+def test_a_side_view_is_scored_on_the_lean_and_says_what_it_missed():
+    counter, labels = (
+        RepetitionCounter(replace(CUP, view=View.SIDE)),
+        NOT_JUDGED | {Pattern.TRUNK_FORWARD: False},
+    )
+    poses = perform(STILL + reach_to(1))
+    (repetition,) = count(poses, counter=counter, judge=lambda _: (Posture(forward_deg=0), labels))
+    assert (repetition.score > 0, repetition.judged_share) == (True, 0.25)
+
+
+def test_a_repetition_after_a_moved_seat_says_so():
+    counter, poses = RepetitionCounter(CUP), perform(STILL + 2 * reach_to(1))
+    both = count(poses[:165], counter=counter) + count(poses[165:], counter=counter, rest=replace(REST))
+    assert [each.rest_change for each in both] == [None, RestChange.SEAT_MOVED]
+
+
+@any_rate
+@pytest.mark.parametrize("pause_s", [0.2, 1.0])
+def test_a_drink_with_a_reach_for_the_cup_and_a_return_is_one_repetition(rate_hz, pause_s):
+    fetch, withdraw = reach_to(0.28, 0.7, 0.1, 0.7, pause_s), reach_to(0.28, 0.7, 0.1, 0.7, 3)
+    drinks = count(perform(STILL + 3 * (fetch + reach_to(0.9, rest_s=pause_s) + withdraw), rate_hz))
+    assert [each.reach for each in drinks] == pytest.approx([0.9] * 3, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("lean_s", "faults"), [((4.4, 5.2), [0, 0]), ((6.4, 7.2), [0, 1]), ((3, 7.2), [1, 0])]
+)
+def test_a_lean_for_the_cup_belongs_to_the_drink_that_follows_at_once(lean_s, faults):
+    def judge(time_s):
+        return Posture(0, 0, 0, 0), CLEAN | {Pattern.TRUNK_FORWARD: lean_s[0] < time_s < lean_s[1]}
+
+    drinks = count(perform(STILL + reach_to(1, rest_s=3) + reach_to(1)), judge=judge)
+    assert [len(each.compensations) for each in drinks] == faults
+
+
+def test_small_drinks_are_all_counted_up_to_the_end_of_a_recording():
+    counter = RepetitionCounter(CUP)
+    assert len([*count(perform(STILL + 4 * reach_to(0.25)), counter=counter), counter.finish()]) == 4
+    assert counter.finish() is None
 
 
 def test_range_is_the_swing_of_the_arm_even_towards_the_camera():

@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
-from simulated.stick_figure import perform, pose_at, reach_to
+from simulated.stick_figure import MOUTH, perform, pose_at, reach_to
 
 from edge_coach.assessment.assessor import Assessor
-from edge_coach.body import Frame
+from edge_coach.assessment.estimation.estimator import UNKNOWN
+from edge_coach.assessment.posture import ArmPose
+from edge_coach.body import Frame, Joint
 from edge_coach.coaching.events import RepetitionMade
 from edge_coach.coaching.history import History
 from edge_coach.coaching.sets.states import State
@@ -15,6 +17,7 @@ from edge_coach.coaching.visit import Visit
 from edge_coach.plan.model import Plan
 from edge_coach.speech.phrases import load_phrasebook
 from edge_coach.terms import Pattern
+from tests.assessment.arms import TOPS, estimate_at
 
 GO, STOP = Button.GO, Button.STOP
 PICTURE = np.zeros((480, 640, 3), np.uint8)
@@ -38,6 +41,7 @@ class Story:
         self.rate_hz, self.time_s = rate_hz, 1000.0
         self.notices, self.faults, self.disk_works = set(), set(), True
         self.steps, self.times_s, self._unsaved = [], [], []
+        self.movement, self.helped = None, False
         self.tick()
 
     def tick(self, pose=SEATED, presses=()):
@@ -45,7 +49,7 @@ class Story:
         filming = not self.steps or self.last.camera_wanted
         frame, pose = (Frame(PICTURE, self.time_s), pose) if filming else (None, None)
         saved = self._unsaved if self.disk_works else []
-        ScriptedPosture.faults = self.faults
+        ScriptedPosture.story = self
         step = self.visit.step(self.time_s, frame, pose, presses, self.notices, saved)
         made = [event for event in step.events if isinstance(event, RepetitionMade)]
         self._unsaved = made if self.disk_works else self._unsaved + made
@@ -77,7 +81,8 @@ class Story:
             self.tick(pose)
         return self
 
-    def repeat(self, times=1, share=1.0, faults=()):
+    def repeat(self, times=1, share=1.0, faults=(), movement=None, helped=False):
+        self.movement, self.helped = movement, helped
         for _ in range(times):
             out, hold, back, pause = reach_to(share, hold_s=1.0, rest_s=1.5)
             for index, (_, pose) in enumerate(perform([out, hold, back, pause], self.rate_hz)):
@@ -135,9 +140,19 @@ class Story:
 
 
 class ScriptedPosture(Assessor):
-    """The real rest posture and counter, with the story's faults: a stick figure has none to see."""
+    """The real rest posture and counter, with the story's faults and arm: a stick figure shows neither."""
 
-    faults = frozenset()
+    story = None
+
+    def _estimate(self, time_s, pose):
+        estimate = super()._estimate(time_s, pose)
+        if estimate is UNKNOWN:
+            return estimate
+        if self.story.movement is None:
+            return replace(estimate, arm=ArmPose())
+        lap_px, now_px = (each.points[Joint.LEFT_WRIST, 1] for each in (SEATED, pose))
+        share = (lap_px - now_px) / (lap_px - MOUTH[1])
+        return estimate_at(share, TOPS[self.story.movement], helped=float(self.story.helped))
 
     def _label(self, *seen):
-        return {pattern: pattern in self.faults for pattern in Pattern}
+        return {pattern: pattern in self.story.faults for pattern in Pattern}

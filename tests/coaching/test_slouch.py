@@ -4,9 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from simulated.stick_figure import perform, reach_to
 
 from edge_coach.body import HIPS, Joint
+from edge_coach.coaching.events import RepetitionMade
 from edge_coach.coaching.sets.states import State
+from edge_coach.terms import RestChange
 from tests.coaching.story import GO, SEATED, STOP, Story, plan_of, shifted
 
 TWO_SETS = plan_of({"name": "cup", "sets": 2, "repetitions": 1, "rest_s": 5})
@@ -43,6 +46,15 @@ def test_a_patient_who_has_slouched_is_asked_to_sit_up_and_measured_after_it(slo
 
 def test_a_patient_who_cannot_sit_up_is_asked_once_and_may_go_on():
     assert until_exercising(after_one_set(), SUNK).said.count("sit_up_again") == 1
+
+
+@pytest.mark.parametrize(("sunk_px", "change"), [(0, None), (15, RestChange.SLOUCHED)])
+def test_a_slouch_that_stays_is_stored_with_the_repetitions_measured_against_it(sunk_px, change):
+    story = until_exercising(after_one_set(), upper_body(lambda points: points + np.array([0, sunk_px])))
+    for _, pose in perform(reach_to(1), story.rate_hz):
+        pose.points[: Joint.LEFT_HIP, 1] += sunk_px
+        story.tick(pose)
+    assert [made.repetition.rest_change for made in story.events(RepetitionMade)] == [change]
 
 
 @pytest.mark.parametrize("pose", [SEATED, shifted(60), shifted(0, -15)], ids=["same", "moved", "taller"])

@@ -31,7 +31,7 @@ def test_a_visit_is_stored_with_all_that_measured_it(story):
     assert (session["stop_reason"], session["duration_s"], session["thresholds"]["forward_deg"]) == (
         "pain",
         4,
-        8,
+        10,
     )
     assert (session["plan_id"], plan["content"]) == (plan["id"], PLAN.model_dump(mode="json"))
     assert (repetition["start_s"], repetition["end_s"], correction["time_s"]) == (1, 4, 4)

@@ -14,7 +14,9 @@ LEAN = (Pattern.TRUNK_FORWARD,)
 
 def test_every_pattern_and_every_threshold_is_in_the_rule():
     assert list(QUANTITIES) == list(Pattern)
-    assert {name for names in QUANTITIES.values() for name in names} == set(PEAKS)
+    assert {name for names in QUANTITIES.values() for name in names} == set(PEAKS) - {
+        "hike_cm"
+    }  # part of elevation
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from studio.camera import Sensor
 from studio.figure import OUTWARD
 from studio.habit import Habit
 from studio.scene import random_scene
+from studio.shoulders import with_shoulder_rhythm
 from studio.stance import Arm, Head, Stance
 from studio.stances import random_stance
 
@@ -57,6 +58,26 @@ def test_a_shrug_lifts_one_shoulder_by_its_centimetres(skeleton):
     rise_cm = 100 * (skeleton.keypoints(Stance(arm=Arm(elevation_cm=4))) - skeleton.keypoints(Stance()))[:, 1]
     assert rise_cm[Joint.of(skeleton.side, "shoulder")] == pytest.approx(4, abs=0.01)
     assert not rise_cm[[Joint.of(skeleton.side.other, "shoulder"), *HEAD, *HIPS]].any()
+
+
+@pytest.mark.parametrize(
+    ("target", "least_cm", "most_cm"),
+    [((0.1, -0.9, 0.2), -1, 0.3), ((0.97, 0, 0.1), 1.5, 3), ((0.2, 0.95, 0.1), 5, 8)],
+)
+def test_the_shoulder_rises_with_the_arm(skeleton, target, least_cm, most_cm):
+    skeleton = replace(skeleton, habit=replace(skeleton.habit, rhythm=1))
+    assert (
+        least_cm < with_shoulder_rhythm(skeleton, Stance(arm=Arm(1, target))).posture.elevation_cm < most_cm
+    )
+
+
+def test_a_helping_hand_goes_to_the_exercising_forearm(skeleton):
+    alone = Stance(arm=Arm(1, (-0.18, 0.14, 0.42)))
+    helped = replace(alone, helping=1)
+    wrists_m = [skeleton.keypoints(each)[[Joint.LEFT_WRIST, Joint.RIGHT_WRIST]] for each in (alone, helped)]
+    apart_m, together_m = (np.linalg.norm(left - right) for left, right in wrists_m)
+    assert (skeleton.is_helped(alone), skeleton.is_helped(helped)) == (False, True)
+    assert together_m < 0.2 < apart_m
 
 
 def test_a_nod_and_a_reach_leave_the_trunk_alone(skeleton):

@@ -34,7 +34,8 @@ def as_pairs(places: Places) -> Floats:
 
 
 PX_PER_TRUNK = 64
-WIDTH, HEIGHT = 96, 128
+WIDTH = 96
+HEIGHT = 128
 CORNER = complex(-0.75, -0.8)  # in body axes
 
 

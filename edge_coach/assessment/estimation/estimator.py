@@ -1,40 +1,59 @@
-"""Estimates posture over time, against one rest."""
+"""Estimates posture and the arm's pose over time, against one rest."""
 
 from dataclasses import dataclass
+from math import nan
 
 import numpy as np
 
 from edge_coach.assessment.estimation.evidence import EvidenceBuilder
-from edge_coach.assessment.estimation.regressor import UNITS, regress, shipped_weights
-from edge_coach.assessment.posture import Posture
+from edge_coach.assessment.estimation.regressor import ARM, POSTURE, UNITS, Answer, regress, shipped_weights
+from edge_coach.assessment.estimation.turn import Turn, agreed_turn, narrowing_deg
+from edge_coach.assessment.posture import ArmPose, Posture, healthy_rise_cm
 from edge_coach.assessment.rest import Rest
 from edge_coach.assessment.setup import Setup
-from edge_coach.body import Joint, Pose
+from edge_coach.body import Floats, Joint, Pose
+from edge_coach.terms import View
 
 SMOOTHING_S = 0.05  # for an estimate that is unsure by half a unit; a surer one lags less
-FRESH_S, UNMOVED_TRUNKS = 0.12, 0.008  # an estimate stands that long if no joint has moved that far
+# An estimate stands for this long, if no joint has moved this far.
+FRESH_S = 0.12
+UNMOVED_TRUNKS = 0.008
+BACK_VIEW_DEG = 90  # nobody seated turns so far: the network has swapped their left and right
+ROTATION = Posture._fields.index("rotation_deg")
+RAISE = ARM.start + ArmPose._fields.index("raise_deg")
+ELEVATION = Posture._fields.index("elevation_cm")
 
 
 @dataclass(frozen=True)
 class Estimate:
-    posture: Posture
-    uncertainty: Posture
-    seat_moved: float  # the chance that the chair or the camera is no longer where it was at rest
-    camera_moved: float
+    """What one frame shows. Each uncertainty is a standard deviation, and NaN is unknown."""
+
+    posture: Posture = Posture()
+    uncertainty: Posture = Posture()
+    arm: ArmPose = ArmPose()
+    arm_uncertainty: ArmPose = ArmPose()
+    healthy_rise_cm: float = nan  # how much of the elevation the arm's height explains
+    seat_moved: float = 0.0  # the probability that the chair or the camera is not where it was at rest
+    camera_moved: float = 0.0
+    helped: float = nan  # the probability that the other hand holds the arm
 
 
-UNKNOWN = Estimate(Posture(), Posture(), 0.0, 0.0)
+UNKNOWN = Estimate()
 
 
 class Estimator:
     def __init__(self, setup: Setup, rest: Rest) -> None:
         self._evidence_builder = EvidenceBuilder(rest, setup.side, setup.view)
-        self._units = UNITS * (1, 1, setup.shoulder_width_cm, 1)
+        self._units = UNITS.copy()
+        self._units[ELEVATION] *= setup.shoulder_width_cm
         self._unmoved_px = UNMOVED_TRUNKS * rest.body_px
-        self._smoothed = np.zeros(4)
+        self._smoothed = np.zeros(len(UNITS))
         self._time_s = -np.inf
         self._latest = UNKNOWN
         self._points_px = rest.pose.points
+        self._facing_rest = rest.pose if setup.view is View.FRONT else None
+        answers = self._regress(rest.pose)
+        self._resting_arm = ArmPose(*(answers[0].means * self._units)[ARM].tolist()) if answers else ArmPose()
 
     def estimate(self, time_s: float, pose: Pose) -> Estimate:
         moved = (abs(pose.points - self._points_px)[: Joint.LEFT_HIP] > self._unmoved_px).any()
@@ -43,16 +62,41 @@ class Estimator:
             self._points_px = pose.points
         return self._latest
 
+    def narrowed_deg(self, pose: Pose) -> float:
+        """Gives the turn by the shoulders' width alone, which only the front view shows."""
+        return narrowing_deg(pose, self._facing_rest) if self._facing_rest else 0.0
+
+    def _regress(self, pose: Pose) -> list[Answer] | None:
+        if (evidence := self._evidence_builder.evidence(pose)) is None:
+            return None
+        spots = None if evidence.spots is None else evidence.spots[None]
+        answers = regress(shipped_weights(), evidence.joints[None], spots)
+        return [Answer(means[0], sigmas[0], odds[0]) for means, sigmas, odds in answers]
+
     def _compute(self, time_s: float, pose: Pose) -> Estimate:
-        evidence = self._evidence_builder.evidence(pose)
-        if evidence is None:
+        narrowed_deg = self.narrowed_deg(pose)
+        if narrowed_deg > BACK_VIEW_DEG or (answers := self._regress(pose)) is None:
             return UNKNOWN
-        (means,), (sigmas,), (odds,) = regress(shipped_weights(), *(part[None] for part in evidence))
+        means, sigmas = _with_agreed_turn(answers[0], answers[1], narrowed_deg)
         kept = np.exp((self._time_s - time_s) / (SMOOTHING_S * 2 * sigmas.clip(0, 1)))
         self._smoothed = means + kept * (self._smoothed - means)
         self._time_s = time_s
+        values, doubts = (self._smoothed * self._units).tolist(), (sigmas * self._units).tolist()
+        arm, arm_doubt = ArmPose(*values[ARM]), ArmPose(*doubts[ARM])
         return Estimate(
-            Posture(*(self._smoothed * self._units).tolist()),
-            Posture(*(sigmas * self._units).tolist()),
-            *(0.5 + 0.5 * np.tanh(odds / 2)).tolist(),
+            Posture(*values[POSTURE]),
+            Posture(*doubts[POSTURE]),
+            arm,
+            arm_doubt,
+            healthy_rise_cm(arm.raise_deg, self._resting_arm.raise_deg, arm_doubt.raise_deg),
+            *(0.5 + 0.5 * np.tanh(answers[1].odds / 2)).tolist(),
         )
+
+
+def _with_agreed_turn(from_joints: Answer, from_all: Answer, narrowed_deg: float) -> Floats:
+    """Gives a row of means and one of deviations."""
+    joints_only, table = (np.array([each.means, each.sigmas]) for each in (from_joints, from_all))
+    seen, by_joints = (Turn(*(each[:, ROTATION] * UNITS[ROTATION]).tolist()) for each in (table, joints_only))
+    turn = agreed_turn(seen, by_joints, narrowed_deg, table[0, RAISE] * UNITS[RAISE])
+    table[:, ROTATION] = np.divide(turn, UNITS[ROTATION])
+    return table

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from edge_coach.assessment.estimation.axes import BodyAxes, Places, as_pairs, straightened
-from edge_coach.assessment.estimation.flow import NO_SPOTS, RestFlow
+from edge_coach.assessment.estimation.flow import RestFlow
 from edge_coach.assessment.rest import Rest
 from edge_coach.body import HIPS, SHOULDERS, Floats, Joint, Pose
 from edge_coach.terms import Side, View
@@ -23,10 +23,21 @@ LINES = [
     (Joint.RIGHT_SHOULDER, Joint.RIGHT_EAR),
 ]
 LINE_STARTS, LINE_ENDS = np.array(LINES).T
+# Each arm's two bones, and from the other hand to the exercising arm, which is the right one here.
+ARM_LINES = [
+    (Joint.RIGHT_SHOULDER, Joint.RIGHT_ELBOW),
+    (Joint.RIGHT_ELBOW, Joint.RIGHT_WRIST),
+    (Joint.LEFT_SHOULDER, Joint.LEFT_ELBOW),
+    (Joint.LEFT_ELBOW, Joint.LEFT_WRIST),
+    (Joint.LEFT_WRIST, Joint.RIGHT_WRIST),
+    (Joint.LEFT_WRIST, Joint.RIGHT_ELBOW),
+]
+ARM_LINE_STARTS, ARM_LINE_ENDS = np.array(ARM_LINES).T
 # Each gain brings its quantity, in trunk lengths or radians, to about 1 in a clear movement.
 MOVE_GAIN = 4
 BEND_GAIN = 8  # what is left of a joint's move once the trunk's is taken out, and a line's change
 STRETCH_GAIN = 16
+ARM_GAIN = 2
 LEAN_GAIN = 6
 NECK_GAINS = (6, 12)  # across and down
 DEPTH_GAIN = 3
@@ -37,7 +48,7 @@ PELVIS_IF_HIDDEN = 1j  # one trunk below the neck
 
 class Evidence(NamedTuple):
     joints: Floats
-    spots: Floats = NO_SPOTS
+    spots: Floats | None = None  # None for a pose without pixels
 
 
 class EvidenceBuilder:
@@ -72,6 +83,7 @@ class EvidenceBuilder:
                 (lines - self._lines) * BEND_GAIN,
             ]
         )
+        arms = (joints[ARM_LINE_ENDS] - joints[ARM_LINE_STARTS]) * ARM_GAIN
         numbers = np.concatenate(
             [
                 self._setting,
@@ -80,6 +92,9 @@ class EvidenceBuilder:
                 np.arcsinh(as_pairs(changes)).ravel(),
                 np.arcsinh((abs(lines) - abs(self._lines)) * STRETCH_GAIN),
                 [lean * LEAN_GAIN, neck.real * NECK_GAINS[0], neck.imag * NECK_GAINS[1]],
+                as_pairs(arms).ravel(),
+                abs(arms),
+                self._arm_depths(pose),
                 self._depth(pose),
                 self._framing(pose),
             ],
@@ -103,6 +118,14 @@ class EvidenceBuilder:
             (z[left] - z[right]) / self._rest.body_px for z in (pose.depths_px, self._rest.pose.depths_px)
         )
         return [1, float(then), DEPTH_GAIN * float(now - then)]
+
+    def _arm_depths(self, pose: Pose) -> Floats:
+        """Gives the depth of each arm line, or zeros if the network does not say."""
+        if pose.depths_px is None:
+            return np.zeros(len(ARM_LINES))
+        depths = pose.depths_px[self._axes.joint_order] / self._rest.body_px
+        spans: Floats = depths[ARM_LINE_ENDS] - depths[ARM_LINE_STARTS]
+        return spans
 
     def _framing(self, pose: Pose) -> list[float]:
         """Gives a flag, and the patient's place and size in the frame, on which a lean's look depends."""

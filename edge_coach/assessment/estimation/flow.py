@@ -28,7 +28,6 @@ MAX_SLIP_PX = 16
 LOST_MISMATCH = 50  # grey levels
 SPOTS_PX = (np.arange(STEP, WIDTH, STEP) + 1j * np.arange(STEP, HEIGHT, STEP)[:, None]).ravel()
 SPOTS = CORNER + SPOTS_PX / PX_PER_TRUNK
-NO_SPOTS = np.zeros((len(SPOTS), 18), np.float32)
 
 ARM_STARTS = [Joint.RIGHT_SHOULDER, Joint.LEFT_SHOULDER, Joint.RIGHT_ELBOW, Joint.LEFT_ELBOW]
 ARM_ENDS = [Joint.RIGHT_ELBOW, Joint.LEFT_ELBOW, Joint.RIGHT_WRIST, Joint.LEFT_WRIST]

@@ -1,4 +1,4 @@
-"""The learned part: which spots to trust, and what their movement and the joints' say of posture.
+"""Regresses posture and the arm's pose from the joints, and from the spots that it learns to trust.
 
 It sees movement rather than appearance, so there is little of an avatar's look to learn.
 The same lines run on numpy here and on torch in training, which is why `xp` is a parameter.
@@ -7,15 +7,17 @@ The same lines run on numpy here and on torch in training, which is why `xp` is 
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from edge_coach.assessment.estimation.flow import SPOTS
 from edge_coach.body import Floats
 
-# The network answers in these units of forward, rotation, elevation (in shoulder widths) and tilt.
-UNITS = np.array([8, 10, 2 / 36, 7])
+# The network answers in these units of a `Posture`, with elevation in shoulder widths, and an `ArmPose`.
+UNITS = np.array([8, 10, 2 / 36, 7, 30, 30, 0.3, 0.3, 0.3])
+POSTURE, ARM = slice(0, 4), slice(4, None)
+ODDS = 3
 _PLANE = np.column_stack([np.ones(len(SPOTS)), SPOTS.real * 2, SPOTS.imag * 2]).astype(np.float32)
 CONSTANTS = {
     "plane": _PLANE,
@@ -30,8 +32,16 @@ def shipped_weights() -> dict[str, Floats]:
         return {name: arrays[name].astype(np.float32) for name in arrays} | CONSTANTS
 
 
-def regress(weights: Mapping[str, Any], joints: Any, spots: Any, xp: Any = np) -> tuple[Any, ...]:
-    """For a batch: posture in `UNITS`, its deviations, and the log odds of a moved seat and camera."""
+class Answer(NamedTuple):
+    """One of the regressor's two answers, with a row for each example."""
+
+    means: Any  # in `UNITS`
+    sigmas: Any
+    odds: Any  # the logarithms of those of a moved seat, a moved camera and a helping hand
+
+
+def regress(weights: Mapping[str, Any], joints: Any, spots: Any, xp: Any = np) -> tuple[Answer, Answer]:
+    """Gives the answer from the joints alone, and that from all the evidence. Without spots they are one."""
 
     def layer(name: str, inputs: Any) -> Any:
         return inputs @ weights[name] + weights[f"{name}_bias"]
@@ -39,11 +49,19 @@ def regress(weights: Mapping[str, Any], joints: Any, spots: Any, xp: Any = np) -
     def relu(inputs: Any) -> Any:
         return inputs.clip(0, None)
 
+    def answer(outputs: Any) -> Answer:
+        means, log_sigmas = outputs[:, : len(UNITS)], outputs[:, len(UNITS) : 2 * len(UNITS)]
+        return Answer(means, xp.exp(log_sigmas.clip(-4, 3)), outputs[:, 2 * len(UNITS) :])
+
     count = len(joints)
     body = relu(layer("body", joints))
+    body_deep = relu(layer("body_deep", body))
+    body_deep = body_deep + relu(layer("body_deeper", body_deep))
+    from_joints = answer(layer("body_answer", body_deep))
+    if spots is None:
+        return from_joints, from_joints
     each = relu(layer("spot", spots) + layer("context", body)[:, None])
     each = relu(layer("spot_deep", each))
-
     # Each region chooses its own spots, and an affine movement is fitted to them by weighted least squares.
     trust = xp.exp(layer("trust", each).clip(-15, 15)).swapaxes(1, 2)
     total = trust.sum(2)[..., None]
@@ -53,10 +71,9 @@ def regress(weights: Mapping[str, Any], joints: Any, spots: Any, xp: Any = np) -
     fits = xp.linalg.solve(
         spread.reshape(count, -1, 3, 3) + weights["ridge"], moments.reshape(count, -1, 3, 2)
     )
-
     parts = [
         body,
-        relu(layer("body_deep", body)),
+        body_deep,
         fits,
         moments[..., :2],
         spread[..., 1:3],
@@ -66,5 +83,4 @@ def regress(weights: Mapping[str, Any], joints: Any, spots: Any, xp: Any = np) -
     hidden = relu(layer("joined", xp.concatenate([part.reshape(count, -1) for part in parts], 1)))
     hidden = hidden + relu(layer("deep", hidden))
     hidden = hidden + relu(layer("deeper", hidden))
-    answer = layer("answer", hidden)
-    return answer[:, :4], xp.exp(answer[:, 4:8].clip(-4, 3)), answer[:, 8:]
+    return from_joints, answer(layer("answer", hidden))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from edge_coach import __version__
-from edge_coach.assessment.posture import Thresholds
+from edge_coach.assessment.posture import DEFAULT_REPLACED_BY, Thresholds
 from edge_coach.body import Joint
 from edge_coach.clinic.contents import CONTENT_VERSION, RECENT_DAYS, WEEK_DAYS
 from edge_coach.clinic.csv_columns import CSV_TABLES
@@ -36,15 +36,15 @@ def describe_product(*, with_words: bool) -> dict[str, Any]:
         "defaultPlan": default_plan().model_dump(mode="json"),
         "defaultPrescription": Prescription(name=exercise_names()[0]).model_dump(mode="json"),
         "defaultThresholds": asdict(Thresholds()),
+        "defaultReplacedBy": DEFAULT_REPLACED_BY,
         "exercises": {
             name: {"title": spoken.get(f"{name}_name", name).rstrip("."), "view": load_exercise(name).view}
             for name in exercise_names()
         },
-        "shoulderRiseCm": {name: load_exercise(name).shoulder_rise_cm for name in exercise_names()},
         "maxBytes": {"head": MAX_HEAD_BYTES, "export": MAX_EXPORT_BYTES},
         "days": {"week": WEEK_DAYS, "recent": RECENT_DAYS},
         "patterns": list(Pattern),
-        "quantities": QUANTITIES,
+        "thresholdsOf": QUANTITIES | {Pattern.SHOULDER_ELEVATION: ("hike_cm", "elevation_cm")},
         "joints": [joint.name.lower() for joint in Joint],
         "trace": {
             "format": traces.FORMAT,

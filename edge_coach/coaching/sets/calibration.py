@@ -15,8 +15,13 @@ COMPENSATED_REACH = 0.9  # part of such a reach was the trunk's
 TRACE_S = 60.0
 
 
-def comfortable_target(attempt: Repetition) -> float:
-    """Places the target from a first try. Only the therapist raises it past the full movement."""
+def comfortable_target(attempt: Repetition) -> float | None:
+    """Places the target from a first try. Only the therapist raises it past the full movement.
+
+    Another movement, or a lift by the other hand, says nothing of what the arm can do, and places none.
+    """
+    if attempt.reach is None or attempt.helped:
+        return None
     reach = attempt.reach * (COMPENSATED_REACH if attempt.compensations else 1.0)
     return min(max(reach, MIN_TARGET_PERCENT / 100), 1.0)
 

@@ -33,7 +33,7 @@ class Corrector:
         return pattern if due else None
 
     def _choose(self, assessment: Assessment) -> Pattern | None:
-        lasting = self.evidence.lasting
+        lasting = [*self.evidence.lasting, *assessment.movement.fetching_faults]
         if trunk := [pattern for pattern in TRUNK if pattern in lasting]:
             return trunk[0]
         if lasting and self._shrug_due_s is None:

@@ -2,7 +2,7 @@
 
 from itertools import cycle
 
-from edge_coach.assessment.results import Movement
+from edge_coach.assessment.results import Movement, Repetition
 from edge_coach.assessment.setup import Setup
 from edge_coach.coaching.dialogue import Dialogue
 from edge_coach.coaching.sets.triggers import MAX_REMINDERS
@@ -22,9 +22,11 @@ class Cues:
         self._reaches = 0
         self._short_tries = 0
         self._idle_reminders = 0
+        self._different_tries = 0
+        self._mentioned_help = False
         self._side = setup.side
         self._instructed = instructed
-        self._announce_target = False
+        self._after_count: list[str] = []
         self.counted = dialogue.tally.count
 
     def direct(self) -> None:
@@ -46,7 +48,7 @@ class Cues:
 
     def target_placed(self, *, in_use: bool) -> None:
         self._voice.drop_waiting()
-        self._announce_target = in_use
+        self._after_count = ["target_set"] if in_use else []
 
     def count(self) -> None:
         """Speaks a new count. The screen shows `counted`, so the two change in the same step."""
@@ -54,15 +56,14 @@ class Cues:
             return
         self.counted = self._dialogue.tally.count
         self._voice.interject(str(self.counted))
-        if self._announce_target:
-            self._announce_target = False
-            self._voice.say("target_set")
+        self._voice.say(*self._after_count)
+        self._after_count = []
 
     def propose_repetition(self, movement: Movement, has_target: bool) -> None:
         self._idle_reminders = 0 if movement.finished else self._idle_reminders + 1
         if movement.finished is None:
             self._voice.remark(self._idle_words(movement))
-        elif has_target and not movement.finished.reached:
+        elif has_target and not (movement.finished.reached or movement.finished.different_movement):
             if self._short_tries % PRAISE_EVERY == 0:
                 self._voice.remark("good_try")
             self._short_tries += 1
@@ -73,11 +74,15 @@ class Cues:
     def name_the_arm(self) -> None:
         self._voice.say(f"with_{self._side}_arm")
 
-    def ask_for_the_right_movement(self) -> None:
-        self._voice.say("different_movement", self.instruction)
-
-    def ask_to_try_unhelped(self) -> None:
-        self._voice.say("own_strength")
+    def comment_on(self, repetition: Repetition) -> None:
+        """Answers another movement, now and then, and a lift by the other hand, once in a set."""
+        if repetition.different_movement:
+            if self._different_tries % PRAISE_EVERY == 0:
+                self._after_count = ["different_movement", self.instruction]
+            self._different_tries += 1
+        elif repetition.helped and not (self._mentioned_help or self._dialogue.gentle):
+            self._mentioned_help = True
+            self._after_count = ["own_strength"]
 
     def encourage(self, has_target: bool) -> None:
         urging = has_target and not self._dialogue.gentle

@@ -1,5 +1,7 @@
 """Sets of reaches for one target: positioning, calibration and repetitions, run by the state table."""
 
+from dataclasses import replace
+
 from edge_coach.assessment.results import Assessment, Movement, Repetition
 from edge_coach.body import Frame, Group, Pose
 from edge_coach.coaching.activities.activity import Assignment, Choice
@@ -16,7 +18,7 @@ from edge_coach.coaching.sets.states import Action, State, Trigger, follow
 from edge_coach.coaching.sets.triggers import FAULTS, HandWatch, PlaceWatch
 from edge_coach.coaching.sets.who_exercises import ask_who_exercises
 from edge_coach.coaching.signals import BLIND, Notice
-from edge_coach.terms import Pattern
+from edge_coach.terms import Pattern, RestChange
 
 MAX_SAVE_S = 3.0  # a failing disk must not hold up the visit
 
@@ -70,6 +72,7 @@ class ExerciseSet:
         self._counting = dialogue.non_interactive  # a recording waits for nothing
         self._corrected = False
         self._may_ask_to_sit_up = not dialogue.non_interactive  # once: not everyone can
+        self._on_slouched_rest = False
         self._cues = Cues(dialogue, self._setup, instructed=session.calibration is not None)
 
     def run(self) -> Stage[bool]:
@@ -145,7 +148,9 @@ class ExerciseSet:
         calibration = self._calibration
         if calibration:
             assessment = calibration.assess(time_s, pose)
-            if self._state is State.IN and self._slouched(calibration):
+            if self._state is State.IN and calibration.rest:
+                self._on_slouched_rest = self._dialogue.slouch.slouched(calibration.rest, self._setup)
+            if self._on_slouched_rest and self._may_ask_to_sit_up:
                 self._drop_calibration()
                 self._may_ask_to_sit_up = False
                 self._cues.ask_to_sit_up()
@@ -159,10 +164,6 @@ class ExerciseSet:
             self._act(action)
         if calibration and counting and self._movement.finished:
             self._record(self._movement.finished, calibration)
-
-    def _slouched(self, calibration: Calibration) -> bool:
-        rest = calibration.rest
-        return bool(self._may_ask_to_sit_up and rest and self._dialogue.slouch.slouched(rest, self._setup))
 
     def _movement_triggers(self, assessment: Assessment, settled: bool) -> set[Trigger]:
         self._movement = movement = assessment.movement
@@ -216,13 +217,17 @@ class ExerciseSet:
 
     def _record(self, repetition: Repetition, calibration: Calibration) -> None:
         session = self._session
+        if self._on_slouched_rest and not repetition.rest_change:
+            repetition = replace(repetition, rest_change=RestChange.SLOUCHED)
         self._counter.record(repetition, calibration.trace(repetition), session.target_reach)
         self._dialogue.patient_choice.exercised = True
-        if session.target_reach is None:
-            session.target_reach = comfortable_target(repetition)
-            calibration.assessor.aim_at(session.target_reach)
-            self._dialogue.record(TargetPlaced(session.target_reach))
+        if session.target_reach is None and (reach := comfortable_target(repetition)):
+            session.target_reach = reach
+            calibration.assessor.aim_at(reach)
+            self._dialogue.record(TargetPlaced(reach))
             self._cues.target_placed(in_use=not self._counter.complete)
+        if not self._counter.complete:
+            self._cues.comment_on(repetition)
 
     def _finish(self) -> Stage[None]:
         """Waits for the last count, then says so. A press of stop is left for the next part."""

@@ -13,13 +13,14 @@ OTHER_ARM = {
     Side.LEFT: [Joint.RIGHT_WRIST, Joint.RIGHT_SHOULDER],
     Side.RIGHT: [Joint.LEFT_WRIST, Joint.LEFT_SHOULDER],
 }
-OUT_TRUNKS, HOME_TRUNKS = 0.35, 0.15  # from where that hand rested; about 18 cm and 8 cm
+OUT_TRUNKS = 0.35  # from where that hand rested; about 18 cm
+HOME_TRUNKS = 0.15
 OUT_S = 0.5
 TRIES_LATER = 2  # once the proper arm has moved, a single one is a sip of water or an itch
 
 
 class OtherArmWatch:
-    """Speaks up once in an exercise. Side-on, the far arm is mostly guessed, so it keeps quiet."""
+    """Detects the wrong arm, once in an exercise. Side-on the far arm is mostly guessed, so it does not."""
 
     def __init__(self, setup: Setup) -> None:
         self._other_arm = OTHER_ARM[setup.side]

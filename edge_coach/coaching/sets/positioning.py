@@ -7,8 +7,10 @@ from edge_coach.body import HEAD, SHOULDERS, Floats, Joint, Pose
 from edge_coach.terms import View
 
 # Shares of the frame. Only head and shoulders must be inside: the paper's volunteers disliked a tight box.
-BOX_LEFT, BOX_RIGHT = 0.08, 0.92
-BOX_TOP, BOX_BOTTOM = 0.03, 0.95
+BOX_LEFT = 0.08
+BOX_RIGHT = 0.92
+BOX_TOP = 0.03
+BOX_BOTTOM = 0.95
 MIN_NECK = 0.04  # head to mid-shoulder, in frame heights
 MAX_SIDE_ON = 1.1  # shoulder span over that length; about 1.7 when facing the camera
 MIN_FACING = 0.7

@@ -8,11 +8,13 @@ from simulated.browser import card, download, enter_clinic, open_stick, press, t
 from simulated.clinic import CLINIC, PASSPHRASE, Clinic
 from simulated.histories import write_history
 
+from edge_coach.assessment.posture import Thresholds
 from edge_coach.clinic.contents import gather
 from edge_coach.clinic.usb.enrolment import load_enrolment
 from edge_coach.clinic.usb.export import export
 from edge_coach.clinic.usb.export_file import seal_export
 from edge_coach.clinic.usb.intake import take_in, take_setup
+from edge_coach.plan.model import Plan
 from edge_coach.records.rows import PlanRow
 from tests.clinic.report.diary import Diary
 from tests.clinic.usb.exports import open_export
@@ -110,23 +112,16 @@ def test_a_devices_keys_make_no_export_of_another_patient(clinic_page, tmp_path)
     expect(card(clinic_page, "1 file could not be opened")).to_contain_text("1.html")
 
 
-def test_the_shoulders_allowance_follows_the_exercise_until_the_therapist_sets_one(clinic_page, tmp_path):
+def test_the_form_leaves_every_exercise_with_the_defaults_of_a_plan_written_by_hand(clinic_page, tmp_path):
     enter_clinic(clinic_page, PASSPHRASE)
     press(clinic_page, "Enrol a patient")
-    expect(exercises := card(clinic_page, "Exercises")).to_contain_text("A healthy shoulder rises")
     clinic_page.get_by_label("Patient code").fill("P-1")
     clinic_page.locator("[name=side]").select_option("left")
-
-    def saved():
-        plan = json.loads(download(clinic_page, "Save the set-up file", tmp_path).read_text())["plan"]
-        return {each["name"]: each["thresholds"]["elevation_cm"] for each in plan["exercises"]}
-
-    assert saved() == {"cup": None, "forward_reach": 4, "side_raise": 6}
-    exercises.get_by_label("Shoulder hike").nth(1).fill("5")
-    for at, name in enumerate(("side_raise", "cane", "cup")):
-        exercises.locator("[name=name]").nth(at).select_option(name)
+    card(clinic_page, "Exercises").locator("[name=name]").first.select_option("switch")
     press(clinic_page, "Add an exercise")
-    assert saved() == {"side_raise": 6, "cane": 5, "cup": None, "forward_reach": 4}
+    saved = json.loads(download(clinic_page, "Save the set-up file", tmp_path).read_text())["plan"]
+    plan = Plan.model_validate(saved)
+    assert [plan.setup(each, plan.side).thresholds for each in plan.exercises] == 4 * [Thresholds()]
 
 
 def test_an_export_with_changed_results_is_refused(page, tmp_path):

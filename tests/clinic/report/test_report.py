@@ -113,6 +113,18 @@ def test_the_replay_marks_the_compensation_and_back_returns(open_report, tmp_pat
     expect(card(page, "Exercise sessions")).to_be_visible()
 
 
+def test_a_session_shows_another_movement_help_a_slouch_and_the_elbow(show):
+    diary = Diary()
+    other = {"different_movement": True, "reached": False, "reach": None, "score": 0}
+    diary.visit(0, [{"elbow_deg": 37}, other, {"helped": True}, {"rest_change": "slouched"}])
+    page = show(diary, 0)
+    press(page, "Sessions")
+    page.locator("td button").last.click()
+    lines = card(page, "Repetitions").locator("tbody tr")
+    expect(lines).to_contain_text(["37°", "Another movement", "Helped", "From a slouch"])
+    expect(lines.first).not_to_contain_text("Helped")
+
+
 def test_stored_text_stays_text_and_unknown_stays_empty(show, tmp_path):
     diary = Diary()
     diary.visit(0, [{}, UNSEEN], exercise=AWKWARD)
@@ -166,7 +178,7 @@ def test_results_salvaged_without_their_visit_or_session_are_still_shown(show, t
 
 def test_a_new_threshold_shows_what_it_would_have_flagged(show):
     diary = Diary()
-    diary.visit(0, [*(peaks(forward_deg=each) for each in (3, 5, 7, 9)), UNSEEN])
+    diary.visit(0, [*(peaks(forward_deg=each) for each in (3, 5, 7, 11)), UNSEEN])
     page = show(diary, 0)
     press(page, "Plan")
     preview = page.locator("output[name=forward_deg]")

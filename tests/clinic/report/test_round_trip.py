@@ -115,7 +115,7 @@ def test_a_patient_goes_from_enrolment_to_discharge(clinic_page, tmp_path, monke
     assert "Plan 3 is in force" in command("export", "--data", data, "--out", stick)
     assert "it is plan 2, and this device has plan 3" in offer(stale, data, tmp_path / "stale")
     plan = PlanStore(data).current()
-    assert (plan.revision, plan.exercises[0].sets, plan.thresholds.elevation_cm) == (3, 3, 2.5)
+    assert (plan.revision, plan.exercises[0].sets, plan.thresholds.hike_cm) == (3, 3, 2.5)
 
     page.goto(clinic_url)
     type_passphrase(page, words)

@@ -12,10 +12,13 @@ export const PATTERN_NAMES = {
   other: "Side or back lean",
 };
 
+export const REST_CHANGE_NAMES = { slouched: "From a slouch", seat_moved: "Seat moved" };
+
 export const THRESHOLDS = {
   forward_deg: { title: "Forward lean", unit: "°" },
   rotation_deg: { title: "Trunk rotation", unit: "°" },
-  elevation_cm: { title: "Shoulder hike", unit: " cm" },
+  hike_cm: { title: "Shoulder hike", unit: " cm" },
+  elevation_cm: { title: "Whole shoulder rise", unit: " cm" },
   tilt_deg: { title: "Side lean", unit: "°" },
   backward_deg: { title: "Back lean", unit: "°" },
 };

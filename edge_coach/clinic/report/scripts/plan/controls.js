@@ -67,11 +67,5 @@ function readSetting({ type, pattern, description, minimum, maximum }, typed) {
 }
 
 export function newPrescription(name) {
-  const prescription = { ...structuredClone(PRODUCT.defaultPrescription), name };
-  prescription.thresholds.elevation_cm = usualRiseCm(name);
-  return prescription;
-}
-
-export function usualRiseCm(exercise) {
-  return PRODUCT.shoulderRiseCm[exercise] ?? null;
+  return { ...structuredClone(PRODUCT.defaultPrescription), name };
 }

@@ -10,12 +10,9 @@ import { daysText } from "../records/changes.js";
 import { wouldFlag } from "../records/compensation.js";
 import { doneIn } from "../records/dose.js";
 import { tallyText } from "../views/sentences.js";
-import { newPrescription, PRESCRIPTION_SCHEMA, ruleAt, setting, usualRiseCm } from "./controls.js";
+import { newPrescription, PRESCRIPTION_SCHEMA, ruleAt, setting } from "./controls.js";
 
 const SCHEDULE_NAMES = { fading: "Fade with success", always: "Every fault", never: "Never" };
-const SHOULDER_NOTE =
-  "A healthy shoulder rises with a high reach, so those exercises start with a larger shoulder hike of their own. " +
-  "An exercise's own threshold wins over the plan's.";
 
 /** The plan's fields, which edit `draft` in place. A threshold's effect is shown on `sessions`. */
 export function planFields(draft, inForce = draft, sessions = []) {
@@ -24,7 +21,7 @@ export function planFields(draft, inForce = draft, sessions = []) {
   const preview = thresholdTable(draft, inForce, sessions, field);
   const exercises = exerciseList(draft, preview.refresh);
   const parts = [
-    card("Exercises", note(SHOULDER_NOTE), exercises, fields(field("side"), daysField(draft))),
+    card("Exercises", exercises, fields(field("side"), daysField(draft))),
     card("Thresholds for compensation", preview.node),
     card(
       "Spoken corrections",
@@ -114,9 +111,8 @@ function exerciseList({ exercises }, onchange) {
 function prescriptionFields(draft) {
   const field = (path, options) => setting(PRESCRIPTION_SCHEMA, draft, path, options);
   const own = Object.keys(THRESHOLDS).map((key) => field(`thresholds.${key}`, { blank: "As the plan" }));
-  const name = field("name", { titleOf: exerciseTitle });
   const dose = [
-    name,
+    field("name", { titleOf: exerciseTitle }),
     ["sets", "repetitions", "rest_s"].map((path) => field(path)),
     field("target_percent", { blank: "Comfortable" }),
     field("view", { blank: "Usual" }),
@@ -129,37 +125,25 @@ function prescriptionFields(draft) {
     el("div", { class: "fields" }, own),
   );
   folded.addEventListener("invalid", () => (folded.open = true), { capture: true });
-  followUsualRise(draft, name.control, folded);
   return [el("div", { class: "prescription" }, dose), folded];
 }
 
-/** Sets the shoulder's allowance when the exercise changes, unless the therapist has set one. */
-function followUsualRise(draft, choice, folded) {
-  let usual = usualRiseCm(draft.name);
-  choice.addEventListener("input", () => {
-    const isUntouched = draft.thresholds.elevation_cm === usual;
-    usual = usualRiseCm(draft.name);
-    if (isUntouched) {
-      draft.thresholds.elevation_cm = usual;
-      folded.querySelector("[name='thresholds.elevation_cm']").value = usual ?? "";
-    }
-    folded.open = Object.values(draft.thresholds).some(isKnown);
-  });
-}
-
-/** The threshold in force: the exercise's own, else the plan's, else the default. */
+/** The threshold in force: the exercise's own, else the plan's, else the default. Null is none. */
 function limitIn(plan, exercise, key) {
-  const own = plan.exercises.find(({ name }) => name === exercise)?.thresholds[key];
-  return own ?? plan.thresholds[key] ?? PRODUCT.defaultThresholds[key];
+  const own = plan.exercises.find(({ name }) => name === exercise)?.thresholds;
+  const written = (each) => own?.[each] ?? plan.thresholds[each];
+  const isReplaced = isKnown(written(PRODUCT.defaultReplacedBy[key]));
+  return written(key) ?? (isReplaced ? null : PRODUCT.defaultThresholds[key]);
 }
 
 function thresholdTable(draft, inForce, sessions, field) {
   const keys = Object.keys(THRESHOLDS);
   const boxes = keys.map((key) =>
-    field(`thresholds.${key}`, { blank: `${PRODUCT.defaultThresholds[key]} (default)` }),
+    field(`thresholds.${key}`, { blank: `${PRODUCT.defaultThresholds[key] ?? "None"} (default)` }),
   );
   const advice =
-    "A compensation is a change from the patient's own rest beyond these. Higher is more lenient.";
+    "A compensation is a change from the patient's own rest beyond these. Higher is more lenient. " +
+    "A hike is the shoulder's rise beyond what the arm's height explains; a limit on the whole rise replaces it.";
   if (!doneIn(sessions)) return { node: [note(advice), el("div", { class: "fields" }, boxes)], refresh() {} };
   const flagged = (plan, key) => wouldFlag(sessions, key, ({ exercise }) => limitIn(plan, exercise, key));
   const outputs = keys.map((key) => el("output", { name: key, class: "preview" }));

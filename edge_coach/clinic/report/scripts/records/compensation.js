@@ -31,7 +31,7 @@ export function wouldFlag(sessions, key, limitOf) {
   const verdicts = sessions.flatMap((session) => {
     const limit = limitOf(session);
     const measured = session.repetitions.filter((each) => each.verdicts.judged && isKnown(each.peaks[key]));
-    return measured.map(({ peaks }) => peaks[key] >= limit);
+    return measured.map(({ peaks }) => isKnown(limit) && peaks[key] >= limit);
   });
   return tally(verdicts, (verdict) => verdict);
 }

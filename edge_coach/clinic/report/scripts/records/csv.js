@@ -18,7 +18,12 @@ export function csvTables({ tables, salvagedSessions, patient }, period) {
   const leftOut = leftOutIds();
   const marked = (row) => row && { ...row, left_out: leftOut.has(row.id) || null };
   const sessionOf = new Map(sessions.map((session) => [session.id, marked(session)]));
-  const sourceOf = (row) => ({ ...marked(row), patient, session: sessionOf.get(row.session_id) });
+  const sourceOf = (row) => ({
+    ...marked(row),
+    content: row.stored,
+    patient,
+    session: sessionOf.get(row.session_id),
+  });
   return Object.entries(PRODUCT.csvTables)
     .map(([name, columns]) => {
       const rows = (withOwners[name] ?? within(period, tables[name]))

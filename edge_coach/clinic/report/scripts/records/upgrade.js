@@ -14,7 +14,11 @@ export function upgrade(results) {
     throw unknownFormat("This export");
   }
   const tables = Object.fromEntries(PRODUCT.tables.map((name) => [name, results.tables[name] ?? []]));
-  tables.plans = tables.plans.map((row) => ({ ...row, content: completePlan(row.content) }));
+  tables.plans = tables.plans.map((row) => ({
+    ...row,
+    content: completePlan(row.content),
+    stored: row.content,
+  }));
   const upgraded = { ...results, plan: completePlan(results.plan), tables };
   if (contentVersion === 1) addDerivedFields(upgraded);
   return upgraded;

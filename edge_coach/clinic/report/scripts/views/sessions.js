@@ -11,6 +11,7 @@ import {
   nameIn,
   PATTERN_NAMES,
   percent,
+  REST_CHANGE_NAMES,
   sentenceCase,
   STOP_NAMES,
   THRESHOLDS,
@@ -96,7 +97,8 @@ export function sessionView(report, session) {
 }
 
 function sessionFacts(session) {
-  const limits = Object.entries(THRESHOLDS).map(
+  const inUse = Object.entries(THRESHOLDS).filter(([key]) => isKnown(session.thresholds[key]));
+  const limits = inUse.map(
     ([key, { title, unit }]) => `${title.toLowerCase()}\u00A0${session.thresholds[key]}${unit}`,
   );
   const easier = [session.shorter && ", a shorter visit", session.gentle && ", gently"]
@@ -124,13 +126,16 @@ function repetitionsView(report, session) {
   const playButton = (each) =>
     button(`▶ ${each.set_number}.${each.number}`, () => choose(each, true), "small");
   const buttons = new Map(session.repetitions.map((each) => [each, playButton(each)]));
-  const measures = [numeric("Time"), numeric("Reach"), ...MEASURES.map(({ title }) => numeric(title))];
+  const measures = ["Time", "Reach", "Elbow", ...MEASURES.map(({ title }) => title)].map((title) =>
+    numeric(title),
+  );
   const line = (each) => [
     buttons.get(each),
     figure(secondsOf(each), 1, " s"),
-    `${each.reached ? "" : "short, "}${percent(each.reach)}`,
+    each.different_movement ? UNKNOWN : `${each.reached ? "" : "short, "}${percent(each.reach)}`,
+    figure(each.elbow_deg, 0, "°"),
     ...MEASURES.map(({ key, digits, unit }) => figure(each[key], digits, unit)),
-    compensationText(each, session),
+    el("span", { class: "badges" }, techniqueBadges(each), compensationText(each, session)),
   ];
   choose(session.repetitions.find(isCompensated) ?? session.repetitions[0], false);
   const list = card(
@@ -141,6 +146,14 @@ function repetitionsView(report, session) {
   return el("div", { class: "columns beside" }, list, stage);
 }
 
+function techniqueBadges({ different_movement: isDifferent, helped, rest_change: restChange }) {
+  return [
+    isDifferent ? badge("caution", "Another movement") : null,
+    helped ? badge("caution", "Helped") : null,
+    restChange ? badge("plain", nameIn(REST_CHANGE_NAMES, restChange)) : null,
+  ];
+}
+
 function compensationText(repetition, { corrections, thresholds }) {
   const { verdicts, compensations, peaks, start_s: startS, end_s: endS } = repetition;
   if (!isKnown(verdicts.compensated)) return badge("unknown", "Not judged");
@@ -149,9 +162,8 @@ function compensationText(repetition, { corrections, thresholds }) {
   const wasCorrected = corrections.some(({ time_s: timeS }) => startS <= timeS && timeS <= endS);
   const marks = compensations.map((pattern) => {
     const excess = (key) => (peaks[key] ?? 0) / thresholds[key];
-    const key = PRODUCT.quantities[pattern].reduce((most, each) =>
-      excess(each) > excess(most) ? each : most,
-    );
+    const keys = PRODUCT.thresholdsOf[pattern].filter((each) => isKnown(thresholds[each]));
+    const key = keys.reduce((most, each) => (excess(each) > excess(most) ? each : most));
     return badge("caution", `${THRESHOLDS[key].title} ${figure(peaks[key], 1, THRESHOLDS[key].unit)}`);
   });
   return el(
