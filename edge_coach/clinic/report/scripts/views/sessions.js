@@ -161,8 +161,8 @@ function compensationText(repetition, { corrections, thresholds }) {
   const names = unjudged.map((pattern) => PATTERN_NAMES[pattern].toLowerCase()).join(", ");
   const wasCorrected = corrections.some(({ time_s: timeS }) => startS <= timeS && timeS <= endS);
   const marks = compensations.map((pattern) => {
-    const excess = (key) => (peaks[key] ?? 0) / thresholds[key];
-    const keys = PRODUCT.thresholdsOf[pattern].filter((each) => isKnown(thresholds[each]));
+    const excess = (key) => (peaks[key] ?? 0) / (thresholds[key] ?? Infinity);
+    const keys = PRODUCT.thresholdsOf[pattern];
     const key = keys.reduce((most, each) => (excess(each) > excess(most) ? each : most));
     return badge("caution", `${THRESHOLDS[key].title} ${figure(peaks[key], 1, THRESHOLDS[key].unit)}`);
   });
