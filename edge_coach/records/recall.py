@@ -16,12 +16,12 @@ RESUME_WITHIN_S = 600  # any later, the patient should be asked how they are
 
 # `verdict` and `repaired_day` are the functions that `_add_sql_functions` gives SQLite.
 DAY = "CASE WHEN r.clock_trusted THEN substr(r.time, 1, 10) ELSE repaired_day(r.boot_id, r.uptime_s) END"
-# Without a date, one boot stands for one day.
+# Without a date, one boot stands for one day. Only the arm's own tries at the exercise say how well it went.
 CLEAN_SHARES = f"""
     SELECT exercise, avg(NOT verdict(compensations != '[]', score)) AS share,
            coalesce({DAY}, r.boot_id) AS day
     FROM repetitions r JOIN sessions s ON s.id = r.session_id
-    WHERE day NOT IN (:today, :boot_id)
+    WHERE day NOT IN (:today, :boot_id) AND different_movement IS NOT 1 AND helped IS NOT 1
     GROUP BY exercise, day HAVING share IS NOT NULL ORDER BY min(r.sequence)"""
 ACTIVE_DAYS = f"SELECT DISTINCT {DAY} FROM repetitions r"
 FINISHED_TODAY = f"""

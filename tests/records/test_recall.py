@@ -91,6 +91,16 @@ def test_a_visit_before_the_clock_was_set_counts_for_its_repaired_day(story):
     assert (history.active_weekdays, history.finished_today) == ({2}, {0})
 
 
+def test_another_movement_or_help_does_not_fade_the_corrections(story):
+    story.begin()
+    story.repeat(1, compensations=(Pattern.OTHER,))
+    story.repeat(2, different_movement=True)
+    story.repeat(3, helped=True)
+    story.end()
+    story.wait(DAY_S, boot_id="second")
+    assert story.recall().clean_shares == {"cup": [0]}
+
+
 def test_a_fault_that_was_seen_counts_even_without_a_score(story):
     story.begin()
     story.repeat(1)
