@@ -15,6 +15,7 @@ class Home(Story):
 
     def __init__(self, folder, url):
         super().__init__(folder)
+        self.recorder.writer.settle()  # a test that writes its own rows must not race to make the database
         self.choices = {"url": url}
 
     @property
