@@ -20,6 +20,7 @@ from edge_coach.assessment.results import Movement, Repetition
 from edge_coach.assessment.rules import Persistence
 from edge_coach.assessment.setup import Setup
 from edge_coach.assessment.technique import judge_technique
+from edge_coach.assessment.workspace import Workspace, gauge_directions
 from edge_coach.body import Floats, Joint, Pose
 from edge_coach.terms import RestChange
 
@@ -36,7 +37,9 @@ class RepetitionCounter:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._arm = [Joint.of(setup.side, part) for part in ("shoulder", "elbow", "wrist")]
-        self._filter = HandFilter(outward_directions(setup))
+        free = setup.exercise.any_direction
+        self._filter = HandFilter(gauge_directions(setup.side) if free else outward_directions(setup))
+        self._new_path = Workspace if free else ReachPath
         self._finder = ExcursionFinder()
         self._phases = PhaseFilter()
         self._fetching = FetchingFaults()
@@ -103,7 +106,7 @@ class RepetitionCounter:
         if self._rest and self._rest.steady:
             self._rest_change = RestChange.SEAT_MOVED
         self._rest = rest
-        self._path = ReachPath(self._setup, rest)
+        self._path = self._new_path(self._setup, rest)
         current = self._finder.current
         if not current or current.size_px < CLEAR_SHARE * self._aim * self._path.length_px:
             self._finder.forget()
@@ -128,6 +131,7 @@ class RepetitionCounter:
             under_way=current is not None,
             reached=current is not None and self._has_reached(current),
             finished=finished,
+            hand_px=tuple(hand.places_px[0].tolist()) if hand else None,
             fetching_faults=self._fetching.patterns,
         )
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from edge_coach.assessment.workspace import ReachResult
 from edge_coach.terms import Side
 
 
@@ -26,4 +27,5 @@ class History:
     # By exercise, each earlier day's share of judged repetitions with no compensation, oldest first.
     clean_shares: Mapping[str, Sequence[float]] = field(default_factory=dict)
     days_since_check_up: Mapping[str, int] = field(default_factory=dict)  # the last complete one, by name
+    reach_tests: Sequence[ReachResult] = ()  # the complete ones, oldest first
     resume: Resume | None = None

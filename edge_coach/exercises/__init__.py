@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from math import hypot, inf
 from typing import Literal
 
@@ -12,6 +13,7 @@ from edge_coach.errors import CoachError
 from edge_coach.terms import View
 
 SETS = "sets"
+GAMES = files(__name__) / "games"
 
 
 class Offset(BaseModel):
@@ -39,6 +41,7 @@ class Exercise(BaseModel):
     view: View
     target: Offset  # where the wrist ends a full repetition
     elbow: Offset  # which way the elbow points there, for the demonstration
+    any_direction: bool = False  # the hand may go anywhere around its resting place, as in a game
     picks_up: bool = False  # the hand may fetch an object first, and put it down after
     # What makes it this exercise: how the arm is held when the hand is furthest out, in a partial try too.
     at_top: dict[Literal["raise_deg", "elbow_deg", "outward", "up", "forward"], Bounds] = {}
@@ -53,12 +56,28 @@ class Exercise(BaseModel):
 
 @cache
 def exercise_names() -> list[str]:
-    entries = (entry.name for entry in files(__name__).iterdir())
+    """Lists the exercises that are one movement, which `analyze` can judge and an avatar can show."""
+    return _names_in(files(__name__))
+
+
+@cache
+def game_names() -> list[str]:
+    return _names_in(GAMES)
+
+
+def prescribable_names() -> list[str]:
+    return [*exercise_names(), *game_names()]
+
+
+def _names_in(folder: Traversable) -> list[str]:
+    entries = (entry.name for entry in folder.iterdir())
     return sorted(name.removesuffix(".yaml") for name in entries if name.endswith(".yaml"))
 
 
 @cache
 def load_exercise(name: str) -> Exercise:
+    if name in game_names():
+        return parse_exercise(name, (GAMES / f"{name}.yaml").read_bytes())
     if name not in exercise_names():
         raise CoachError(name, "there is no such exercise", f"Choose one of {', '.join(exercise_names())}")
     return parse_exercise(name, files(__name__).joinpath(f"{name}.yaml").read_bytes())

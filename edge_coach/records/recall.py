@@ -4,12 +4,22 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
+from edge_coach.assessment.workspace import ReachResult
 from edge_coach.coaching.events import Reason
 from edge_coach.coaching.history import History, Resume
 from edge_coach.plan.model import Plan
 from edge_coach.records.database import Database
 from edge_coach.records.dates import Dates
-from edge_coach.records.rows import CHECK_UPS, PlanRow, RepetitionRow, Row, SessionRow, Stamp, VisitRow
+from edge_coach.records.rows import (
+    CHECK_UPS,
+    PlanRow,
+    ReachTestRow,
+    RepetitionRow,
+    Row,
+    SessionRow,
+    Stamp,
+    VisitRow,
+)
 from edge_coach.records.verdicts import verdict
 
 RESUME_WITHIN_S = 600  # any later, the patient should be asked how they are
@@ -58,6 +68,7 @@ def recall(database: Database, plan: Plan, now: Stamp, *, may_resume: bool = Tru
         finished_today=_finished(database, plan_id, today) if today else frozenset(),
         clean_shares=_clean_shares(database, today, now.boot_id),
         days_since_check_up=_days_since_check_up(database, dates, now),
+        reach_tests=_reach_tests(database, dates, now),
         resume=_resume(database, session) if session else None,
     )
     return Past(history, stored, visit, session, tuple(interrupted))
@@ -111,12 +122,29 @@ def _days_since_check_up(database: Database, dates: Dates, now: Stamp) -> dict[s
     days = {}
     for name, kind in CHECK_UPS.items():
         last = database.latest(kind, stop_reason=None)
-        time = dates.of(last).time if last else None
-        if time and now.clock_trusted and time <= now.time:
-            days[name] = (now.time.date() - time.date()).days
-        elif last and last.boot_id == now.boot_id:
-            days[name] = timedelta(seconds=now.uptime_s - last.uptime_s).days
+        if last and (age_days := _age_days(last, dates, now)) is not None:
+            days[name] = age_days
     return days
+
+
+def _age_days(row: Row, dates: Dates, now: Stamp) -> int | None:
+    time = dates.of(row).time
+    if time and now.clock_trusted and time <= now.time:
+        return (now.time.date() - time.date()).days
+    return timedelta(seconds=now.uptime_s - row.uptime_s).days if row.boot_id == now.boot_id else None
+
+
+def _reach_tests(database: Database, dates: Dates, now: Stamp) -> list[ReachResult]:
+    return [
+        ReachResult(
+            test.side,
+            test.reach,
+            {each["name"]: each["share"] for each in test.directions},
+            _age_days(test, dates, now),
+        )
+        for test in database.rows(ReachTestRow)
+        if test.reach is not None
+    ]
 
 
 def _clean_shares(database: Database, today: date | None, boot_id: str) -> dict[str, list[float]]:

@@ -192,6 +192,17 @@ class FaceRow(CheckUpRow):
     lower_weak_side: Side | None = None
 
 
+class ReachTestRow(CheckUpRow):
+    table = "reach_tests"
+    check_up = "reach_test"
+    headline = ("side", "reach")
+
+    side: Side
+    # Of each one measured: `name`, `bearing_deg`, the hand's travel in `arms` (arm lengths) and `share`.
+    directions: Annotated[list[dict[str, Any]], JSON] = []
+    reach: float | None = None  # over all directions; like `share`, 1 is a healthy arm's
+
+
 class HealthRow(Row):
     table = "health"
 
@@ -210,6 +221,7 @@ KINDS: tuple[type[Row], ...] = (
     TraceRow,
     BalanceRow,
     FaceRow,
+    ReachTestRow,
     HealthRow,
 )
 CHECK_UPS = {kind.check_up: kind for kind in KINDS if issubclass(kind, CheckUpRow)}

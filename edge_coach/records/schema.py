@@ -41,6 +41,7 @@ MIGRATIONS = (
         "ALTER TABLE repetitions ADD COLUMN elbow_deg REAL",
         "ALTER TABLE repetitions ADD COLUMN rest_change TEXT",
     ),
+    (f"CREATE TABLE reach_tests ({ROW}, {CHECK_UP}, side TEXT, directions TEXT, reach REAL)",),
 )
 VERSION = len(MIGRATIONS)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from edge_coach.clinic.sync import balance, exercise, face
+from edge_coach.clinic.sync import balance, exercise, face, reach
 from edge_coach.clinic.sync.reading import Reading
 from edge_coach.records import rows
 from edge_coach.records.database import Database
@@ -26,6 +26,7 @@ SOURCES = (
     Source(rows.SessionRow, exercise.describe_session, final=f"ended AND {VISIT_OVER}"),
     Source(rows.BalanceRow, balance.describe_balance, final=VISIT_OVER),
     Source(rows.FaceRow, face.describe_face, final=VISIT_OVER),
+    Source(rows.ReachTestRow, reach.describe_reach_test, final=VISIT_OVER),
     Source(
         rows.RepetitionRow,
         exercise.describe_repetition,

@@ -9,7 +9,7 @@ from simulated.histories import store
 
 from edge_coach.balance.stored import pack, results_of
 from edge_coach.face.measurement import Curves, Measurement
-from edge_coach.records.rows import BalanceRow, FaceRow, VisitRow
+from edge_coach.records.rows import BalanceRow, FaceRow, ReachTestRow, VisitRow
 from tests.clinic.sync.test_resources import components
 
 
@@ -39,3 +39,9 @@ def test_a_face_check_up_arrives_with_all_that_was_measured(home, server):
     take = asdict(Measurement(symmetry=0.5, left=0.1, right=0.2, points={"brow": [0, 0.1]}, curves=curves))
     (smile,) = send(home, server, FaceRow, takes={"smile": take}, measured=1)["contained"]
     assert json.loads(components(smile)["measurement"]) == take
+
+
+def test_a_reach_test_arrives_with_each_direction(home, server):
+    up = {"name": "up", "bearing_deg": 0, "arms": 0.55, "share": 0.5}
+    (direction,) = send(home, server, ReachTestRow, directions=[up], reach=0.5)["contained"]
+    assert components(direction) == {"bearing": 0, "hand_travel": 0.55, "share_of_healthy_reach": 50}

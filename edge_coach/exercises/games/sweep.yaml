@@ -1,0 +1,6 @@
+# Sweep sideways to clear a drift, on a table, on the lap or in the air.
+activity: sweep
+any_direction: true
+view: front
+target: {outward: 0, up: 0.25, forward: 0.7}
+elbow: {outward: 0.6, up: -1, forward: 0}
