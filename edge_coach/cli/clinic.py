@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 MAX_PASSPHRASE_CHARACTERS = 1_000
 
-Export = Annotated[Path, Argument(metavar="EXPORT", help="An export's HTML file.", readable=False)]
+Export = Annotated[Path, Argument(metavar="EXPORT", help="An export, from a stick.", readable=False)]
 Out = Annotated[Path, Option(metavar="DIR", help="The folder to write into.", readable=False)]
 DEVICE = Option(metavar="DEVICE", help="The stick that is mounted on --out.", readable=False)
 
@@ -36,7 +36,7 @@ def enrol(
 
 
 def export(out: Out, data: Data = None, stick: Annotated[Path | None, DEVICE] = None) -> None:
-    """Write the results as one encrypted page, after taking in any set-up, plan or receipt file there."""
+    """Write the results as one encrypted file, after taking in any set-up, plan or receipt file there."""
     from edge_coach.clinic.usb.export import export_to_folder
     from edge_coach.clinic.usb.stick import Stick, serve
     from edge_coach.devices.board import Board

@@ -62,7 +62,9 @@ class Clinic:
         return self._save(path, "receipt", sealed=self._seal(receipt, "receipt"))
 
     def open(self, export, part="results"):
-        blocks = dict(re.findall(r'type="text/plain" id="sealed-(\w+)">([^<]*)<', export.read_text("utf-8")))
+        text = export.read_text("utf-8")
+        in_page = re.findall(r'type="text/plain" id="sealed-(\w+)">([^<]*)<', text)
+        blocks = dict(in_page or zip(("head", "results", "traces"), text.splitlines(), strict=True))
         head = json.loads(blocks["head"])
         assert b64decode(head["check"]) == hmac.digest(self.key("check"), b"edge-coach/1/check", "sha256")
         sealed, label = b64decode((blocks | head)[part]), f"edge-coach/1/export/{head['id']}/{part}"

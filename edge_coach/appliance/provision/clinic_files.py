@@ -44,7 +44,7 @@ def take_clinic_files(files: Sequence[ClinicFile], boot: Path, data: Path) -> li
         files = [file for file in files if file.kind is not Kind.SETUP]
     paths = [file.path for file in files]
     if any(file.kind is Kind.SETUP for file in files):
-        paths += plain_files(boot, ".htm")  # exports, for a replacement device
+        paths += plain_files(boot, ".htm") + plain_files(boot, ".export")  # exports, for a replacement device
     try:
         outcomes, used = _take_copies(paths, data)
         for path in used:

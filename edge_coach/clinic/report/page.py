@@ -19,7 +19,7 @@ ENTRY = HERE / "scripts/start.js"
 
 
 def render_page(blocks: Mapping[str, str] | None = None) -> Iterator[bytes]:
-    """Yields the page in pieces, with a line for each Base64 or JSON block. The clinic's page has none."""
+    """Yields the page in pieces, with a line for each Base64 block. The clinic's page has none."""
     script = "\n".join(['"use strict";', _joined([HERE / "vendor/chart.umd.min.js"]), link(ENTRY)])
     style = _joined(sorted(HERE.glob("styles/*.css")))
     environment = Environment(autoescape=True)
@@ -50,11 +50,7 @@ def packed(pieces: Iterable[bytes]) -> bytes:
 
 
 def _slices(text: str) -> Iterator[str]:
-    """Cuts text into slices with "<" escaped, so that none can end its element. JSON reads it the same."""
-    return (
-        text[start : start + SLICE_CHARACTERS].replace("<", r"\u003c")
-        for start in range(0, len(text), SLICE_CHARACTERS)
-    )
+    return (text[start : start + SLICE_CHARACTERS] for start in range(0, len(text), SLICE_CHARACTERS))
 
 
 def _joined(files: list[Path]) -> str:

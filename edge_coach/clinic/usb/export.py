@@ -11,7 +11,7 @@ from pathlib import Path
 from edge_coach.atomic import flush_folder
 from edge_coach.clinic.contents import gather
 from edge_coach.clinic.usb.enrolment import load_enrolment
-from edge_coach.clinic.usb.export_file import seal_export
+from edge_coach.clinic.usb.export_file import ENDING, seal_export
 from edge_coach.clinic.usb.intake import take_in
 from edge_coach.clinic.usb.outcomes import FileOutcome
 from edge_coach.coaching.messages import Message, News
@@ -40,7 +40,7 @@ def export(data: Path, folder: Path, clock: Clock | None = None) -> Path:
             _flush_and_uncache(file.fileno())
         if _checksum(draft) != written.digest():
             raise OSError(errno.EIO, "what was read back differs from what was written")
-        path = draft.rename(folder / f"{stem}-{_next_number(folder, stem)}.html")
+        path = draft.rename(folder / f"{stem}-{_next_number(folder, stem)}{ENDING}")
     finally:
         with suppress(OSError):
             draft.unlink()

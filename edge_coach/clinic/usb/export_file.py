@@ -1,7 +1,8 @@
-"""An export: the clinic's page with a patient's results sealed inside it."""
+"""An export: a line each for its head, its sealed results and its sealed traces. Nothing in it can run."""
 
 import re
 from base64 import b64encode
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,7 +13,6 @@ from typing import Literal
 from pydantic_core import from_json
 
 from edge_coach.clinic.contents import CONTENT_VERSION, Contents, ExportSummary, parse_contents
-from edge_coach.clinic.report.page import render_page
 from edge_coach.clinic.report.product import MAX_EXPORT_BYTES, MAX_HEAD_BYTES
 from edge_coach.clinic.usb.enrolment import Enrolment
 from edge_coach.clinic.usb.keys import Identifier, Keys, Stored, is_enrolment_of
@@ -21,7 +21,11 @@ from edge_coach.errors import CoachError
 from edge_coach.records import schema
 
 VERSION = 1
-BLOCK = re.compile(rb'<script type="text/plain" id="sealed-(\w+)">([^<]*)</script>')
+ENDING = ".export"
+EXPORT_NAME = re.compile(r"[^.].*\.(export|html?)\b", re.IGNORECASE)  # the first release wrote pages
+PARTS = ("head", "results", "traces")
+HEAD_START = re.compile(rb'.{0,3}\{"format":"edge-coach-export"')
+PAGE_BLOCK = re.compile(rb'<script type="text/plain" id="sealed-(\w+)">([^<]*)</script>')
 
 
 class ExportHeader(Stored):
@@ -49,12 +53,11 @@ def seal_export(contents: Contents, enrolment: Enrolment) -> Iterator[bytes]:
         id=export_id,
         digest=sealed("digest", contents.digest_json()),
     )
-    blocks = {
-        "sealed-head": head.model_dump_json(),
-        "sealed-results": sealed("results", contents.results_json()),
-        "sealed-traces": sealed("traces", contents.traces_json()),
-    }
-    return render_page(blocks)
+    yield head.model_dump_json().encode()
+    for part, content in {"results": contents.results_json(), "traces": contents.traces_json()}.items():
+        yield b"\n"
+        yield sealed(part, content).encode()
+    yield b"\n"
 
 
 @dataclass(frozen=True)
@@ -85,10 +88,10 @@ class ExportFile:
     def contents(self, keys: Keys) -> Contents:
         if self.path.stat().st_size > MAX_EXPORT_BYTES:
             raise CoachError(self.path, f"it is over {MAX_EXPORT_BYTES // 1_000_000} MB", "Export again")
-        summary, blocks = self.summary(keys), _blocks(self.path, MAX_EXPORT_BYTES)
+        summary, parts = self.summary(keys), _parts(self.path, MAX_EXPORT_BYTES)
         with _refusing_damage(self.path):
             return parse_contents(
-                summary, *(self._unsealed(part, blocks.pop(part), keys) for part in ("results", "traces"))
+                summary, *(self._unsealed(part, parts.pop(part), keys) for part in ("results", "traces"))
             )
 
     def _unsealed(self, part: str, sealed: str | bytes, keys: Keys) -> Iterator[bytes]:
@@ -97,9 +100,9 @@ class ExportFile:
 
 def read_export_file(path: Path) -> ExportFile:
     """Reads an export's header, which takes only the start of the file."""
-    if (head := _blocks(path, MAX_HEAD_BYTES).get("head")) is None:
+    if (head := _parts(path, MAX_HEAD_BYTES).get("head")) is None:
         cause = "it is not an export, or it was cut short"
-        raise CoachError(path, cause, "Name a file like edge-coach-1a2b3c4d-1.html from the stick")
+        raise CoachError(path, cause, "Name a file like edge-coach-1a2b3c4d-1.export from the stick")
     with _refusing_damage(path):
         export_file = ExportFile(path, ExportHeader.model_validate_json(head))
     if export_file.head.version > VERSION:
@@ -107,13 +110,16 @@ def read_export_file(path: Path) -> ExportFile:
     return export_file
 
 
-def _blocks(path: Path, limit_bytes: int) -> dict[str, bytes]:
+def _parts(path: Path, limit_bytes: int) -> dict[str, bytes]:
+    """The parts that are in a file's first bytes: its lines, or the blocks of a page."""
     try:
         with path.open("rb") as file:
             start = file.read(min(limit_bytes, path.stat().st_size))
     except OSError as error:
         raise CoachError(path, f"it cannot be read ({error.strerror})", "Check the file's name") from error
-    return {block[1].decode(): block[2] for block in BLOCK.finditer(start)}
+    if HEAD_START.match(start):
+        return dict(zip(PARTS, start.removeprefix(BOM_UTF8).split(maxsplit=len(PARTS)), strict=False))
+    return {block[1].decode(): block[2] for block in PAGE_BLOCK.finditer(start)}
 
 
 @contextmanager

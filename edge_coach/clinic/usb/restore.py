@@ -6,7 +6,7 @@ from pathlib import Path
 
 from edge_coach.clinic.contents import RESULT_KINDS, Contents
 from edge_coach.clinic.usb.enrolment import Enrolment, is_enrolled, load_enrolment, save_enrolment
-from edge_coach.clinic.usb.export_file import ExportFile, read_export_file
+from edge_coach.clinic.usb.export_file import EXPORT_NAME, ExportFile, read_export_file
 from edge_coach.clinic.usb.files import plain_files, start_of
 from edge_coach.errors import CoachError
 from edge_coach.plan.store import PlanStore
@@ -31,8 +31,8 @@ def restore(data: Path, export_file: ExportFile, passphrase: str) -> Contents:
 def newest_export(folder: Path, enrolment: Enrolment) -> Contents | None:
     own = [
         read_export_file(path)
-        for path in plain_files(folder, ".htm")
-        if enrolment.enrolment in start_of(path)
+        for path in plain_files(folder, ".")
+        if EXPORT_NAME.match(path.name) and enrolment.enrolment in start_of(path)
     ]
     newest = max(own, key=lambda each: each.summary(enrolment.keys).rank, default=None)
     return newest.contents(enrolment.keys) if newest else None

@@ -1,12 +1,14 @@
 """The therapist's page in Chromium. Needs the `dev` extra, and chromium on the PATH."""
 
 from collections import Counter
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from simulated.browser import chromium, enter_clinic, open_stick, type_passphrase
-from simulated.clinic import PASSPHRASE, Clinic
+from simulated.browser import chromium, enter_clinic, open_stick, press
+from simulated.clinic import CLINIC, PASSPHRASE, Clinic
 from simulated.histories import write_history
 
 from edge_coach.clinic.contents import gather
@@ -22,23 +24,28 @@ CASELOAD_DAYS = 28
 
 
 def open_export(path):
-    with chromium() as browser, browser.new_page() as page:
+    with _clinic_page() as (page, _):
         return {
-            "Open an export": _cost(_unlock, page, Path(path)),
+            "Open an export": _cost(_open_patient, page, Path(path).parent),
             "Then show everything": _cost(_show_everything, page),
         }
 
 
 def list_caseload(patients):
-    with TemporaryDirectory() as name, chromium() as browser, browser.new_page() as page:
-        folder = Path(name)
-        write_clinic_page(folder / "clinic.html")
-        stick = _stick(folder, patients)
-        page.goto((folder / "clinic.html").as_uri())
-        enter_clinic(page, PASSPHRASE)
-        cost = _cost(open_stick, page, stick)
+    with _clinic_page() as (page, folder):
+        cost = _cost(open_stick, page, _stick(folder, patients))
         assert page.locator("tbody tr").count() == patients
     return {"List a stick": cost}
+
+
+@contextmanager
+def _clinic_page():
+    """Yields the page, unlocked, and a scratch folder."""
+    with TemporaryDirectory() as name, chromium() as browser, browser.new_page() as page:
+        write_clinic_page(path := Path(name, "clinic.html"))
+        page.goto(path.as_uri())
+        enter_clinic(page, PASSPHRASE)
+        yield page, path.parent
 
 
 def _stick(folder, patients):
@@ -48,14 +55,15 @@ def _stick(folder, patients):
     contents = gather(folder / "history")
     for number in range(patients):
         data = folder / f"patient-{number}"
-        take_setup(data, Clinic(serial=f"{number:016x}").save_setup(folder / "setup.json"))
-        (stick / f"{number}.html").write_bytes(b"".join(seal_export(contents, load_enrolment(data))))
+        take_setup(data, Clinic(f"P-{number}", f"{number:016x}").save_setup(folder / "setup.json"))
+        own = replace(contents, summary=contents.summary.model_copy(update={"patient": f"P-{number}"}))
+        (stick / f"{number}.export").write_bytes(b"".join(seal_export(own, load_enrolment(data))))
     return stick
 
 
-def _unlock(page, path):
-    page.goto(path.as_uri())
-    type_passphrase(page, PASSPHRASE)
+def _open_patient(page, stick):
+    open_stick(page, stick)
+    press(page, CLINIC.patient)
     page.evaluate(DRAWN, "nav")
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import count
 
 from playwright.sync_api import expect
 from simulated.browser import card, download, enter_clinic, open_stick, press, type_passphrase
@@ -39,39 +40,39 @@ def diary_of(patient, *answers):
 
 def test_a_stick_lists_each_patients_newest_export_with_pain_first(clinic_page, tmp_path):
     stick = tmp_path / "stick"
-    (stick / "older").mkdir(parents=True)
-    a, b, c = (enrolment_of(Clinic(code, f"{code}0" * 8), tmp_path) for code in "abc")
+    a, b, c, e = (enrolment_of(Clinic(code, f"{code}0" * 8), tmp_path) for code in "abce")
     stranger = enrolment_of(Clinic("d", "d0" * 8, "another passphrase"), tmp_path)
     whole = export_of(diary_of("c", "fine", "mild_pain"), c)
-    script = b"<script>document.title = 'It ran'</script>"
     files = {
-        "a.html": script + export_of(diary_of("a", "fine"), a),
-        "b (2).html": export_of(diary_of("b", "fine"), b),
-        "older/B.HTM": export_of(diary_of("b", "fine", "strong_pain"), b),
-        "c.html": whole,
-        "d.html": export_of(diary_of("d", "fine"), stranger),
-        "edge-coach-cut.html": whole[:900],
+        "a.export": export_of(diary_of("a", "fine"), a),
+        "b (2).export": export_of(diary_of("b", "fine"), b),
+        "older/B.EXPORT": export_of(diary_of("b", "fine", "strong_pain"), b),
+        "c.export": whole,
+        "d.export": export_of(diary_of("d", "fine"), stranger),
+        "edge-coach-cut.export": whole[:900],
         "clinic.html": (tmp_path / "clinic.html").read_bytes(),
+        ".Trashes/501/e.export": export_of(diary_of("e", "fine"), e),
+        "$RECYCLE.BIN/$R1.export": whole[:900],
         "holiday.jpg": b"\xff\xd8",
     }
     for name, content in files.items():
+        (stick / name).parent.mkdir(parents=True, exist_ok=True)
         (stick / name).write_bytes(content)
     enter_clinic(clinic_page, PASSPHRASE)
     open_stick(clinic_page, stick)
     assert card(clinic_page, "3 patients").get_by_role("button").all_inner_texts() == ["b", "c", "a"]
     refused = card(clinic_page, "2 files could not be opened")
-    expect(refused.get_by_role("row", name="d.html")).to_contain_text("another passphrase")
-    expect(refused.get_by_role("row", name="edge-coach-cut.html")).to_contain_text("damaged")
+    expect(refused.get_by_role("row", name="d.export")).to_contain_text("another passphrase")
+    expect(refused.get_by_role("row", name="edge-coach-cut.export")).to_contain_text("damaged")
     press(clinic_page, "a")
     expect(card(clinic_page, "Dose")).to_contain_text("10 of 10")
-    assert clinic_page.title() == "Edge Coach"
 
 
 def show_caseload(page, tmp_path, *exports):
     """Shows a caseload and gives its lines. Each export is its contents, and the clinic that seals it."""
     (stick := tmp_path / "stick").mkdir()
     for number, (contents, clinic) in enumerate(exports):
-        (stick / f"{number}.html").write_bytes(export_of(contents, enrolment_of(clinic, tmp_path)))
+        (stick / f"{number}.export").write_bytes(export_of(contents, enrolment_of(clinic, tmp_path)))
     enter_clinic(page, PASSPHRASE)
     open_stick(page, stick)
     return page.get_by_role("region", name=re.compile(r"\d patient")).locator("tbody tr")
@@ -97,19 +98,19 @@ def test_the_caseload_misses_no_pain_among_many_visits_and_no_silence(clinic_pag
 def test_an_old_devices_export_does_not_hide_a_replacement_that_began_afresh(clinic_page, tmp_path):
     afresh = Diary(patient=CLINIC.patient)
     afresh.tables[PlanRow].clear()
+    afresh.numbers = count(1_000)
     unused = afresh.exported(5)
     afresh.prescribe(patient=CLINIC.patient)
     afresh.visit(6, answers={"pain_after": "strong_pain"})
     histories = (diary_of(CLINIC.patient, *["fine"] * 4), unused, afresh.exported(7))
     lines = show_caseload(clinic_page, tmp_path, *((each, CLINIC) for each in histories))
-    expect(lines).to_contain_text(["Strong pain", "None reported"])
-    expect(lines).to_have_count(2)
+    expect(lines).to_have_text([re.compile(r"Strong pain: 1.*4 of 6")])
 
 
 def test_a_devices_keys_make_no_export_of_another_patient(clinic_page, tmp_path):
     exports = [(diary_of(code, "fine"), CLINIC) for code in (CLINIC.patient, "other")]
     expect(show_caseload(clinic_page, tmp_path, *exports)).to_have_count(1)
-    expect(card(clinic_page, "1 file could not be opened")).to_contain_text("1.html")
+    expect(card(clinic_page, "1 file could not be opened")).to_contain_text("1.export")
 
 
 def test_the_form_leaves_every_exercise_with_the_defaults_of_a_plan_written_by_hand(clinic_page, tmp_path):
@@ -124,16 +125,13 @@ def test_the_form_leaves_every_exercise_with_the_defaults_of_a_plan_written_by_h
     assert [plan.setup(each, plan.side).thresholds for each in plan.exercises] == 4 * [Thresholds()]
 
 
-def test_an_export_with_changed_results_is_refused(page, tmp_path):
-    whole = export_of(diary_of(CLINIC.patient, "fine"), enrolment_of(CLINIC, tmp_path))
-    before, after = whole.split(b'id="sealed-results">')
-    (tmp_path / "changed.html").write_bytes(
-        before + b'id="sealed-results">' + after[:40].swapcase() + after[40:]
-    )
-    page.goto((tmp_path / "changed.html").as_uri())
-    expect(page.get_by_role("main")).to_contain_text("use the clinic's page")
-    type_passphrase(page, PASSPHRASE)
-    expect(page.get_by_role("status")).to_contain_text("damaged or has been changed")
+def test_a_script_added_to_an_old_export_never_runs(fixtures, clinic_page):
+    fixtures.export.write_bytes(b"<script>document.title = 'It ran'</script>" + fixtures.export.read_bytes())
+    enter_clinic(clinic_page, PASSPHRASE)
+    open_stick(clinic_page, fixtures.export.parent)
+    press(clinic_page, CLINIC.patient)
+    expect(card(clinic_page, "Dose")).to_be_visible()
+    assert clinic_page.title() == "Edge Coach"
 
 
 def test_a_mistyped_passphrase_never_reaches_enrolment(clinic_page):

@@ -78,14 +78,14 @@ def test_a_patient_goes_from_enrolment_to_discharge(clinic_page, tmp_path, monke
 
     exercise(data, tmp_path / "clip.mp4")
     command("export", "--data", data, "--out", stick)
-    (export,) = stick.glob("*-2.html")
+    (export,) = stick.glob("*-2.export")
     assert b"P-1" not in export.read_bytes()
 
     page.clock.install()
-    page.goto(export.as_uri())
-    type_passphrase(page, f"{words} abacus")
-    expect(page.get_by_role("status")).to_contain_text("does not open this export")
+    page.goto(clinic_url)
     type_passphrase(page, words.upper().replace(" ", ", "))
+    open_stick(page, stick)
+    press(page, "P-1")
     expect(card(page, "Dose")).to_contain_text("3 of 40 repetitions")
     expect(page.get_by_role("img", name="Cup to mouth, Range")).to_be_visible()
     assert all(inked_charts(page))

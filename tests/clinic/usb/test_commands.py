@@ -28,14 +28,14 @@ def test_from_enrolment_to_a_replacement(free, stick, tmp_path):
     assert "P-017 is enrolled" in command("enrol", CLINIC.save_setup(stick / "s.json"), "--data", free).stdout
     CLINIC.save_plan(stick / "plan.json", 2)
     assert "Plan 2 is in force" in command("export", "--data", free, "--out", stick).stdout
-    command("restore", next(stick.glob("*.html")), "--data", tmp_path / "new", typed=PASSPHRASE.upper())
+    command("restore", next(stick.glob("*.export")), "--data", tmp_path / "new", typed=PASSPHRASE.upper())
     assert gather(tmp_path / "new").summary.plan.revision == 2
 
 
 def test_a_refused_plan_does_not_hold_back_the_results(data, stick):
     CLINIC.save_plan(stick / "plan.json", 1)
     result = command("export", "--data", data, "--out", stick)
-    assert "this device has plan 3" in result.stderr and len(list(stick.glob("*.html"))) == 1
+    assert "this device has plan 3" in result.stderr and len(list(stick.glob("*.export"))) == 1
 
 
 def test_open_keeps_numbers_as_numbers_unknowns_empty_and_text_as_text(data, stick, tmp_path):

@@ -72,20 +72,18 @@ def test_a_devices_keys_make_no_export_of_another_patient(data, stick):
         open_export(export(data, stick), PASSPHRASE)
 
 
-def test_outside_its_sealed_blocks_an_export_is_the_same_for_every_patient(data, free, stick, tmp_path):
-    take_setup(free, OTHER.save_setup(tmp_path / "other.json", side="right"))
-    pages = [export(each, stick).read_text("utf-8") for each in (data, free)]
-    assert len({re.sub(r'id="sealed-\w+">[^<]*', "", page) for page in pages}) == 1
-    head = json.loads(re.search(r'id="sealed-head">([^<]*)', pages[0])[1])
-    assert set(head) == {"format", "version", "salt", "enrolment", "check", "id", "digest"}
-    assert "P-017" not in pages[0]
+def test_an_export_is_a_head_and_two_lines_of_base64(data, stick):
+    head, *sealed = export(data, stick).read_text("ascii").splitlines()
+    assert set(json.loads(head)) == {"format", "version", "salt", "enrolment", "check", "id", "digest"}
+    assert len(sealed) == 2 and all(re.fullmatch(r"[A-Za-z0-9+/]+=*", line) for line in sealed)
+    assert "P-017" not in head
 
 
 def test_exports_never_replace_one_another(data, stick):
     first, second = export(data, stick), export(data, stick)
     first.unlink()
     export(data, stick)
-    assert sorted(path.name for path in stick.iterdir()) == [second.name, "edge-coach-1a1a1a1a-3.html"]
+    assert sorted(path.name for path in stick.iterdir()) == [second.name, "edge-coach-1a1a1a1a-3.export"]
 
 
 def test_an_export_that_reads_back_differently_is_not_kept(data, stick, monkeypatch):
@@ -99,14 +97,14 @@ def test_a_wrong_passphrase_is_distinguished_from_damage(data, stick):
     exported, another = export(data, stick), export(data, stick)
     with pytest.raises(CoachError, match="not its passphrase"):
         open_export(exported, PASSPHRASE.replace("acorn", "acorns"))
-    page, traces = exported.read_text("utf-8"), re.compile(r'id="sealed-traces">[^<]*')
-    mixed = traces.sub(traces.search(another.read_text("utf-8"))[0], page)
+    head, results, traces = exported.read_text().splitlines()
     for damaged in (
-        mixed,
-        page[: page.index('id="sealed-traces"') + 99],
-        page.replace('results">', 'results">AAAA'),
+        [head, results, another.read_text().splitlines()[-1]],
+        [head, results, traces[:99]],
+        [head, f"AAAA{results}", traces],
+        [head[:999]],
     ):
-        exported.write_text(damaged, "utf-8")
+        exported.write_text("\n".join(damaged))
         with pytest.raises(CoachError, match="damaged or has been changed"):
             open_export(exported, PASSPHRASE)
 
@@ -138,7 +136,7 @@ def test_a_check_up_is_exported_and_restored_like_any_result(data, free, stick):
 
 
 def test_a_replacement_restores_itself_from_the_newest_export_beside_its_setup_file(data, free, stick):
-    export(data, stick).rename(stick / "z-older.html")
+    export(data, stick).rename(stick / "z-older.export")
     store(data, make_history(1, seed=2))
     export(data, stick)
     CLINIC.save_setup(stick / "setup.json", revision=1)

@@ -110,7 +110,7 @@ def test_a_locked_exfat_stick_still_brings_its_plan(data, exfat):
 
 def test_an_export_on_fat32_is_read_by_another_implementation(data, plugged, tmp_path):
     needs("mkfs.vfat", "fusefat", "mcopy")
-    image, copy = tmp_path / "fat32.img", tmp_path / "copy.html"
+    image, copy = tmp_path / "fat32.img", tmp_path / "copy.export"
     run("mkfs.vfat", "-F", "32", "-C", image, "40000")
     run("mcopy", "-i", image, CLINIC.save_plan(tmp_path / "plan.json", 4), "::plan (1).json")
     run("fusefat", "-o", "rw+", image, plugged.folder)
@@ -118,7 +118,7 @@ def test_an_export_on_fat32_is_read_by_another_implementation(data, plugged, tmp
         serve(data, plugged, Clock(None))
     finally:
         run("umount", plugged.folder)
-    run("mcopy", "-i", image, "::edge-coach-1a1a1a1a-1.html", copy)
+    run("mcopy", "-i", image, "::edge-coach-1a1a1a1a-1.export", copy)
     assert CLINIC.open(copy)["plan"]["revision"] == 4
 
 
@@ -154,7 +154,7 @@ def test_what_a_pulled_stick_was_left_with_goes_at_the_next_export(data, plugged
     (elsewhere := tmp_path / "elsewhere").write_text("untouched")
     (plugged.folder / ".edge-coach-1a1a1a1a.partial").symlink_to(elsewhere)
     serve(data, plugged, Clock(None))
-    assert [path.name for path in plugged.folder.iterdir()] == ["edge-coach-1a1a1a1a-1.html"]
+    assert [path.name for path in plugged.folder.iterdir()] == ["edge-coach-1a1a1a1a-1.export"]
     assert elsewhere.read_text() == "untouched"
 
 

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, ValidationError
 from edge_coach.analysis.face.cohort.cohort import KINDS, Entry
 from edge_coach.analysis.face.cohort.sheets import MAX_VALUE, read_curves
 from edge_coach.body import Floats
-from edge_coach.clinic.usb.export_file import read_export_file
+from edge_coach.clinic.usb.export_file import EXPORT_NAME, read_export_file
 from edge_coach.errors import CoachError, unreadable
 from edge_coach.face.registration import GRID
 from edge_coach.records.rows import FaceRow
@@ -39,7 +39,7 @@ def read_entries(paths: Sequence[Path], unnamed: str, passphrase: Callable[[], s
 
     `passphrase` is called only for an export.
     """
-    exports = [path for path in paths if path.suffix.lower() in (".html", ".htm")]
+    exports = [path for path in paths if EXPORT_NAME.fullmatch(path.name)]
     entries = {entry.name: entry for entry in _check_ups(exports, passphrase)}
     for path in (path for path in paths if path not in exports):
         for entry in [_read_take(path)] if path.suffix.lower() == ".json" else read_curves(path, unnamed):

@@ -1,15 +1,14 @@
-// Starts the page as an export, a local report or the clinic's page, by the blocks that it holds.
+// Starts the page as a local report or the clinic's page, by the blocks that it holds.
 
 import { fromBase64, unpackJson } from "./base/bytes.js";
 import { blockText, storedValue } from "./base/page.js";
 import { goTo, showScreen } from "./base/screens.js";
-import { unlockClinicScreen, unlockExportScreen, welcomeScreen } from "./clinic/passphrase.js";
+import { unlockClinicScreen, welcomeScreen } from "./clinic/passphrase.js";
 import { openReport } from "./views/report.js";
 
 function start() {
   const plain = (id) => () => unpackJson(fromBase64(blockText(id)));
-  if (blockText("sealed-head")) goTo(unlockExportScreen);
-  else if (blockText("results")) openReport({ results: plain("results"), traces: plain("traces") });
+  if (blockText("results")) openReport({ results: plain("results"), traces: plain("traces") });
   else goTo(storedValue("clinic") ? unlockClinicScreen : welcomeScreen);
 }
 

@@ -49,7 +49,7 @@ def export(folder, clinic, takes):
     store(folder / "data", rows)
     run("enrol", clinic.save_setup(folder / "setup.json"), "--data", folder / "data")
     run("export", "--data", folder / "data", "--out", folder / "stick")
-    return next((folder / "stick").glob("*.html"))
+    return next((folder / "stick").glob("*.export"))
 
 
 def test_a_table_becomes_a_page_in_which_names_stay_text_and_a_cohort_to_place_others_in(tmp_path):

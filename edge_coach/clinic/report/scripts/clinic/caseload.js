@@ -36,7 +36,7 @@ export function caseloadScreen(clinic) {
     type: "file",
     id: "files",
     multiple: true,
-    accept: ".html",
+    accept: ".export,.html",
     hidden: true,
     onchange,
   });

@@ -1,36 +1,53 @@
-// Reads an export as text. It is never parsed as a page, so nothing in it can run.
+// Reads an export as text. Those of the first release are pages, and nothing in them is parsed or run.
 
 import { isKnown } from "../base/arithmetic.js";
 import { UserError } from "../base/errors.js";
 import { PRODUCT } from "../product.js";
 import { upgrade } from "../records/upgrade.js";
-import { checkOf, FILE_VERSION, HEX_ID, SERIAL_BYTES, unseal } from "./keys.js";
+import { checkOf, decrypt, FILE_VERSION, HEX_ID, SERIAL_BYTES, unseal } from "./keys.js";
 
 const HEAD_BYTES = [256e3, PRODUCT.maxBytes.head]; // it is nearly always within the first
+const PARTS = ["head", "results", "traces"];
+const HEAD_START = '{"format":"edge-coach-export"';
+const EXPORT_NAME = /\.(export|html?)\b/i;
+const OWN_NAME = /^edge-coach-|\.export$/i;
+const SKIPPED_NAME = /^(\.|\$recycle\.bin$|recycler$)/i; // what is hidden or was deleted
 const DAMAGED = "This export is damaged or has been changed. Export again from the device.";
 
 export class WrongPassphrase extends UserError {}
 
-function blockIn(text, id) {
-  const opening = `<script type="text/plain" id="${id}">`;
+export class DamagedExport extends UserError {
+  constructor() {
+    super(DAMAGED);
+  }
+}
+
+/** Whether a chosen file is named like an export, and is not in a bin. */
+export function mayBeExport({ name, webkitRelativePath: path }) {
+  const names = path ? path.split("/").slice(1) : [name];
+  return EXPORT_NAME.test(name) && !names.some((each) => SKIPPED_NAME.test(each));
+}
+
+/** A part's text, unless its end is missing: a line of the file, or a block of a page. */
+function partIn(text, part) {
+  if (text.startsWith(HEAD_START)) return text.split("\n").slice(0, -1)[PARTS.indexOf(part)];
+  const opening = `<script type="text/plain" id="sealed-${part}">`;
   const start = text.indexOf(opening);
   const end = text.indexOf("<", start + 1);
   return start < 0 || end < 0 ? undefined : text.slice(start + opening.length, end);
 }
 
-/** Gives a function from a block's id to its text. The head alone takes only the start of the file. */
-export function blocksOfFile(file) {
+/** Reads one part. The head takes only the start of the file. */
+async function readPart(file, part) {
   const unreadable = () => {
     throw new UserError("This file can no longer be read. Plug the stick in, and open it again.");
   };
-  return async (id) => {
-    if (file.size > PRODUCT.maxBytes.export) throw new UserError("This file is too large to be an export.");
-    for (const bytes of id === "sealed-head" ? HEAD_BYTES : [file.size]) {
-      const block = blockIn(await file.slice(0, bytes).text().catch(unreadable), id);
-      if (isKnown(block)) return block;
-    }
-    if (file.name.startsWith("edge-coach-")) throw new UserError(DAMAGED);
-  };
+  if (file.size > PRODUCT.maxBytes.export) throw new UserError("This file is too large to be an export.");
+  for (const bytes of part === "head" ? HEAD_BYTES : [file.size]) {
+    const text = partIn(await file.slice(0, bytes).text().catch(unreadable), part);
+    if (isKnown(text)) return text;
+  }
+  if (OWN_NAME.test(file.name)) throw new DamagedExport();
 }
 
 function parseHead(text) {
@@ -38,40 +55,40 @@ function parseHead(text) {
   try {
     head = JSON.parse(text);
   } catch {
-    throw new UserError(DAMAGED);
+    throw new DamagedExport();
   }
   if (head?.version > FILE_VERSION)
     throw new UserError("A newer Edge Coach wrote this. Update the clinic's page.");
-  if (![head?.salt, head?.enrolment].every((id) => HEX_ID.test(id))) throw new UserError(DAMAGED);
+  if (![head?.salt, head?.enrolment].every((id) => HEX_ID.test(id))) throw new DamagedExport();
   return head;
 }
 
-/** Checks the passphrase, and opens nothing yet. Null if the file is no export. */
-export async function unlockExport(readBlock, ring) {
-  const text = await readBlock("sealed-head");
+/** Checks the passphrase, and opens only the digest yet. Null if the file is no export. */
+export async function unlockExport(file, ring) {
+  const text = await readPart(file, "head");
   if (!isKnown(text)) return null;
   const head = parseHead(text);
   const keys = await ring.keysOf(head);
-  if ((await checkOf(keys)) !== head.check) {
-    throw new WrongPassphrase(
-      "That passphrase does not open this export. Check each word against the sheet.",
-    );
-  }
-  const open = (part, sealed) =>
-    unseal(keys.export, `export/${head.id}/${part}`, sealed).catch(() => {
-      throw new UserError(DAMAGED);
+  if ((await checkOf(keys)) !== head.check) throw new WrongPassphrase();
+  const open = async (part, how = unseal) => {
+    const sealed = part === "digest" ? head.digest : await readPart(file, part);
+    return how(keys.export, `export/${head.id}/${part}`, sealed).catch(() => {
+      throw new DamagedExport();
     });
-  const openOwn = async (part, sealed) => {
-    const contents = await open(part, sealed);
+  };
+  const openOwn = async (part) => {
+    const contents = await open(part);
     const serial = head.enrolment.slice(0, 2 * SERIAL_BYTES);
     if ((await ring.enrolmentOf(contents.patient, head.salt, serial)) !== head.enrolment)
-      throw new UserError(DAMAGED);
+      throw new DamagedExport();
     return upgrade(contents);
   };
   return {
+    name: file.webkitRelativePath || file.name,
     device: { salt: head.salt, enrolment: head.enrolment, keys },
-    digest: () => openOwn("digest", head.digest),
-    results: async () => openOwn("results", await readBlock("sealed-results")),
-    traces: async () => open("traces", await readBlock("sealed-traces")),
+    digest: await openOwn("digest"),
+    results: () => openOwn("results"),
+    traces: () => open("traces"),
+    checkTraces: () => open("traces", decrypt),
   };
 }

@@ -86,9 +86,13 @@ export async function seal(keyBytes, label, value) {
   return toBase64(await new Blob([how.iv, sealed]).arrayBuffer());
 }
 
-export async function unseal(keyBytes, label, text) {
+export async function decrypt(keyBytes, label, text) {
   const bytes = fromBase64(text);
   const how = { name: "AES-GCM", iv: bytes.slice(0, NONCE_BYTES), additionalData: utf8(`${LABEL}/${label}`) };
   const key = await importKey(keyBytes, "AES-GCM", "decrypt");
-  return unpackJson(await crypto.subtle.decrypt(how, key, bytes.subarray(NONCE_BYTES)));
+  return crypto.subtle.decrypt(how, key, bytes.subarray(NONCE_BYTES));
+}
+
+export async function unseal(keyBytes, label, text) {
+  return unpackJson(await decrypt(keyBytes, label, text));
 }

@@ -4,13 +4,11 @@ import { randomHex } from "../base/bytes.js";
 import { dayOf, longDate } from "../base/calendar.js";
 import { el } from "../base/dom.js";
 import { UserError } from "../base/errors.js";
-import { blockText, storedValue, storeValue } from "../base/page.js";
+import { storedValue, storeValue } from "../base/page.js";
 import { goTo, narrowScreen, startAt } from "../base/screens.js";
 import { actions, button, checkbox, labelled, note, taskForm } from "../base/widgets.js";
 import { PRODUCT } from "../product.js";
-import { openReport } from "../views/report.js";
 import { caseloadScreen } from "./caseload.js";
-import { unlockExport } from "./exports.js";
 import { checkOf, ID_BYTES, keyring, newPassphrase, PASSPHRASE_WORDS, wordsOf } from "./keys.js";
 
 function passphraseField(label = "Passphrase", name = "passphrase") {
@@ -139,22 +137,5 @@ export function unlockClinicScreen() {
         button("Use another", () => goTo(knownPassphraseScreen)),
       ),
     ),
-  );
-}
-
-export function unlockExportScreen() {
-  const submit = async ({ elements }) => {
-    await openReport(await unlockExport(blockText, keyring(wordsOf(elements.passphrase.value))));
-  };
-  return narrowScreen(
-    "A patient's results",
-    el(
-      "p",
-      { class: "message" },
-      el("strong", {}, "At the clinic, close this and use the clinic's page: choose Open a stick there. "),
-      "Anyone who has had this stick or the device could have changed this file to steal the passphrase, " +
-        "which opens every patient's results.",
-    ),
-    taskForm("Open", submit, passphraseField("The clinic's passphrase")),
   );
 }

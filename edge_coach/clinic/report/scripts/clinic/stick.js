@@ -1,54 +1,36 @@
-// Reads a whole stick: the newest export of each patient, those in pain first.
+// Reads a whole stick: a line for each patient, those in pain first.
 
 import { groupBy, ratio } from "../base/arithmetic.js";
-import { wallMs } from "../base/calendar.js";
 import { WEEK_DAYS } from "../product.js";
 import { compensationOf } from "../records/compensation.js";
 import { answerCounts, CONCERNS, concernsOf } from "../records/concerns.js";
 import { doseOf } from "../records/dose.js";
 import { earlierAlertsOf } from "../records/findings.js";
 import { lastDays, within } from "../records/periods.js";
-import { linkRecord, withoutLeftOut } from "../records/record.js";
-import { blocksOfFile, unlockExport } from "./exports.js";
+import { withoutLeftOut } from "../records/record.js";
+import { mayBeExport, unlockExport } from "./exports.js";
+import { patientOf } from "./patient.js";
 
 const FILES_AT_ONCE = 16;
-const PAGE_NAME = /^[^.].*\.html?$/i; // a Mac leaves a hidden twin beside each file
 
 export async function readStick(files, ring) {
-  const waiting = files.filter(({ name }) => PAGE_NAME.test(name));
+  const waiting = files.filter(mayBeExport);
   const [found, refused] = [[], []];
   const work = async () => {
     for (let file; (file = waiting.pop());) {
       try {
-        const source = await unlockExport(blocksOfFile(file), ring);
-        if (source) found.push({ source, digest: await source.digest() });
+        found.push(await unlockExport(file, ring));
       } catch (error) {
         refused.push({ name: file.name, error });
       }
     }
   };
   await Promise.all(Array.from({ length: FILES_AT_ONCE }, work));
-  const enrolments = [...groupBy(found, ({ source }) => source.device.enrolment).values()];
-  return { patients: enrolments.flatMap(newestOfEachHistory).map(caseOf).sort(byUrgency), refused };
+  const byPatient = groupBy(found.filter(Boolean), ({ digest }) => digest.patient);
+  return { patients: [...byPatient.values()].map(patientOf).map(caseOf).sort(byUrgency), refused };
 }
 
-/** Picks one export for each history, since a replacement that began afresh must not be hidden by the old. */
-function newestOfEachHistory(exports) {
-  const firstPlanOf = ({ digest }) => digest.tables.plans[0]?.id;
-  const histories = exports.some(firstPlanOf)
-    ? groupBy(exports.filter(firstPlanOf), firstPlanOf).values()
-    : [exports];
-  return [...histories].map((history) => history.reduce(newerExport));
-}
-
-/** The newer of two by what they hold, since the device's clock may be wrong. */
-function newerExport(a, b) {
-  const lead = a.digest.sequence - b.digest.sequence || a.digest.plan.revision - b.digest.plan.revision;
-  return (lead || wallMs(a.digest.time) - wallMs(b.digest.time)) >= 0 ? a : b;
-}
-
-function caseOf({ source, digest }) {
-  const record = linkRecord(digest);
+function caseOf({ source, record }) {
   const week = lastDays(WEEK_DAYS, record.lastDay);
   const visits = within(week, record.tables.visits);
   return {

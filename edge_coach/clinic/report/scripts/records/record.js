@@ -22,10 +22,14 @@ export function linkRecord(results) {
   linkSessions(tables);
   linkVisits(tables);
   const salvagedSessions = lostSessions(tables);
-  const knownMs = [exportedMs, ...dated.map(({ when }) => when.ms)].filter(isKnown);
-  const [firstDay, lastDay] = [Math.min, Math.max].map((pick) =>
-    knownMs.length ? dayOf(knownMs.reduce((a, b) => pick(a, b))) : null,
-  );
+  const dayAmong = (rows, pick) => {
+    const knownMs = [exportedMs, ...rows.map(({ when }) => when.ms)].filter(isKnown);
+    return knownMs.length ? dayOf(knownMs.reduce((a, b) => pick(a, b))) : null;
+  };
+  // A replaced device that is switched on later logs that, and says nothing of the patient's days.
+  const log = new Set(isKnown(exportedMs) ? tables.health : []);
+  const lived = dated.filter((row) => !log.has(row));
+  const [firstDay, lastDay] = [dayAmong(dated, Math.min), dayAmong(lived, Math.max)];
   return { ...results, tables, salvagedSessions, exportedMs, firstDay, lastDay };
 }
 
