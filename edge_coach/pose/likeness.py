@@ -6,12 +6,17 @@ from math import hypot, log
 import cv2
 import numpy as np
 
-from edge_coach.body import Floats, Image
+from edge_coach.body import Floats, Image, Joint
 from edge_coach.pose.network import RawPose
 
 SAME_PLACE_TRUNKS = 0.8
 SAME_SIZE = log(1.6)
 SAME_COLOUR = 0.45  # distance between the logarithms of the top's colour
+STEP_TRUNKS = 1 / 18  # between samples of the top
+CHEST_SAMPLES = (9, 12)  # across and down
+FOREARM_SAMPLES = 4  # across
+MIN_CLEAR_SHARE = 0.2  # fewer samples may all lie on one stripe
+FOREARMS = [[Joint.LEFT_ELBOW, Joint.LEFT_WRIST], [Joint.RIGHT_ELBOW, Joint.RIGHT_WRIST]]
 OTHER_SEAT = 0.15  # counts as this much colour: people change seats more often than tops
 
 
@@ -47,10 +52,17 @@ def same_place(one: RawPose, other: RawPose, trunks: float = SAME_PLACE_TRUNKS) 
 
 
 def _colour_of_top(image: Image, raw_pose: RawPose) -> Floats:
-    x, y = 0.7 * raw_pose.neck + 0.3 * raw_pose.pelvis
-    side_px = max(raw_pose.trunk_px * 0.5, 1)
-    to_image = np.array([[side_px / 9, 0, x - side_px / 2], [0, side_px / 9, y - side_px / 2]])
+    """Samples the chest. It leaves out a forearm in front of it, which may be bare."""
+    step_px = STEP_TRUNKS * raw_pose.trunk_px
+    corner_px = 0.62 * raw_pose.neck + 0.38 * raw_pose.pelvis - step_px * np.array(CHEST_SAMPLES) / 2
+    to_image = np.column_stack([np.eye(2) * step_px, corner_px])
     flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
-    chest = cv2.warpAffine(image, to_image, (9, 9), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    colour: Floats = np.log(np.array(cv2.mean(chest)[:3]) + 20)
+    chest = cv2.warpAffine(image, to_image, CHEST_SAMPLES, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    clear = np.ones(chest.shape[:2], np.uint8)
+    for elbow, wrist in (raw_pose.points[FOREARMS] - corner_px) / step_px:
+        fingers = wrist + (wrist - elbow) / 2
+        cv2.line(clear, elbow.astype(int).tolist(), fingers.astype(int).tolist(), (0,), FOREARM_SAMPLES)
+    colour: Floats = np.log(
+        np.array(cv2.mean(chest, clear if clear.mean() >= MIN_CLEAR_SHARE else None)[:3]) + 20
+    )
     return colour
