@@ -1,5 +1,6 @@
 """Treats the reach for an object, its lift and the return from it as one repetition."""
 
+from collections import deque
 from math import inf
 from typing import NamedTuple
 
@@ -46,31 +47,33 @@ class PhaseFilter:
     """
 
     def __init__(self) -> None:
-        self._held: _Sized | None = None
+        self._waiting: deque[_Sized] = deque()
         self._last_size = 0.0
         self._last_end_s = -inf
 
-    def release(self, time_s: float, going_out: float | None) -> Repetition | None:
-        """Gives the held repetition once it is known to be one. `going_out` is the size of a new rise."""
-        held = self._held
-        if held is None:
-            return None
-        if held.size >= SMALL_SHARE or (going_out is None and time_s - held.repetition.end_s > MAX_GAP_S):
-            self._held = None
-            return held.repetition
-        if going_out is not None and held.size < PHASE_SHARE * going_out:
-            self._held = None
-        return None
-
-    def add(self, repetition: Repetition, size: float) -> Repetition | None:
-        """Takes a finished excursion, and gives the repetition that can be reported now."""
-        small = size < SMALL_SHARE
+    def add(self, repetition: Repetition, size: float) -> None:
+        """Takes a finished excursion."""
         close = repetition.start_s - self._last_end_s <= MAX_GAP_S
-        if small and close and size < PHASE_SHARE * self._last_size:
-            return None
+        if close and _is_phase(size, self._last_size):
+            return
         self._last_size = size
         self._last_end_s = repetition.end_s
-        if not (small or self._held):
-            return repetition
-        earlier, self._held = self._held, _Sized(repetition, size)
-        return earlier.repetition if earlier else None
+        self._waiting.append(_Sized(repetition, size))
+
+    def release(
+        self, time_s: float, next_size: float | None = None, *, rising: bool = False
+    ) -> Repetition | None:
+        """Gives a repetition once it is known to be one. `next_size` is that of an excursion under way."""
+        if not self._waiting:
+            return None
+        first = self._waiting[0]
+        if next_size is not None and _is_phase(first.size, next_size):
+            self._waiting.popleft()
+            return None
+        alone = next_size is None and len(self._waiting) == 1
+        lift_may_follow = rising or (alone and time_s - first.repetition.end_s <= MAX_GAP_S)
+        return None if first.size < SMALL_SHARE and lift_may_follow else self._waiting.popleft().repetition
+
+
+def _is_phase(size: float, lift_size: float) -> bool:
+    return size < min(SMALL_SHARE, PHASE_SHARE * lift_size)

@@ -28,6 +28,7 @@ MIN_EXCURSION_TRUNKS = 0.1  # about 5 cm
 MIN_EXCURSION_JITTERS = 3.0
 FIDGET_SHARE = 0.25  # of the patient's usual excursion
 CLEAR_SHARE = 0.5  # of the way to the target
+OFF_PATH_SHARE = 0.1  # by which a lift's size may exceed its reach
 TWITCH_S = 0.9
 ABSENT_S = 2.0
 RECENT_EXCURSIONS = 5
@@ -82,20 +83,25 @@ class RepetitionCounter:
         if self._setup.exercise.picks_up and not self._finder.current:
             self._fetching.update(time_s, self._persistence.lasting)
         excursion = self._finder.update(time_s, hand, self._path.home_px, self._min_size_px)
-        return self._movement(hand, self._count(excursion) or self._phases.release(time_s, self._rising()))
+        return self._movement(hand, self._count(excursion) or self._release(time_s))
 
     def finish(self) -> Repetition | None:
         """The repetition under way when a recording ends, if the hand is at least halfway back."""
         current, hand = self._finder.current, self._filter.latest()
         if current and hand and not current.is_wrong_hand(hand):
             current.follow(hand)
-        return self._count(self._finder.finish()) or self._phases.release(inf, None)
+        return self._count(self._finder.finish()) or self._phases.release(inf)
 
-    def _rising(self) -> float | None:
-        """Gives the size of the excursion under way as a share of the way to the target, until it is back."""
-        current = self._finder.current
-        return (
-            current.size_px / (self._aim * self._path.length_px) if current and not current.is_back else None
+    def _release(self, time_s: float) -> Repetition | None:
+        if (current := self._finder.current) is None:
+            return self._phases.release(time_s)
+        return self._phases.release(time_s, self._lift_size(current), rising=not current.is_back)
+
+    def _lift_size(self, excursion: Excursion | OpenExcursion) -> float:
+        """Gives a size as a share of the way to the target. A hand that only goes home has lifted nothing."""
+        reach = self._path.reach(excursion.top)
+        return float(
+            np.clip(excursion.size_px / self._path.length_px, reach, reach + OFF_PATH_SHARE) / self._aim
         )
 
     def _use_rest(self, rest: Rest) -> None:
@@ -165,11 +171,10 @@ class RepetitionCounter:
         if not repetition.different_movement:
             self._tries.append((reach, self._path.course(excursion.top)))
         repetition = replace(repetition, rest_change=self._rest_change)
-        return (
-            self._phases.add(repetition, max(size, reach) / self._aim)
-            if self._setup.exercise.picks_up
-            else repetition
-        )
+        if not self._setup.exercise.picks_up:
+            return repetition
+        self._phases.add(repetition, self._lift_size(excursion))
+        return None
 
     def _min_size(self, excursion: Excursion) -> float:
         """The size that this excursion needs in order to count.

@@ -290,6 +290,13 @@ def test_small_drinks_are_all_counted_up_to_the_end_of_a_recording():
     assert counter.finish() is None
 
 
+def test_a_small_try_just_before_the_one_that_ends_a_recording_is_kept():
+    counter = RepetitionCounter(CUP)
+    quick = reach_to(0.25, 0.5, 0.1, 0.5, 0.1)
+    found = count(perform(STILL + quick + quick[:2] + [(0.5, 0.1), (0.2, 0.1)]), counter=counter)
+    assert len(list(filter(None, [*found, counter.finish()]))) == 2
+
+
 def test_range_is_the_swing_of_the_arm_even_towards_the_camera():
     poses = perform(STILL + reach_to(1))
     for _, pose in poses:
