@@ -1,6 +1,7 @@
 """What to analyze, and how."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -61,11 +62,11 @@ class Method:
     def __post_init__(self) -> None:
         if self.weights and self.classifier != Classifier.NETWORK:
             raise CoachError(self.weights, "only the network uses weights", "Add --classifier network")
-        self._read_plan()  # so that a mistake in it is refused before any work
+        _ = self._plan  # so that a mistake in it is refused before any work
 
     def setup(self, recording: Recording) -> Setup:
         exercise = load_exercise(plain_name(recording.exercise) or recording.exercise)
-        side, plan = Side(recording.side), self._read_plan()
+        side, plan = Side(recording.side), self._plan
         setup = (
             plan.setup(plan.prescription_of(exercise.name), side)
             if plan
@@ -79,7 +80,8 @@ class Method:
             network_weights=self.weights,
         )
 
-    def _read_plan(self) -> "Plan | None":
+    @cached_property
+    def _plan(self) -> "Plan | None":
         if self.plan is None:
             return None
         from edge_coach.plan.model import Plan

@@ -4,7 +4,11 @@ import re
 
 
 def table(rows):
-    lines = [list(rows[0]), ["---"] * len(rows[0]), *(map(_cell, row.values()) for row in rows)]
+    return table_of(list(rows[0]), [row.values() for row in rows])
+
+
+def table_of(header, rows):
+    lines = [header, ["---"] * len(header), *(map(_cell, row) for row in rows)]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
