@@ -26,6 +26,7 @@ class Reason(StrEnum):
     LEFT = "left"
     CAMERA_FAULT = "camera_fault"
     INTERRUPTED = "interrupted"  # the program closed, or its video ended
+    TOO_HARD = "too_hard"  # no movement was seen, even for a nearer target
     NO_HELPER = "no_helper"
     STEPPED_OFF = "stepped_off"
     BOARD_LOST = "board_lost"
@@ -48,6 +49,27 @@ class Answer(StrEnum):
     MILD_PAIN = "mild_pain"
     STRONG_PAIN = "strong_pain"
     TIRED = "tired"
+
+
+class Site(StrEnum):
+    """Where it hurts."""
+
+    SHOULDER = "shoulder"
+    ARM = "arm"
+    HAND = "hand"
+    ELSEWHERE = "elsewhere"
+
+
+class DoseChange(StrEnum):
+    """Why a day's dose is what it is, in a plan that lets it grow."""
+
+    GROWN = "grown"
+    PAIN = "pain"
+    TIRED = "tired"
+    COMPENSATING = "compensating"
+    UNFINISHED = "unfinished"
+    ABSENCE = "absence"
+    CEILING = "ceiling"
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,12 @@ def _matching(pattern: str, remedy: str) -> tuple[Any, ...]:
     return AfterValidator(check), Field(description=remedy, json_schema_extra={"pattern": f"^{pattern}$"})
 
 
+def one_line(most_characters: int) -> tuple[Any, ...]:
+    """Returns the validators of a short text. Line breaks and runs of spaces become one space."""
+    tidy = BeforeValidator(lambda typed: " ".join(typed.split()) if isinstance(typed, str) else typed)
+    return tidy, *_matching(f".{{1,{most_characters}}}", f"Use up to {most_characters} characters")
+
+
 PERCENT = BeforeValidator(lambda typed: typed.removesuffix("%").strip() if isinstance(typed, str) else typed)
 NAMES = BeforeValidator(lambda typed: typed.split(",") if isinstance(typed, str) else typed)
 Days = Annotated[tuple[Annotated[Day, BeforeValidator(_day)], ...], BeforeValidator(_days)]

@@ -1,7 +1,8 @@
 """The plan: what to practise, how it is judged, and how the coach looks and sounds."""
 
 from enum import StrEnum
-from typing import Annotated, Any
+from math import ceil
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -9,15 +10,38 @@ from edge_coach.assessment.posture import Thresholds
 from edge_coach.assessment.setup import ADULT_SHOULDER_WIDTH_CM, Setup
 from edge_coach.exercises import load_exercise
 from edge_coach.plan.check_ups import BalancePlan, CheckUpPlan, FacePlan
-from edge_coach.plan.fields import NAMES, PERCENT, WEEK, Days, ExerciseName, Language, PatientCode, Phone
+from edge_coach.plan.fields import (
+    NAMES,
+    PERCENT,
+    WEEK,
+    Days,
+    ExerciseName,
+    Language,
+    PatientCode,
+    Phone,
+    one_line,
+)
 from edge_coach.plan.yaml_file import NUMBER, WORD, Section, as_word
 from edge_coach.speech.phrases import MAX_COUNT, Pace
 from edge_coach.terms import Side, View
 
 MIN_TARGET_PERCENT = 15
+DOSE_GROWTH = 1.1  # at each step
 
 Degrees = Annotated[float, Field(ge=2, le=60), NUMBER]
 Centimetres = Annotated[float, Field(ge=0.5, le=15), NUMBER]
+Sets = Annotated[int, Field(ge=1, le=10)]
+Repetitions = Annotated[int, Field(ge=1, le=MAX_COUNT)]
+TargetPercent = Annotated[int, Field(ge=MIN_TARGET_PERCENT, le=120), PERCENT]
+
+
+class Dose(NamedTuple):
+    sets: int
+    repetitions: int  # in each set
+
+    @property
+    def total(self) -> int:
+        return self.sets * self.repetitions
 
 
 class Schedule(StrEnum):
@@ -49,17 +73,39 @@ class Prescription(Section):
     """One exercise of the plan."""
 
     name: ExerciseName
-    sets: Annotated[int, Field(ge=1, le=10)] = 2
-    repetitions: Annotated[int, Field(ge=1, le=MAX_COUNT)] = 10
+    sets: Sets = 2
+    repetitions: Repetitions = 10
+    max_sets: Sets | None = None  # the dose grows only towards these two ceilings
+    max_repetitions: Repetitions | None = None
     rest_s: Annotated[int, Field(ge=5, le=600)] = 30
     view: Annotated[View, WORD] | None = None  # the exercise's own
-    target_percent: Annotated[int, Field(ge=MIN_TARGET_PERCENT, le=120), PERCENT] | None = None
+    target_percent: TargetPercent | None = None  # left out, the target follows the patient
+    max_target_percent: TargetPercent = 100  # as far as it may follow
     thresholds: Limits = Field(default_factory=Limits)
 
     @model_validator(mode="before")
     @classmethod
     def _name_alone(cls, typed: Any) -> Any:
         return {"name": typed} if isinstance(typed, str) else typed
+
+    @model_validator(mode="after")
+    def _ceilings_above_the_start(self) -> Self:
+        for name, start, most in zip(Dose._fields, self.dose(0), self.ceiling, strict=True):
+            if most < start:
+                raise ValueError(f"Make max_{name} {start} or more, or leave it out")
+        return self
+
+    @property
+    def ceiling(self) -> Dose:
+        return Dose(self.max_sets or self.sets, self.max_repetitions or self.repetitions)
+
+    def dose(self, step: int) -> Dose:
+        """Gives a day's dose after so many steps of growth. Sets lengthen before another is added."""
+        if step == 0:
+            return Dose(self.sets, self.repetitions)
+        total = min(round(self.dose(0).total * DOSE_GROWTH**step), self.ceiling.total)
+        sets = max(self.sets, ceil(total / self.ceiling.repetitions))
+        return Dose(sets, ceil(total / sets))
 
 
 class Feedback(Section):
@@ -85,6 +131,10 @@ class Plan(Section):
     side: Annotated[Side, WORD] | None = None  # the coach asks
     days: Annotated[Days, Field(min_length=1)] = WEEK
     exercises: Annotated[tuple[Prescription, ...], Field(min_length=1, max_length=6), NAMES]
+    extra_rounds: Annotated[int, Field(ge=0, le=5)] = 0  # in a day; each is one more set of every exercise
+    goal: Annotated[str, *one_line(80)] | None = None  # the patient's own
+    message: Annotated[str, *one_line(160)] | None = None  # from the therapist
+    visitors: bool = False  # others may try the coach
     thresholds: Limits = Field(default_factory=Limits)
     feedback: Feedback = Field(default_factory=Feedback)
     phones: Phones = Field(default_factory=Phones)

@@ -8,7 +8,7 @@ from uuid import uuid4
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic_core import from_json
 
-from edge_coach.coaching.events import Answer, Reason, Topic
+from edge_coach.coaching.events import Answer, DoseChange, Reason, Site, Topic
 from edge_coach.plan.check_ups import Condition
 from edge_coach.plan.model import Plan
 from edge_coach.terms import Classifier, Pattern, PoseModel, RestChange, Side, View
@@ -80,6 +80,8 @@ class AnswerRow(Row):
     visit_id: str
     topic: Topic
     answer: Answer
+    site: Site | None = None  # of pain
+    taken_back: bool | None = None  # the patient said that it was a slip
 
 
 class SessionRow(Span):
@@ -106,6 +108,10 @@ class SessionRow(Span):
     backend: str | None
     software_version: str
     resumptions: int = 0  # after crashes
+    dose_step: int | None = None  # see `Prescription.dose`
+    dose_change: DoseChange | None = None
+    extra_round: int | None = None  # 0 is the day's dose
+    practice_s: float | None = None  # inside its sets, whether or not the arm moved
 
 
 class RepetitionRow(Row):

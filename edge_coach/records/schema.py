@@ -42,6 +42,14 @@ MIGRATIONS = (
         "ALTER TABLE repetitions ADD COLUMN rest_change TEXT",
     ),
     (f"CREATE TABLE reach_tests ({ROW}, {CHECK_UP}, side TEXT, directions TEXT, reach REAL)",),
+    (
+        "ALTER TABLE answers ADD COLUMN site TEXT",
+        "ALTER TABLE answers ADD COLUMN taken_back INTEGER",
+        "ALTER TABLE sessions ADD COLUMN dose_step INTEGER",
+        "ALTER TABLE sessions ADD COLUMN dose_change TEXT",
+        "ALTER TABLE sessions ADD COLUMN extra_round INTEGER",
+        "ALTER TABLE sessions ADD COLUMN practice_s REAL",
+    ),
 )
 VERSION = len(MIGRATIONS)
 

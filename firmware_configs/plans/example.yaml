@@ -3,21 +3,28 @@ patient: AB-1234          # a code, never a name
 revision: 1
 side: left                # the arm to exercise
 days: Mon, Tue, Wed, Fri, Sat
+goal: Hold my own cup of tea
+message: Little and often. See you on Friday.
 
 exercises:
   - name: cup
     sets: 2
     repetitions: 10
+    max_sets: 3           # the dose grows towards these; left out, it stays as it is
+    max_repetitions: 15
+    max_target_percent: 90
     rest_s: 45
   - name: forward_reach
     sets: 2
     repetitions: 8
-    target_percent: 70    # of the full movement; left out, it is each day's comfortable reach
+    target_percent: 70    # of the full movement; left out, it follows the patient
     thresholds:
       forward_deg: 14     # for this exercise only
   - name: side_raise
     sets: 1
     repetitions: 6
+extra_rounds: 1           # a day; each is one more set of every exercise
+visitors: no              # yes lets family try the coach
 
 thresholds:               # how far from rest is a compensation; a blank is the default
   forward_deg:

@@ -1,4 +1,5 @@
 from importlib.resources import files
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -135,3 +136,31 @@ def test_any_slip_of_the_finger_gives_a_plan_or_a_line_to_look_at(slips):
         assert parse(text).exercises
     except CoachError as refusal:
         assert "line" in refusal.subject
+
+
+@pytest.mark.parametrize("ceilings", [{"max_sets": 5, "max_repetitions": 30}, {"max_repetitions": 13}, {}])
+def test_the_dose_grows_by_small_steps_to_its_ceiling_and_no_further(ceilings):
+    prescription = Plan(exercises=[{"name": "cup", "sets": 2, "repetitions": 10} | ceilings]).exercises[0]
+    doses = [prescription.dose(step) for step in range(40)]
+    assert (doses[0], doses[-1]) == (
+        (2, 10),
+        (ceilings.get("max_sets", 2), ceilings.get("max_repetitions", 10)),
+    )
+    assert all(1 <= later.total / earlier.total <= 1.2 for earlier, later in pairwise(doses))
+    assert max(dose.repetitions for dose in doses) == doses[-1].repetitions
+
+
+@pytest.mark.parametrize(
+    ("text", "remedy"),
+    [
+        (CUP + "    max_sets: 1\n", "Make max_sets 2 or more"),
+        (CUP + f"goal: {'x' * 81}\n", "Use up to 80 characters"),
+    ],
+)
+def test_a_ceiling_below_the_start_and_a_long_goal_are_refused(text, remedy):
+    with pytest.raises(CoachError, match=remedy):
+        parse(text)
+
+
+def test_a_message_is_one_line():
+    assert parse(CUP + "message: |\n  Well done.\n  See you  soon.\n").message == "Well done. See you soon."

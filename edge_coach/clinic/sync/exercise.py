@@ -18,6 +18,7 @@ from edge_coach.records.verdicts import SessionSummary, compensation_names, show
 from edge_coach.terms import Pattern
 
 SCORE = "{score}"
+PERSONAL_SETTINGS = ("phones", "goal", "message")
 
 
 def describe_visit(visit: VisitRow, database: Database) -> Reading:
@@ -76,7 +77,9 @@ def describe_repetition(repetition: RepetitionRow, _: Database) -> Reading:
 
 
 def _prescribed(plan: PlanRow) -> str:
-    return json.dumps({name: setting for name, setting in plan.content.items() if name != "phones"})
+    return json.dumps(
+        {name: setting for name, setting in plan.content.items() if name not in PERSONAL_SETTINGS}
+    )
 
 
 def _ending(span: Span) -> str:
