@@ -7,7 +7,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from edge_coach.clinic.contents import Contents
-from edge_coach.clinic.csv_columns import CSV_TABLES, SESSION_COLUMNS, Columns
+from edge_coach.clinic.csv_columns import CSV_SHEETS, SESSION_COLUMNS, Columns, Sheet
 from edge_coach.records.rows import KINDS, SessionRow
 from edge_coach.spreadsheet import write_sheet
 
@@ -18,28 +18,37 @@ def write_tables(contents: Contents, folder: Path) -> None:
     with (folder / JSON_FILE).open("wb") as file:
         file.writelines(contents.json_of(KINDS))
     sessions = {row.id: row.model_dump(include=set(SESSION_COLUMNS)) for row in contents.tables[SessionRow]}
-    for kind, table in contents.tables.items():
-        if columns := CSV_TABLES.get(kind.table):
-            _write_csv(folder / f"{kind.table}.csv", columns, table.texts, contents.summary.patient, sessions)
+    texts = {kind.table: table.texts for kind, table in contents.tables.items()}
+    for name, sheet in CSV_SHEETS.items():
+        _write_csv(folder / f"{name}.csv", sheet, texts[sheet.table], contents.summary.patient, sessions)
 
 
 def _write_csv(
-    path: Path, columns: Columns, texts: list[bytes], patient: str | None, sessions: Mapping[str, Any]
+    path: Path, sheet: Sheet, texts: list[bytes], patient: str | None, sessions: Mapping[str, Any]
 ) -> None:
-    """Writes one table a row at a time, since years of rows are large."""
+    """Writes one sheet a row at a time, since years of rows are large."""
     found: dict[str, Any] = {}  # its keys are the columns of the lines so far
 
     def lines() -> Iterator[dict[str, Any]]:
         for row in map(from_json, texts):
+            if time := row["date"]["time"]:
+                row |= {"day": time[:10], "time_of_day": time[11:19]}
             row |= {"patient": patient, "session": sessions.get(row.get("session_id"))}
-            line = _line(row, columns)
-            found.update(line)
-            yield line
+            for source in _with_each_part(row, sheet.parts) if sheet.parts else [row]:
+                line = _line(source, sheet.columns)
+                found.update(line)
+                yield line
 
-    header = list(next(lines(), columns))
+    header = list(next(lines(), sheet.columns))
     write_sheet(path, header, lines())
     if len(found) > len(header):  # a later row has a group with other members than the first row's
         write_sheet(path, list(found), lines())
+
+
+def _with_each_part(row: dict[str, Any], field: str) -> Iterator[dict[str, Any]]:
+    parts = row[field] or []
+    keyed = parts.items() if isinstance(parts, dict) else enumerate(parts, 1)
+    return (row | {"key": key, "part": part} for key, part in keyed)
 
 
 def _line(row: dict[str, Any], columns: Columns) -> dict[str, Any]:

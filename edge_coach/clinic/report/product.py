@@ -8,7 +8,7 @@ from edge_coach import __version__
 from edge_coach.assessment.posture import DEFAULT_REPLACED_BY, Thresholds
 from edge_coach.body import Joint
 from edge_coach.clinic.contents import CONTENT_VERSION, RECENT_DAYS, WEEK_DAYS
-from edge_coach.clinic.csv_columns import CSV_TABLES
+from edge_coach.clinic.csv_columns import CSV_SHEETS
 from edge_coach.exercises import exercise_names, load_exercise
 from edge_coach.plan.model import Plan, Prescription, default_plan
 from edge_coach.records import schema, traces
@@ -31,7 +31,7 @@ def describe_product(*, with_words: bool) -> dict[str, Any]:
         "contentVersion": CONTENT_VERSION,
         "tables": [kind.table for kind in KINDS if kind is not TraceRow],
         "checkUpTables": {name: kind.table for name, kind in CHECK_UPS.items()},
-        "csvTables": CSV_TABLES,
+        "csvSheets": {name: asdict(sheet) for name, sheet in CSV_SHEETS.items()},
         "planSchema": Plan.model_json_schema(),
         "defaultPlan": default_plan().model_dump(mode="json"),
         "defaultPrescription": Prescription(name=exercise_names()[0]).model_dump(mode="json"),

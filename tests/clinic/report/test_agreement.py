@@ -149,7 +149,7 @@ def test_scores_dates_and_unknowns_are_the_same_everywhere(fixtures, clinic_page
         assert score == float(line["summary_score"])
         assert score == pytest.approx(components(observation)["mean_score"][0], abs=1e-4)
         assert printed[5] == row[6] == str(int(score + 0.5))
-        assert time == observation.get("effectiveDateTime") == (line["date_time"] or None)
+        assert time == observation.get("effectiveDateTime") == (line["time"] or None)
         if time:
             assert printed[0] == time[:16].replace("T", " ")
             assert re.search(rf" {int(time[8:10])} \w+ {time[:4]}, {time[11:16]}$", row[0])

@@ -38,6 +38,7 @@ def test_the_report_draws_the_path_the_phases_and_a_trend_of_like_with_like(tmp_
     checks = [check_in(first), check_in(second, condition="counting"), check_in(third)]
     store(tmp_path / "data", [*history, *checks, check_in(fourth, None, "no_helper")])
     page = open_report(tmp_path / "data")
+    page.select_option("#period", "Everything")
     expect(card(page, "Check-ups")).to_contain_text("3 of 4 attempts complete")
     press(page, "Check-ups")
     section = card(page, "Balance")

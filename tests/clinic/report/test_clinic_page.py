@@ -88,11 +88,56 @@ def test_the_caseload_misses_no_pain_among_many_visits_and_no_silence(clinic_pag
     exports = [(each.exported(56), Clinic(each.plan.patient)) for each in (gone, hurt, busy)]
     expect(show_caseload(clinic_page, tmp_path, *exports)).to_have_text(
         [
-            re.compile(r"busy.*Mild pain: 1.*7 of 7"),
             re.compile(r"hurt.*Earlier: strong pain.*No visit since 2 Mar 2026"),
+            re.compile(r"busy.*Mild pain: 1.*7 of 7"),
             re.compile(r"gone.*No visit since 2 Mar 2026"),
         ]
     )
+
+
+def patient_with(code, answers_by_day, exported_day):
+    diary = Diary(patient=code)
+    for day, answers in answers_by_day.items():
+        diary.visit(day, answers=answers)
+    return diary.exported(exported_day), Clinic(code)
+
+
+def test_warning_signs_lead_the_caseload_and_old_exports_end_it(clinic_page, tmp_path):
+    fine, signs = {"pain_after": "fine"}, {"feeling": "warning_signs"}
+    lines = show_caseload(
+        clinic_page,
+        tmp_path,
+        patient_with("old", {9: {"pain_after": "strong_pain"}}, 10),
+        patient_with("well", {59: fine}, 60),
+        patient_with("sore", {59: {"pain_after": "mild_pain"}}, 60),
+        patient_with("signs-earlier", {45: signs, 59: fine}, 60),
+        patient_with("signs-old", {9: signs}, 10),
+    )
+    expect(lines.get_by_role("button")).to_have_text(["signs-earlier", "signs-old", "sore", "well", "old"])
+    expect(lines.filter(has_text="Old export")).to_have_count(2)
+
+
+def test_a_receipt_marks_a_patient_discharged_until_they_exercise_again(clinic_page, tmp_path):
+    page, diary, stick = clinic_page, Diary(patient=CLINIC.patient), tmp_path / "stick"
+    diary.visit(0)
+    show_caseload(page, tmp_path, (diary.exported(1), CLINIC))
+    press(page, CLINIC.patient)
+    press(page, "Discharge or replace")
+    page.get_by_label("I have filed this export").check()
+    download(page, "Save the receipt", stick)
+    press(page, "← Caseload")
+    expect(card(page, "1 discharged")).to_contain_text(CLINIC.patient)
+
+    page.evaluate("localStorage.clear()")  # another computer has only the stick
+    page.reload()
+    enter_clinic(page, PASSPHRASE)
+    open_stick(page, stick)
+    expect(card(page, "1 discharged")).to_contain_text(CLINIC.patient)
+
+    diary.visit(2, answers={"pain_after": "strong_pain"})
+    (stick / "later.export").write_bytes(export_of(diary.exported(3), enrolment_of(CLINIC, tmp_path)))
+    open_stick(page, stick)
+    expect(card(page, "1 patient")).to_contain_text("Strong pain")
 
 
 def test_an_old_devices_export_does_not_hide_a_replacement_that_began_afresh(clinic_page, tmp_path):

@@ -18,6 +18,7 @@ def test_the_report_keeps_the_upper_and_lower_face_apart_and_shows_what_was_not_
     checks = [row_in(first, **findings()), row_in(second, **latest), row_in(third, stop_reason="poor_view")]
     store(tmp_path / "data", [*history, *checks])
     page = open_report(tmp_path / "data")
+    page.select_option("#period", "Everything")
     lower = f"{latest['lower_symmetry']:.2f}, {WEAK_SIDE} moves less"
     expect(card(page, "Check-ups")).to_contain_text(f"upper face 0.97; lower face {lower}")
     press(page, "Check-ups")

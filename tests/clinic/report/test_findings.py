@@ -33,13 +33,25 @@ def test_dose_counts_prescribed_days_and_not_the_day_of_the_export(last_week):
         diary.visit(day, repetitions)
     diary.visit(4, 4)
     findings = last_week(diary, 6)
-    assert statuses(findings) == "done part missed rest done rest open"
-    assert totals(findings) == (27, 40, 0)
+    assert statuses(findings) == "done part missed extra done rest open"
+    assert totals(findings) == (24, 40, 0)
+    assert (findings["dose"]["extra"], findings["dose"]["otherDays"]) == (3, 1)
     assert (findings["dose"]["daysActive"], findings["dose"]["daysDue"], findings["dose"]["movingS"]) == (
         3,
         4,
         81,
     )
+
+
+def test_more_of_one_exercise_or_on_one_day_makes_up_for_no_other(last_week):
+    diary = Diary(exercises=[{"name": name, "sets": 1} for name in ("cup", "switch", "cane")])
+    for day in range(3):
+        diary.visit(day, 36)
+    findings = last_week(diary, 4)
+    assert statuses(findings) == "part part part missed open"
+    assert (*totals(findings), findings["dose"]["extra"]) == (30, 120, 0, 78)
+    amounts = [(each["name"], each["done"], each["extra"]) for each in findings["dose"]["exercises"]]
+    assert amounts == [("cup", 30, 78), ("switch", 0, 0), ("cane", 0, 0)]
 
 
 def test_each_day_is_held_to_the_plan_of_its_time(last_week):
@@ -166,7 +178,7 @@ def test_a_change_of_instrument_is_listed(last_week):
     (change,) = last_week(diary, 1)["changes"]
     assert change["texts"] == [
         "Pose model movenet → blazepose",
-        "Cup to mouth: now set to correct one fault in 2",
+        "Cup to mouth: now set to prompt at one fault in 2",
     ]
 
 

@@ -11,10 +11,8 @@ from simulated.histories import write_history
 from edge_coach.clinic.pages import write_report
 from edge_coach.clinic.report.page import render_plain_report
 from edge_coach.errors import CoachError
-from edge_coach.plan.model import Plan
-from edge_coach.plan.yaml_file import read_yaml
 from edge_coach.records import rows
-from tests.clinic.report.diary import UNSEEN, Diary, peaks
+from tests.clinic.report.diary import UNSEEN, Diary
 
 FIRST_PAGE = [
     "Pain and early stops",
@@ -25,18 +23,6 @@ FIRST_PAGE = [
     "Changes of plan or set-up",
 ]
 AWKWARD = '=1+1, "</script><img src=picture.png>'
-
-
-@pytest.fixture
-def show(page, tmp_path):
-    def show_(diary, day):
-        contents, path = diary.exported(day), tmp_path / "report.html"
-        path.write_bytes(b"".join(render_plain_report(contents.results_json(), contents.traces_json())))
-        page.goto(path.as_uri())
-        card(page, "Dose").wait_for()
-        return page
-
-    return show_
 
 
 def visit_every_tab(page):
@@ -88,6 +74,7 @@ def test_a_stray_session_leaves_the_trends_but_not_the_dose_and_stays_out(show, 
     press(page, "Sessions")
     page.get_by_role("checkbox").first.uncheck()
     page.reload()
+    press(page, "Overview")
     expect(card(page, "Trends")).to_contain_text("1 session left out")
     expect(card(page, "Trends")).not_to_contain_text("150")
     expect(card(page, "Compensation")).to_contain_text("0% of 10 judged")
@@ -174,46 +161,6 @@ def test_results_salvaged_without_their_visit_or_session_are_still_shown(show, t
     press(page, "Notes and CSV")
     with download(page, "Repetitions (14)", tmp_path).open(encoding="utf-8-sig", newline="") as file:
         assert [row["exercise"] for row in csv.DictReader(file)] == ["cup"] * 10 + [""] * 4
-
-
-def test_a_new_threshold_shows_what_it_would_have_flagged(show):
-    diary = Diary()
-    diary.visit(0, [*(peaks(forward_deg=each) for each in (3, 5, 7, 11)), UNSEEN])
-    page = show(diary, 0)
-    press(page, "Plan")
-    preview = page.locator("output[name=forward_deg]")
-    expect(preview).to_have_text("25% (1 of 4)")
-    card(page, "Thresholds for compensation").get_by_label("Forward lean").fill("5")
-    expect(preview).to_have_text("75% (3 of 4)")
-    page.get_by_text("Thresholds for this exercise only").click()
-    card(page, "Exercises").get_by_label("Forward lean").fill("6,5°")
-    expect(preview).to_have_text("50% (2 of 4)")
-
-
-def test_the_form_keeps_to_the_plans_limits_and_saves_a_plan_that_the_coach_reads(show, tmp_path):
-    diary = Diary()
-    page = show(diary, 0)
-    press(page, "Plan")
-    mistakes = {
-        "repetitions": ("31", "1 to 30"),
-        "sets": ("1,5", "whole"),
-        "phones.therapist": ("ask Jo", "only the number"),
-    }
-    for name, (typed, advice) in mistakes.items():
-        box = page.locator(f"[name='{name}']")
-        was = box.input_value()
-        box.fill(typed)
-        assert advice in box.evaluate("box => box.validationMessage")
-        box.fill(was)
-    press(page, "Add an exercise")
-    press(page, "Move up")
-    page.get_by_label("Sun").uncheck()
-    press(page, "Overview")
-    press(page, "Plan")
-    expect(card(page, "Your changes")).to_contain_text("Move the cane added")
-    saved = read_yaml(download(page, "Save the plan file", tmp_path), Plan)
-    changes = {"revision": 1, "days": "Mon-Sat", "exercises": ["cane", *diary.plan.exercises]}
-    assert saved == Plan.model_validate(dict(diary.plan) | changes)
 
 
 @pytest.mark.parametrize(

@@ -30,8 +30,7 @@ def make_passphrase(page):
     type_passphrase(page, words)
     page.get_by_role("heading", name="Caseload").wait_for()
     page.go_back()  # must not show the sheet again
-    page.get_by_role("button", name="Unlock").wait_for()
-    type_passphrase(page, words)
+    expect(page.get_by_role("heading", level=1)).to_have_text("Caseload")
     return words
 
 
@@ -71,7 +70,7 @@ def test_a_patient_goes_from_enrolment_to_discharge(clinic_page, tmp_path, monke
     stick, data, neighbour = tmp_path / "stick", tmp_path / "device", tmp_path / "neighbour"
     words = make_passphrase(page)
     enrol(page, "Q-2", stick)
-    command("enrol", stick / "setup.json", "--data", neighbour)
+    command("enrol", *stick.glob("setup-*.json"), "--data", neighbour)
     enrol(page, "P-1", stick)
     assert "P-1 is enrolled" in command("export", "--data", data, "--out", stick)
     assert PlanStore(data).current().phones.emergency == "999"
@@ -105,7 +104,7 @@ def test_a_patient_goes_from_enrolment_to_discharge(clinic_page, tmp_path, monke
     page.get_by_label("Sets").first.fill("3")
     stale = download(page, "Save the plan file", stick).read_text()
     card(page, "Thresholds for compensation").get_by_label("Shoulder hike").fill("2,5")
-    newest = download(page, "Save the plan file", stick, "plan (1).json").read_text()
+    newest = download(page, "Save the plan file", stick).read_text()
     assert "has been changed" in offer(with_a_bit_flipped(newest), data, tmp_path / "tampered")
     offer(newest, neighbour, tmp_path / "other")
     neighbours = json.loads((neighbour / "enrolment.json").read_text())["enrolment"]

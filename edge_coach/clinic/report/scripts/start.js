@@ -2,8 +2,11 @@
 
 import { fromBase64, unpackJson } from "./base/bytes.js";
 import { blockText, storedValue } from "./base/page.js";
-import { goTo, showScreen } from "./base/screens.js";
+import { remember } from "./base/place.js";
+import { goTo, showPlace } from "./base/screens.js";
+import { tellLongTables } from "./base/widgets.js";
 import { unlockClinicScreen, welcomeScreen } from "./clinic/passphrase.js";
+import { guardUnsavedEdits } from "./plan/drafts.js";
 import { openReport } from "./views/report.js";
 
 function start() {
@@ -12,5 +15,10 @@ function start() {
   else goTo(storedValue("clinic") ? unlockClinicScreen : welcomeScreen);
 }
 
-addEventListener("popstate", showScreen);
+history.scrollRestoration = "manual"; // the browser would scroll before the screen is drawn
+addEventListener("popstate", showPlace);
+addEventListener("scrollend", () => remember({ scrollY }));
+addEventListener("beforeprint", tellLongTables);
+addEventListener("afterprint", tellLongTables);
+addEventListener("beforeunload", guardUnsavedEdits);
 addEventListener("DOMContentLoaded", start);

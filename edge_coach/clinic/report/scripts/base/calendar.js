@@ -11,6 +11,11 @@ export function wallMs(isoTime) {
   return Date.parse(`${isoTime.slice(0, 19)}Z`);
 }
 
+/** What this computer's clock reads, likewise. */
+export function wallNowMs() {
+  return Date.now() - 60_000 * new Date().getTimezoneOffset();
+}
+
 export function dayOf(ms) {
   return Math.floor(ms / DAY_MS);
 }

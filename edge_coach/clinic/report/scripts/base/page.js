@@ -1,5 +1,6 @@
 // What the page was given, what the browser keeps for it, and the files it saves.
 
+import { wallNowMs } from "./calendar.js";
 import { el } from "./dom.js";
 
 export function blockText(id) {
@@ -26,10 +27,20 @@ export function storedValue(name) {
   }
 }
 
+let lastSavedMs = 0;
+
+/**
+ * Saves a file, and returns its name. The time is added to that, never the same twice: a browser would
+ * call a second file "plan (1)", and the page would name the first.
+ */
 export function saveFile(name, text) {
-  el("a", { download: name, href: URL.createObjectURL(new Blob([text])) }).click();
+  lastSavedMs = Math.max(wallNowMs(), lastSavedMs + 1000);
+  const time = new Date(lastSavedMs).toISOString().slice(0, 19).replace("T", "-").replaceAll(":", "");
+  const download = name.replace(/\.\w+$/, `-${time}$&`);
+  el("a", { download, href: URL.createObjectURL(new Blob([text])) }).click();
+  return download;
 }
 
 export function saveJson(name, value) {
-  saveFile(name, `${JSON.stringify(value, null, 2)}\n`);
+  return saveFile(name, `${JSON.stringify(value, null, 2)}\n`);
 }

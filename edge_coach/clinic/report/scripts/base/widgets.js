@@ -2,6 +2,7 @@
 
 import { el, fill } from "./dom.js";
 import { UserError } from "./errors.js";
+import { place, remember } from "./place.js";
 import { whole } from "./wording.js";
 
 const ROWS_AT_ONCE = 50;
@@ -10,6 +11,13 @@ const TONE_SIGNS = { alert: "▲", caution: "◆", plain: "○", good: "✓", un
 
 export function card(title, ...children) {
   return el("section", { class: "card", "aria-label": title }, el("h2", {}, title), children);
+}
+
+/** Content behind a title. It opens by itself to show a refused entry. */
+export function folded(title, isOpen, ...children) {
+  const details = el("details", { open: isOpen }, el("summary", {}, title), children);
+  details.addEventListener("invalid", () => (details.open = true), { capture: true });
+  return details;
 }
 
 export function note(...children) {
@@ -64,18 +72,39 @@ export function table(headings, rows) {
   return el("div", { class: "table" }, grid);
 }
 
-/** A table that starts short, since years of rows would take seconds to lay out. */
+/** A table that starts short, since years of rows would take seconds to lay out. It is printed whole. */
 export function longTable(headings, items, cellsOf, atFirst = ROWS_AT_ONCE) {
-  const holder = el("div");
-  const draw = (count) => {
-    const more = () => {
-      draw(count + ROWS_AT_ONCE);
-      moveFocusTo(holder.querySelector("tbody").rows[count]);
-    };
-    const rest = note(`${whole(count)} of ${whole(items.length)} shown. `, button("Show more", more, "link"));
+  const memo = `rows of ${headings.map((each) => each.text ?? each)}`;
+  const shownCount = () => place()[memo] ?? atFirst;
+  const showMore = () => {
+    const count = shownCount();
+    remember({ [memo]: count + ROWS_AT_ONCE });
+    moveFocusTo(draw().querySelector("tbody").rows[count]);
+  };
+  const draw = (count = shownCount()) => {
+    const rest = note(
+      `${whole(count)} of ${whole(items.length)} shown. `,
+      button("Show more", showMore, "link"),
+    );
     return fill(holder, table(headings, items.slice(0, count).map(cellsOf)), count < items.length && rest);
   };
-  return draw(atFirst);
+  const holder = el("div", {
+    class: "long",
+    onbeforeprint: () => draw(Infinity),
+    onafterprint: () => draw(),
+  });
+  return draw();
+}
+
+/** Passes the window's `beforeprint` or `afterprint` on to the long tables. */
+export function tellLongTables({ type }) {
+  for (const holder of document.querySelectorAll(".long")) holder.dispatchEvent(new Event(type));
+}
+
+/** Shows what a press has drawn elsewhere on the page. */
+export function reveal(node) {
+  moveFocusTo(node);
+  node.scrollIntoView();
 }
 
 export function moveFocusTo(node) {
@@ -124,5 +153,14 @@ export function taskForm(submitLabel, submit, ...children) {
     actions(submitButton),
     status.node,
   );
+  return form;
+}
+
+/** A form that saves a file. Only its button does: Enter in a field would save a half-made one. */
+export function fileForm(submitLabel, submit, ...children) {
+  const form = taskForm(submitLabel, submit, children);
+  form.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target.matches("input, select")) event.preventDefault();
+  });
   return form;
 }

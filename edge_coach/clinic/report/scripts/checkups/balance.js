@@ -5,7 +5,7 @@ import { fromBase64 } from "../base/bytes.js";
 import { dayText, whenText } from "../base/calendar.js";
 import { el, fill, svg } from "../base/dom.js";
 import { unknownFormat, UserError } from "../base/errors.js";
-import { badge, button, longTable, moveFocusTo, note, numeric, table } from "../base/widgets.js";
+import { badge, button, longTable, note, numeric, reveal, table } from "../base/widgets.js";
 import { counted, figure, nameIn, sentenceCase, STOP_NAMES } from "../base/wording.js";
 import { chart, colour, lineChart } from "../views/charts.js";
 
@@ -18,12 +18,8 @@ export const BALANCE_SECTION = {
   render(rows) {
     const detail = el("div", { class: "balance" });
     const show = (row) => fill(detail, row && balanceDetail(row));
-    const showAndGo = (row) => {
-      moveFocusTo(show(row));
-      detail.scrollIntoView();
-    };
     show(rows.findLast(isWholeBalance) ?? rows.findLast(({ path }) => path));
-    return [detail, balanceTrend(rows), balanceAttempts(rows, showAndGo)];
+    return [detail, balanceTrend(rows), balanceAttempts(rows, (row) => reveal(show(row)))];
   },
 };
 

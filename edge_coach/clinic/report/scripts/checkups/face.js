@@ -3,7 +3,7 @@
 import { isKnown, newestFirst } from "../base/arithmetic.js";
 import { dayText, whenText } from "../base/calendar.js";
 import { el, fill } from "../base/dom.js";
-import { badge, button, facts, longTable, moveFocusTo, note, numeric, table } from "../base/widgets.js";
+import { badge, button, facts, longTable, note, numeric, reveal, table } from "../base/widgets.js";
 import { counted, figure, nameIn, sentenceCase, STOP_NAMES } from "../base/wording.js";
 import { chart, colour, lineChart, SERIES_STYLES } from "../views/charts.js";
 
@@ -28,7 +28,7 @@ export const FACE_SECTION = {
     const detail = el("div", { class: "stack" });
     const show = (row) => fill(detail, row && faceDetail(row));
     show(rows.findLast(({ measured }) => measured));
-    return [detail, faceTrends(rows), faceAttempts(rows, (row) => moveFocusTo(show(row)))];
+    return [detail, faceTrends(rows), faceAttempts(rows, (row) => reveal(show(row)))];
   },
 };
 
@@ -59,7 +59,7 @@ function faceDetail(row) {
       return [title, "", "", badge("caution", `Not measured: ${cause}`), "", ""];
     }
     return [
-      button(title, () => moveFocusTo(show(name)), "link"),
+      button(title, () => reveal(show(name)), "link"),
       FACE_REGIONS[take.region],
       figure(take.symmetry, 2),
       `${sentenceCase(take.weak_side ?? "neither")}${take.borderline ? " (borderline)" : ""}`,

@@ -1,8 +1,9 @@
 // The clinic's home screen.
 
 import { isKnown, ratio } from "../base/arithmetic.js";
-import { longDate } from "../base/calendar.js";
-import { el } from "../base/dom.js";
+import { dayOf, longDate, wallNowMs } from "../base/calendar.js";
+import { el, fill } from "../base/dom.js";
+import { placeBeforeReload } from "../base/place.js";
 import { goTo, pageHeader, showScreen } from "../base/screens.js";
 import {
   actions,
@@ -17,18 +18,32 @@ import {
   table,
 } from "../base/widgets.js";
 import { counted, percent, UNKNOWN } from "../base/wording.js";
+import { hasUnsavedEdits } from "../plan/drafts.js";
+import { rankedCases } from "../records/urgency.js";
 import { concernBadges, FIRST_PAGE_ROWS } from "../views/overview.js";
-import { openReport } from "../views/report.js";
+import { openReport, screenOf } from "../views/report.js";
 import { noVisitsText } from "../views/sentences.js";
+import { isDischarged, latestPlan, readSealedFiles, recallFiles } from "./device-files.js";
 import { WrongPassphrase } from "./exports.js";
-import { newKeysScreen, showEnrolment } from "./hand-over.js";
+import { ENROLMENT_SCREEN, newKeysScreen, showEnrolment } from "./hand-over.js";
 import { readStick } from "./stick.js";
+
+const HEADINGS = [
+  "Patient",
+  "Pain and early stops",
+  "Dose",
+  numeric("Days"),
+  numeric("Compensated"),
+  "Results up to",
+];
 
 export function caseloadScreen(clinic) {
   const status = statusLine();
   const onchange = ({ target }) =>
     status.run("Reading the stick…", async () => {
       clinic.stick = await readStick([...target.files], clinic.ring);
+      const sealed = await readSealedFiles([...target.files]);
+      await Promise.all(clinic.stick.patients.map(({ source }) => recallFiles(source.device, sealed)));
       showScreen();
     });
   const folder = el("input", { type: "file", id: "stick", webkitdirectory: true, hidden: true, onchange });
@@ -40,14 +55,18 @@ export function caseloadScreen(clinic) {
     hidden: true,
     onchange,
   });
-  const open = (patient) => status.run("Opening…", () => openReport(patient.source, clinic));
+  const open = (patient, isResumed) =>
+    status.run("Opening…", () => openReport(patient.source, clinic, isResumed));
+  const lastRead = clinic.stick?.patients.find(({ source }) => placeBeforeReload(screenOf(source)));
   const hint =
     "Choose the stick itself. If the browser asks to “upload”, agree: the files stay on this computer.";
   return [
     pageHeader(
       "Caseload",
       "Each patient's last week up to their newest export, pain first",
-      button("Enrol a patient", () => showEnrolment(clinic)),
+      button(hasUnsavedEdits(ENROLMENT_SCREEN) ? "Finish enrolling" : "Enrol a patient", () =>
+        showEnrolment(clinic),
+      ),
       button("New keys for a device", () => goTo(() => newKeysScreen(clinic))),
       button("Lock", () => location.reload()),
     ),
@@ -60,41 +79,49 @@ export function caseloadScreen(clinic) {
         actions(
           button("Open a stick", () => folder.click(), "primary"),
           button("Choose files", () => files.click()),
+          lastRead &&
+            button(`Back to where you were in ${lastRead.record.patient}`, () => open(lastRead, true)),
         ),
         [folder, files, note(hint), status.node],
       ),
-      clinic.stick && [refusedCard(clinic.stick.refused), patientsCard(clinic.stick.patients, open)],
+      clinic.stick && [refusedCard(clinic.stick.refused), patientCards(clinic, open)],
     ),
   ];
 }
 
-function patientsCard(patients, open) {
-  if (!patients.length)
+function patientCards({ stick }, open) {
+  if (!stick.patients.length)
     return card("No patients", el("p", {}, "There is no export here that this passphrase opens."));
-  const headings = [
-    "Patient",
-    "Pain and early stops",
-    "Dose",
-    numeric("Days"),
-    numeric("Compensated"),
-    "Results up to",
-  ];
-  const list = table(
-    headings,
-    patients.map((each) => caseLine(each, open)),
-  );
-  const oninput = ({ target }) => {
-    const wanted = target.value.trim().toLowerCase();
-    const rows = list.querySelector("tbody").rows;
-    patients.forEach(({ record }, at) => (rows[at].hidden = !record.patient.toLowerCase().includes(wanted)));
+  const cases = rankedCases(stick.patients, dayOf(wallNowMs()));
+  const discharged = cases.filter(({ source, record }) => isDischarged(source.device, record));
+  const current = cases.filter((each) => !discharged.includes(each));
+  const lists = el("div", { class: "stack" });
+  const draw = () => {
+    const isWanted = ({ record }) => record.patient.toLowerCase().includes(search.value.trim().toLowerCase());
+    const list = (title, some) =>
+      some.length > 0 &&
+      card(
+        title,
+        table(
+          HEADINGS,
+          some.filter(isWanted).map((each) => caseLine(each, open)),
+        ),
+      );
+    stick.search = search.value;
+    return fill(
+      lists,
+      list(counted(current.length, "patient"), current),
+      list(`${discharged.length} discharged`, discharged),
+    );
   };
   const search = el("input", {
     type: "search",
     placeholder: "Find a code",
     "aria-label": "Find a code",
-    oninput,
+    value: stick.search,
+    oninput: draw,
   });
-  return card(counted(patients.length, "patient"), actions(search), list);
+  return [actions(search), draw()];
 }
 
 function caseLine(patient, open) {
@@ -112,9 +139,28 @@ function caseLine(patient, open) {
     button(record.patient, () => open(patient), "link"),
     el("span", { class: "badges" }, marks, !concerns.length && quiet),
     el("span", { class: "preview" }, meter(share), percent(share)),
-    dose.daysDue ? `${dose.daysActive} of ${dose.daysDue}` : UNKNOWN,
+    [
+      dose.daysDue ? `${dose.daysActive} of ${dose.daysDue}` : UNKNOWN,
+      dose.otherDays > 0 && note(`+${dose.otherDays} other`),
+    ],
     percent(compensation.any.share),
-    isKnown(record.exportedMs) ? longDate(record.lastDay) : "Clock not set",
+    el(
+      "span",
+      { class: "badges" },
+      isKnown(record.exportedMs) ? longDate(record.lastDay) : "Clock not set",
+      statusBadges(patient),
+    ),
+  ];
+}
+
+function statusBadges({ source, record, isOld }) {
+  const latest = latestPlan(source.device, record);
+  return [
+    isDischarged(source.device, record)
+      ? badge("plain", "Discharged")
+      : isOld && badge("unknown", "Old export"),
+    latest !== record.plan && badge("plain", `Plan ${latest.revision} to deliver`),
+    hasUnsavedEdits(screenOf(source)) && badge("caution", "Plan edits not saved"),
   ];
 }
 

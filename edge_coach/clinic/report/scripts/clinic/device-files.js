@@ -1,43 +1,99 @@
-// The files that the page saves for a device. None has the patient's code in its name.
+// Saves the files for a device, and recalls those saved before. None has the patient's code in its name.
 
 import { toBase64 } from "../base/bytes.js";
 import { saveJson, storedValue, storeValue } from "../base/page.js";
-import { FILE_VERSION, PURPOSES, seal } from "./keys.js";
+import { completePlan } from "../records/upgrade.js";
+import { FILE_VERSION, PURPOSES, seal, unseal } from "./keys.js";
 
 const UNRECEIPTED_TABLES = ["health", "traces"];
+const SEALED_START = /^\s*\{\s*"format"\s*:\s*"edge-coach-(plan|receipt)"/;
+const MAX_SEALED_BYTES = 32e6;
+
+// What the clinic has saved for each enrolment, here or on the stick.
+const savedPlans = new Map(); // the one with the highest revision
+const receiptedIds = new Map();
 
 function saveKeys(name, kind, { salt, enrolment, keys }, contents) {
   const written = Object.fromEntries(PURPOSES.map((purpose) => [purpose, toBase64(keys[purpose])]));
   const format = `edge-coach-${kind}`;
-  saveJson(name, { format, version: FILE_VERSION, salt, enrolment, keys: written, ...contents });
+  return saveJson(name, { format, version: FILE_VERSION, salt, enrolment, keys: written, ...contents });
 }
 
 export function saveSetUp(device, plan) {
-  saveKeys("setup.json", "setup", device, { patient: plan.patient, plan });
+  return saveKeys("setup.json", "setup", device, { patient: plan.patient, plan });
 }
 
 export function saveNewKeys(device, patient) {
-  saveKeys("new-keys.json", "keys", device, { patient });
+  return saveKeys("new-keys.json", "keys", device, { patient });
 }
 
-async function saveSealed(purpose, { enrolment, keys }, value) {
+async function sealedFile(purpose, { enrolment, keys }, value) {
   const sealed = await seal(keys[purpose], purpose, value);
-  saveJson(`${purpose}.json`, { format: `edge-coach-${purpose}`, version: FILE_VERSION, enrolment, sealed });
+  return { format: `edge-coach-${purpose}`, version: FILE_VERSION, enrolment, sealed };
+}
+
+/** Keeps a sealed file in the browser, where it can be read only with the passphrase. */
+async function keep(device, file) {
+  storeValue(`${file.format}/${device.enrolment}`, file);
+  await recallFiles(device);
 }
 
 /** Saves a sealed plan. Each save is a revision higher, so that a second thought always wins. */
 export async function savePlan(device, plan) {
   const memo = `revision/${device.enrolment}`;
-  const revision = Math.max(plan.revision, storedValue(memo) ?? 0) + 1;
-  await saveSealed("plan", device, { ...plan, revision });
+  const revision = Math.max(plan.revision, device.revision, storedValue(memo) ?? 0) + 1;
+  const file = await sealedFile("plan", device, { ...plan, revision });
   storeValue(memo, revision);
-  return revision;
+  await keep(device, file);
+  return { name: saveJson(`plan-${revision}.json`, file), revision };
 }
 
-export function saveReceipt(device, { patient, tables }) {
+export async function saveReceipt(device, { patient, tables }) {
   const rows = Object.entries(tables).flatMap(([name, each]) =>
-    UNRECEIPTED_TABLES.includes(name) ? [] : each,
+    UNRECEIPTED_TABLES.includes(name) ? [] : each.filter(({ isUnfiled }) => !isUnfiled),
   );
-  const results = rows.map(({ id, ended }) => (ended === false ? `${id}/open` : id));
-  return saveSealed("receipt", device, { patient, results });
+  const receiptOf = (some) => {
+    const results = some.map(({ id, ended }) => (ended === false ? `${id}/open` : id));
+    return sealedFile("receipt", device, { patient, results });
+  };
+  await keep(device, await receiptOf(tables.visits.slice(-1))); // a whole one would fill the browser's store
+  return saveJson("receipt.json", await receiptOf(rows));
+}
+
+/** Reads the plan files and receipts among a stick's files. Any other file is passed over. */
+export async function readSealedFiles(files) {
+  const read = async (file) =>
+    SEALED_START.test(await file.slice(0, 100).text()) ? JSON.parse(await file.text()) : [];
+  const candidates = files.filter(({ name, size }) => /\.json/i.test(name) && size <= MAX_SEALED_BYTES);
+  return (await Promise.all(candidates.map((file) => read(file).catch(() => [])))).flat();
+}
+
+/** Learns what has been saved for a device: in this browser, and by anyone in a stick's sealed files. */
+export async function recallFiles({ enrolment, keys }, onStick = []) {
+  const opened = async (purpose, read) => {
+    const format = `edge-coach-${purpose}`;
+    const own = [storedValue(`${format}/${enrolment}`), ...onStick].filter(
+      (file) => file?.format === format && file.enrolment === enrolment,
+    );
+    const open = ({ sealed }) => unseal(keys[purpose], purpose, sealed).then(read);
+    return (await Promise.allSettled(own.map(open))).flatMap(({ value }) => (value ? [value] : []));
+  };
+  for (const plan of await opened("plan", completePlan)) {
+    if (plan.revision > (savedPlans.get(enrolment)?.revision ?? 0)) savedPlans.set(enrolment, plan);
+  }
+  for (const ids of await opened("receipt", ({ results }) => results.map((mark) => mark.split("/")[0]))) {
+    receiptedIds.set(enrolment, new Set([...(receiptedIds.get(enrolment) ?? []), ...ids]));
+  }
+}
+
+/** The plan to build on: one that was saved and has not reached the device, or else the device's own. */
+export function latestPlan(device, { plan }) {
+  const saved = savedPlans.get(device?.enrolment);
+  return saved?.revision > plan.revision ? saved : plan;
+}
+
+/** Whether a receipt has been saved, with no visit since. */
+export function isDischarged({ enrolment }, { tables: { visits } }) {
+  const ids = receiptedIds.get(enrolment);
+  return Boolean(ids) && visits.slice(-1).every(({ id }) => ids.has(id));
 }

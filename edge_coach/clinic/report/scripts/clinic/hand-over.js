@@ -2,34 +2,50 @@
 
 import { el } from "../base/dom.js";
 import { goTo, narrowScreen, pageHeader } from "../base/screens.js";
-import { actions, button, card, checkbox, taskForm } from "../base/widgets.js";
+import { actions, button, card, checkbox, fileForm } from "../base/widgets.js";
 import { counted } from "../base/wording.js";
 import { setting } from "../plan/controls.js";
+import { draftOf } from "../plan/drafts.js";
 import { planFields } from "../plan/form.js";
 import { PLAN_SCHEMA, PRODUCT } from "../product.js";
-import { saveNewKeys, saveReceipt, saveSetUp } from "./device-files.js";
+import { latestPlan, saveNewKeys, saveReceipt, saveSetUp } from "./device-files.js";
+
+export const ENROLMENT_SCREEN = "enrolment";
+const setUps = new Map(); // the last one saved for each code, since saving twice must not make two enrolments
 
 export function showEnrolment(clinic) {
-  const draft = { ...structuredClone(PRODUCT.defaultPlan), revision: 1 };
-  const devices = new Map(); // saving twice for one patient must not make two enrolments
+  const draft = draftOf(ENROLMENT_SCREEN, { ...PRODUCT.defaultPlan, revision: 1 });
   const save = async () => {
-    if (!devices.has(draft.patient)) devices.set(draft.patient, await clinic.newDevice(draft.patient));
-    saveSetUp(devices.get(draft.patient), draft);
-    return setUpAdvice("a free device");
+    const plan = structuredClone(draft.plan);
+    const earlier = setUps.get(plan.patient);
+    const device = earlier?.device ?? (await clinic.newDevice(plan.patient));
+    const name = saveSetUp(device, plan);
+    setUps.set(plan.patient, { device, name });
+    draft.saved = plan;
+    const replaced = earlier ? ` It replaces ${earlier.name}: delete that one.` : "";
+    return `${plan.patient}, ${plan.side} arm. ${setUpAdvice(name, "a free device")}${replaced}`;
   };
-  const code = setting(PLAN_SCHEMA, draft, "patient", { hint: "Your own reference. Never a name." });
-  const form = taskForm(
+  const code = setting(PLAN_SCHEMA, draft.plan, "patient", { hint: "Your own reference. Never a name." });
+  const form = fileForm(
     "Save the set-up file",
     save,
     card("Patient", el("div", { class: "fields" }, code)),
-    planFields(draft),
+    planFields(draft.plan),
   );
-  goTo(() => [pageHeader("Enrol a patient", "", caseloadButton(clinic)), el("main", {}, form)]);
+  const startAgain = button("Clear the form", () => {
+    draft.saved = draft.plan;
+    showEnrolment(clinic);
+  });
+  const draw = () => [
+    pageHeader("Enrol a patient", "", startAgain, caseloadButton(clinic)),
+    el("main", {}, form),
+  ];
+  goTo(draw, { screen: ENROLMENT_SCREEN });
 }
 
-function setUpAdvice(device) {
+function setUpAdvice(name, device) {
   return (
-    `It is in your downloads as setup.json. Move it to a stick, and plug that into ${device}. ` +
+    `It is in your downloads as ${name}. Move it to a stick, and plug that into ${device}. ` +
     "It holds this patient's keys, so keep no copy."
   );
 }
@@ -45,9 +61,9 @@ export function caseloadButton(clinic) {
 export function newKeysScreen(clinic) {
   const draft = {};
   const save = async () => {
-    saveNewKeys(await clinic.newDevice(draft.patient), draft.patient);
+    const name = saveNewKeys(await clinic.newDevice(draft.patient), draft.patient);
     return (
-      "It is in your downloads as new-keys.json. Move it to the boot partition of the device's SD card, " +
+      `It is in your downloads as ${name}. Move it to the boot partition of the device's SD card, ` +
       "start the device, and export again. Keep no copy."
     );
   };
@@ -58,7 +74,7 @@ export function newKeysScreen(clinic) {
       {},
       "After a lost passphrase, this moves a device to the one in use now. It keeps its results and its plan.",
     ),
-    taskForm(
+    fileForm(
       "Save the new keys",
       save,
       setting(PLAN_SCHEMA, draft, "patient", { hint: "Exactly as at enrolment" }),
@@ -68,14 +84,8 @@ export function newKeysScreen(clinic) {
 }
 
 export function handOverTab({ record, device }) {
-  const discharge = async () => {
-    await saveReceipt(device, record);
-    return sealedFileAdvice("receipt.json");
-  };
-  const replace = async () => {
-    saveSetUp(device, record.plan);
-    return setUpAdvice("the new device");
-  };
+  const discharge = async () => sealedFileAdvice(await saveReceipt(device, record));
+  const replace = () => setUpAdvice(saveSetUp(device, latestPlan(device, record)), "the new device");
   const held = `${counted(record.tables.sessions.length, "exercise session")} of ${record.patient}`;
   return [
     card(
@@ -86,7 +96,7 @@ export function handOverTab({ record, device }) {
         `A receipt tells the device that the clinic has these ${held}, ` +
           `so that it can be wiped for the next patient. It covers nothing done after this export.`,
       ),
-      taskForm(
+      fileForm(
         "Save the receipt",
         discharge,
         checkbox("I have filed this export with the patient's records", { required: true }),
@@ -101,7 +111,7 @@ export function handOverTab({ record, device }) {
           "A free device then takes over the plan and all the results in it. " +
           "If the old one may be in a stranger's hands, give the new one new keys afterwards.",
       ),
-      taskForm("Save the set-up file", replace),
+      fileForm("Save the set-up file", replace),
     ),
   ];
 }

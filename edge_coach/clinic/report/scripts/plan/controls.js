@@ -1,7 +1,7 @@
 // Form controls for the plan's settings. Their limits and choices come from the plan's own JSON schema.
 
 import { isKnown } from "../base/arithmetic.js";
-import { el } from "../base/dom.js";
+import { el, fill } from "../base/dom.js";
 import { checkbox, labelled } from "../base/widgets.js";
 import { sentenceCase, settingName } from "../base/wording.js";
 import { PLAN_SCHEMA, PRODUCT } from "../product.js";
@@ -19,7 +19,8 @@ export function ruleAt(schema, path) {
 
 /**
  * A labelled control that edits `draft` in place. `blank` says what leaving it blank means;
- * without that it must be filled in.
+ * without that it must be filled in. A refused entry stays in the draft as typed, so that it is refused
+ * again after a redraw.
  */
 export function setting(schema, draft, path, { blank, hint, titleOf = sentenceCase } = {}) {
   const keys = path.split(".");
@@ -35,13 +36,25 @@ export function setting(schema, draft, path, { blank, hint, titleOf = sentenceCa
   const shared = { required: !(rule.isOptional && isKnown(blank)), name: path };
   const control = rule.enum ? choiceBox(rule, shared, blank, titleOf) : textBox(rule, shared, blank);
   control.value = owner[key] ?? "";
-  control.addEventListener("input", () => {
-    const { value, problem } = readSetting(rule, control.value.trim());
+  const complaint = el("small", { class: "problem", "aria-live": "polite" });
+  const check = () => {
+    const typed = control.value.trim();
+    const { value = typed, problem } = readSetting(rule, typed);
     control.setCustomValidity(problem ?? (shared.required && value === null ? "Fill this in." : ""));
     control.ariaInvalid = String(Boolean(problem));
-    if (!problem) owner[key] = value;
-  });
-  return labelled(settingName(path), control, hint);
+    fill(complaint, problem);
+    return value;
+  };
+  control.addEventListener("input", () => (owner[key] = check()));
+  check();
+  const label = labelled(settingName(path), control, hint);
+  label.append(complaint);
+  return label;
+}
+
+/** Whether a draft's value for a number is an entry that the form has refused. */
+export function isRefused(value) {
+  return typeof value === "string";
 }
 
 function choiceBox(rule, shared, blank, titleOf) {

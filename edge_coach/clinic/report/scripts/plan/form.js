@@ -3,14 +3,12 @@
 import { isKnown } from "../base/arithmetic.js";
 import { WEEKDAYS } from "../base/calendar.js";
 import { el, fill } from "../base/dom.js";
-import { actions, button, card, checkbox, meter, moveFocusTo, note, table } from "../base/widgets.js";
+import { actions, button, card, checkbox, folded, moveFocusTo, note } from "../base/widgets.js";
 import { exerciseTitle, nameIn, sentenceCase, THRESHOLDS } from "../base/wording.js";
 import { PLAN_SCHEMA, PLANNED_CHECK_UPS, PRODUCT } from "../product.js";
 import { daysText } from "../records/changes.js";
-import { wouldFlag } from "../records/compensation.js";
-import { doneIn } from "../records/dose.js";
-import { tallyText } from "../views/sentences.js";
 import { newPrescription, PRESCRIPTION_SCHEMA, ruleAt, setting } from "./controls.js";
+import { thresholdFields } from "./thresholds.js";
 
 const SCHEDULE_NAMES = { fading: "Fade with success", always: "Every fault", never: "Never" };
 
@@ -18,20 +16,20 @@ const SCHEDULE_NAMES = { fading: "Fade with success", always: "Every fault", nev
 export function planFields(draft, inForce = draft, sessions = []) {
   const field = (path, options) => setting(PLAN_SCHEMA, draft, path, options);
   const fields = (...children) => el("div", { class: "fields" }, children);
-  const preview = thresholdTable(draft, inForce, sessions, field);
-  const exercises = exerciseList(draft, preview.refresh);
+  const preview = thresholdFields(draft, inForce, sessions, field);
+  const exercises = exerciseList(draft);
   const parts = [
     card("Exercises", exercises, fields(field("side"), daysField(draft))),
     card("Thresholds for compensation", preview.node),
     card(
-      "Spoken corrections",
+      "Spoken prompts",
       fields(
         field("feedback.schedule", {
           titleOf: (key) => nameIn(SCHEDULE_NAMES, key),
           hint: "Faults are recorded either way",
         }),
         field("feedback.success_percent", { hint: "Repetitions with no compensation" }),
-        field("feedback.days_per_step", { hint: "In a row, before corrections get rarer" }),
+        field("feedback.days_per_step", { hint: "In a row, before prompts get rarer" }),
         field("feedback.rarest", { hint: "One in this many faults" }),
       ),
     ),
@@ -65,25 +63,25 @@ function checkUpFields(name, field) {
 }
 
 function daysField(draft) {
-  const onchange = () => {
+  const oninput = () => {
     draft.days = WEEKDAYS.filter((_, at) => boxes[at].control.checked);
     boxes[0].control.setCustomValidity(draft.days.length ? "" : "Choose at least one day.");
   };
   const boxes = WEEKDAYS.map((day) =>
-    checkbox(daysText([day]), { checked: draft.days.includes(day), onchange }),
+    checkbox(daysText([day]), { checked: draft.days.includes(day), oninput }),
   );
-  onchange();
+  oninput();
   return el("fieldset", { class: "weekdays" }, el("legend", {}, "Days"), boxes);
 }
 
-function exerciseList({ exercises }, onchange) {
+function exerciseList({ exercises }) {
   const { minItems, maxItems } = PLAN_SCHEMA.properties.exercises;
   const list = el("div");
   const rows = new Map(); // kept, so that a move loses nothing half typed
   const change = (edit) => () => {
     edit();
     draw();
-    onchange();
+    list.dispatchEvent(new Event("input", { bubbles: true }));
     moveFocusTo(list);
   };
   const draw = () => {
@@ -117,46 +115,9 @@ function prescriptionFields(draft) {
     field("target_percent", { blank: "Comfortable" }),
     field("view", { blank: "Usual" }),
   ];
-  const summary = el("summary", {}, "Thresholds for this exercise only");
-  const folded = el(
-    "details",
-    { open: Object.values(draft.thresholds).some(isKnown) },
-    summary,
-    el("div", { class: "fields" }, own),
-  );
-  folded.addEventListener("invalid", () => (folded.open = true), { capture: true });
-  return [el("div", { class: "prescription" }, dose), folded];
-}
-
-/** The threshold in force: the exercise's own, else the plan's, else the default. Null is none. */
-function limitIn(plan, exercise, key) {
-  const own = plan.exercises.find(({ name }) => name === exercise)?.thresholds;
-  const written = (each) => own?.[each] ?? plan.thresholds[each];
-  const isReplaced = isKnown(written(PRODUCT.defaultReplacedBy[key]));
-  return written(key) ?? (isReplaced ? null : PRODUCT.defaultThresholds[key]);
-}
-
-function thresholdTable(draft, inForce, sessions, field) {
-  const keys = Object.keys(THRESHOLDS);
-  const boxes = keys.map((key) =>
-    field(`thresholds.${key}`, { blank: `${PRODUCT.defaultThresholds[key] ?? "None"} (default)` }),
-  );
-  const advice =
-    "A compensation is a change from the patient's own rest beyond these. Higher is more lenient. " +
-    "A hike is the shoulder's rise beyond what the arm's height explains; a limit on the whole rise replaces it.";
-  if (!doneIn(sessions)) return { node: [note(advice), el("div", { class: "fields" }, boxes)], refresh() {} };
-  const flagged = (plan, key) => wouldFlag(sessions, key, ({ exercise }) => limitIn(plan, exercise, key));
-  const outputs = keys.map((key) => el("output", { name: key, class: "preview" }));
-  const refresh = () =>
-    keys.forEach((key, at) => {
-      const result = flagged(draft, key);
-      fill(outputs[at], meter(result.share, "caution"), el("strong", {}, tallyText(result)));
-    });
-  refresh();
-  const rows = keys.map((key, at) => [boxes[at], tallyText(flagged(inForce, key)), outputs[at]]);
-  const method =
-    "Counted from each repetition's peak in the chosen period. The coach also waits for a fault to last " +
-    "a moment, so its own count may differ.";
-  const headings = ["Threshold", "Would flag, as it stands", "Would flag, with this plan"];
-  return { node: [note(advice), table(headings, rows), note(method)], refresh };
+  const hasOwn = Object.values(draft.thresholds).some(isKnown);
+  return [
+    el("div", { class: "prescription" }, dose),
+    folded("Thresholds for this exercise only", hasOwn, el("div", { class: "fields" }, own)),
+  ];
 }

@@ -1,8 +1,9 @@
 // Changes of plan and of set-up, either of which can move a figure while the patient stays the same.
 
-import { flatten, groupBy } from "../base/arithmetic.js";
+import { flatten } from "../base/arithmetic.js";
 import { WEEKDAYS } from "../base/calendar.js";
 import { exerciseTitle, sentenceCase, settingName } from "../base/wording.js";
+import { pairExercises } from "../plan/pairing.js";
 import { PLANNED_CHECK_UPS } from "../product.js";
 
 const SET_UP_NAMES = {
@@ -48,30 +49,31 @@ function setUpChanges(sessions) {
 }
 
 export function correctionRate({ correct_every: every }) {
-  if (!every) return "correct no faults";
-  return every === 1 ? "correct every fault" : `correct one fault in ${every}`;
+  if (!every) return "prompt at no fault";
+  return every === 1 ? "prompt at every fault" : `prompt at one fault in ${every}`;
 }
 
 export function planChanges(before, after) {
   const general = ({ exercises, revision, version, ...settings }) => settings;
-  const [old, now] = [before, after].map(({ exercises }) => byExerciseTitle(exercises));
-  const exercises = [...new Set([...old.keys(), ...now.keys()])].flatMap((title) => {
-    if (!now.has(title)) return `${title} removed`;
-    if (!old.has(title)) return `${title} added, ${now.get(title).sets} × ${now.get(title).repetitions}`;
-    return settingChanges(old.get(title), now.get(title)).map((text) => `${title}: ${text}`);
+  const pairs = pairExercises(before.exercises, after.exercises);
+  const changed = before.exercises.flatMap((old) => {
+    const now = pairs.get(old);
+    if (!now) return `${numberedTitle(old, before)} removed`;
+    return settingChanges(old, now).map((text) => `${numberedTitle(now, after)}: ${text}`);
   });
-  const [oldOrder, order] = [old, now].map((each) =>
-    [...each.keys()].filter((t) => old.has(t) && now.has(t)),
-  );
-  const reordered = String(oldOrder) === String(order) ? [] : ["Exercises reordered"];
-  return [...exercises, ...reordered, ...settingChanges(general(before), general(after))];
+  const kept = before.exercises.flatMap((old) => pairs.get(old) ?? []);
+  const added = after.exercises
+    .filter((now) => !kept.includes(now))
+    .map((now) => `${numberedTitle(now, after)} added, ${now.sets} × ${now.repetitions}`);
+  const isInOrder = after.exercises.filter((now) => kept.includes(now)).every((now, at) => now === kept[at]);
+  const reordered = isInOrder ? [] : ["Exercises reordered"];
+  return [...changed, ...added, ...reordered, ...settingChanges(general(before), general(after))];
 }
 
-/** Maps titles to exercises, numbering one that a plan holds twice. */
-function byExerciseTitle(exercises) {
-  const groups = [...groupBy(exercises, ({ name }) => exerciseTitle(name))];
-  const titled = ([title, group]) => group.map((each, at) => [at ? `${title} (${at + 1})` : title, each]);
-  return new Map(groups.flatMap(titled));
+/** An exercise's title, with a number if the plan has listed it before. */
+function numberedTitle(prescription, { exercises }) {
+  const earlier = exercises.filter(({ name }) => name === prescription.name).indexOf(prescription);
+  return exerciseTitle(prescription.name) + (earlier ? ` (${earlier + 1})` : "");
 }
 
 function settingChanges(before, after) {

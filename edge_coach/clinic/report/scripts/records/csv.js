@@ -7,7 +7,7 @@ import { leftOutIds, repetitionsOf } from "./record.js";
 
 const BYTE_ORDER_MARK = "\uFEFF"; // without it Excel does not read UTF-8
 
-/** Each table that has rows in a period, as `{name, rows, text()}`. */
+/** Each sheet that has rows in a period, as `{name, rows, text()}`. */
 export function csvTables({ tables, salvagedSessions, patient }, period) {
   const sessions = within(period, tables.sessions);
   const withOwners = {
@@ -22,16 +22,25 @@ export function csvTables({ tables, salvagedSessions, patient }, period) {
     ...marked(row),
     content: row.stored,
     patient,
+    day: row.date.time?.slice(0, 10),
+    time_of_day: row.date.time?.slice(11, 19),
     session: sessionOf.get(row.session_id),
   });
-  return Object.entries(PRODUCT.csvTables)
-    .map(([name, columns]) => {
-      const rows = (withOwners[name] ?? within(period, tables[name]))
+  return Object.entries(PRODUCT.csvSheets)
+    .map(([name, { table, columns, parts }]) => {
+      const rows = (withOwners[table] ?? within(period, tables[table]))
         .filter((row) => !row.isStandIn)
-        .sort((a, b) => a.sequence - b.sequence);
+        .sort((a, b) => a.sequence - b.sequence)
+        .flatMap((row) => (parts ? withEachPart(row, parts) : row));
       return { name, rows, text: () => csvText(rows.map((row) => lineOf(sourceOf(row), columns))) };
     })
     .filter(({ rows }) => rows.length);
+}
+
+function withEachPart(row, field) {
+  const parts = row[field] ?? [];
+  const keyed = Array.isArray(parts) ? parts.map((part, at) => [at + 1, part]) : Object.entries(parts);
+  return keyed.map(([key, part]) => ({ ...row, key, part }));
 }
 
 /** The rows whose owner may lie in a period. One that has lost its owner goes by its own date. */

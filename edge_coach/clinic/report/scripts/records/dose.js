@@ -1,11 +1,14 @@
-// Repetitions done against those prescribed. A day counts as missed only if it is known to be.
+// Repetitions done against those prescribed. More of one exercise, or on one day, makes up for no other.
+// A day counts as missed only if it is known to be.
 
 import { groupBy, isKnown, ratio, sum } from "../base/arithmetic.js";
 import { weekdayOf } from "../base/calendar.js";
 import { within } from "./periods.js";
 import { repetitionsOf } from "./record.js";
 
-/** Each day of the period since the first visit, with its `status`, its `sessions` and what was `due`. */
+const LOST_EXERCISE = "unknown_exercise"; // of repetitions that were salvaged without their session
+
+/** Each day of the period since the first visit, with its `status`, its amounts and those of its `exercises`. */
 function doseDays(record, period) {
   const { visits } = record.tables;
   const sessions = everySession(record);
@@ -22,11 +25,36 @@ function doseDays(record, period) {
     while (dated[latest + 1]?.when.from <= day) latest++;
     const plan = dated[latest].plan ?? record.plan;
     const due = plan.days.includes(weekdayOf(day)) ? plan.exercises : [];
-    const found = { day, due, prescribed: prescribedIn(due), sessions: sessionsOn.get(day) ?? [] };
-    found.done = doneIn(found.sessions);
+    const exercises = exercisesOfDay(due, sessionsOn.get(day) ?? []);
+    const found = { day, exercises, ...amountsOf(exercises) };
     days.push({ ...found, status: dayStatus(found, inDoubt(day), day >= record.lastDay) });
   }
   return days;
+}
+
+/** For each exercise that was due or done: how many were `prescribed`, `done` of those, and `extra`. */
+function exercisesOfDay(due, sessions) {
+  const [asked, made] = [groupBy(due, ({ name }) => name), groupBy(sessions, ({ exercise }) => exercise)];
+  const exercises = [...new Set([...asked.keys(), ...made.keys()])].map((name) => {
+    const [prescribed, total] = [prescribedIn(asked.get(name) ?? []), doneIn(made.get(name) ?? [])];
+    return { name, prescribed, done: Math.min(total, prescribed), extra: Math.max(total - prescribed, 0) };
+  });
+  const lost = exercises.find(({ name }) => name === LOST_EXERCISE);
+  if (lost) {
+    // They may have been any exercise, so they count for whatever is short.
+    lost.done = Math.min(
+      lost.extra,
+      sum(exercises, ({ prescribed, done }) => prescribed - done),
+    );
+    lost.extra -= lost.done;
+  }
+  return exercises;
+}
+
+function amountsOf(parts) {
+  return Object.fromEntries(
+    ["prescribed", "done", "extra"].map((key) => [key, sum(parts, (part) => part[key])]),
+  );
 }
 
 function everySession({ tables, salvagedSessions }) {
@@ -40,10 +68,10 @@ function doubtfulDays(sessions) {
   return (day) => spans.some(({ from, to }) => from <= day && day <= to);
 }
 
-function dayStatus({ done, prescribed }, isInDoubt, isStillOpen) {
-  if (!prescribed) return "rest";
+function dayStatus({ done, prescribed, extra }, isInDoubt, isStillOpen) {
+  if (!prescribed) return extra ? "extra" : "rest";
   if (done >= prescribed) return "done";
-  if (done) return "part";
+  if (done || extra) return "part";
   if (isInDoubt) return "unknown";
   return isStillOpen ? "open" : "missed";
 }
@@ -66,14 +94,14 @@ export function doseOf(record, period) {
   const settled = days.filter(isSettled);
   const sessions = within(period, everySession(record));
   const count = (...statuses) => days.filter(({ status }) => statuses.includes(status)).length;
-  const done = sum(settled, (day) => day.done);
+  const amounts = amountsOf(settled);
   return {
     days,
-    done,
-    prescribed: sum(settled, (day) => day.prescribed),
-    unplaced: doneIn(sessions) - done,
+    ...amounts,
+    unplaced: doneIn(sessions) - amounts.done - amounts.extra,
     daysDue: count("done", "part", "missed"),
     daysActive: count("done", "part"),
+    otherDays: count("extra"),
     daysUnknown: count("unknown"),
     movingS: sum(repetitionsOf(sessions), secondsOf),
     exercises: doseByExercise(settled, sessions),
@@ -81,21 +109,16 @@ export function doseOf(record, period) {
 }
 
 function doseByExercise(settledDays, sessions) {
-  const due = groupBy(
-    settledDays.flatMap((day) => day.due),
+  const placed = groupBy(
+    settledDays.flatMap((day) => day.exercises),
     ({ name }) => name,
   );
-  const placed = groupBy(
-    settledDays.flatMap((day) => day.sessions),
-    ({ exercise }) => exercise,
-  );
   const all = groupBy(sessions, ({ exercise }) => exercise);
-  return [...new Set([...due.keys(), ...all.keys()])].map((name) => {
+  return [...new Set([...placed.keys(), ...all.keys()])].map((name) => {
     const repetitions = repetitionsOf(all.get(name) ?? []);
     return {
       name,
-      prescribed: prescribedIn(due.get(name) ?? []),
-      done: doneIn(placed.get(name) ?? []),
+      ...amountsOf(placed.get(name) ?? []),
       total: repetitions.length,
       reachedShare: ratio(repetitions.filter(({ reached }) => reached).length, repetitions.length),
     };

@@ -54,8 +54,11 @@ export function isFault({ kind, cleared }) {
   return !cleared && !ROUTINE_HEALTH.includes(kind);
 }
 
-/** Each check-up that has any `rows` up to the end of the period. */
+/** Each check-up that has `rows` in the period, or `earlier` ones. */
 export function checkUpsOf({ tables }, period) {
-  const rowsOf = (name) => tables[name].filter(({ when }) => when.from <= period.to);
-  return CHECK_UPS.map((each) => ({ ...each, rows: rowsOf(each.table) })).filter(({ rows }) => rows.length);
+  return CHECK_UPS.map((each) => ({
+    ...each,
+    rows: within(period, tables[each.table]),
+    earlier: priorTo(period, tables[each.table]),
+  })).filter(({ rows, earlier }) => rows.length || earlier.length);
 }

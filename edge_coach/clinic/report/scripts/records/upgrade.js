@@ -24,7 +24,7 @@ export function upgrade(results) {
   return upgraded;
 }
 
-function completePlan(plan) {
+export function completePlan(plan) {
   const exercises = plan.exercises.map((each) => withDefaults(each, PRODUCT.defaultPrescription));
   return withDefaults({ ...plan, exercises }, PRODUCT.defaultPlan);
 }

@@ -105,6 +105,7 @@ export function doseChart(label, days) {
   const totals = (key) => groups.map(([, known]) => (known.length ? sum(known, (day) => day[key]) : null));
   const line = {
     type: "line",
+    stack: "prescribed",
     stepped: "middle",
     pointRadius: 0,
     borderWidth: 1.5,
@@ -118,8 +119,15 @@ export function doseChart(label, days) {
       pointStyle: "rect",
       backgroundColor: colour("--accent"),
     },
+    {
+      label: "Beyond the plan",
+      data: totals("extra"),
+      pointStyle: "rect",
+      backgroundColor: colour("--extra"),
+    },
   ];
   const labels = groups.map(([day, known]) => dateOf(day) + (known.length ? "" : " (not known)"));
   const legend = { display: true, align: "end", labels: { usePointStyle: true, boxHeight: 8 } };
-  return chart("bar", label, { labels, datasets }, { plugins: { legend } });
+  const scales = { x: { stacked: true }, y: { stacked: true } };
+  return chart("bar", label, { labels, datasets }, { scales, plugins: { legend } });
 }

@@ -16,6 +16,7 @@ import {
   answersText,
   doseText,
   earlierAlertsText,
+  exerciseDoseText,
   faultsText,
   leftOutText,
   levelsText,
@@ -31,8 +32,6 @@ import {
   verdictText,
 } from "./sentences.js";
 
-const MAX_NOTE_ROWS = 10;
-
 export function notesTab({ record, period }) {
   const summary = el("pre", { class: "summary" }, notesText(record, period));
   const copy = async () => {
@@ -42,8 +41,10 @@ export function notesTab({ record, period }) {
     });
     return "Copied.";
   };
-  const download = ({ name, rows, text }) =>
-    button(`${sentenceCase(name)} (${whole(rows.length)})`, () => saveFile(`${name}.csv`, text()));
+  const download = ({ name, rows, text }) => {
+    const fileName = record.patient ? `${record.patient}-${name}.csv` : `${name}.csv`;
+    return button(`${sentenceCase(name)} (${whole(rows.length)})`, () => saveFile(fileName, text()));
+  };
   const advice =
     "CSV files of this period. They are not encrypted. An empty cell is not known, and is never zero.";
   return [
@@ -78,15 +79,10 @@ function notesText(record, period) {
   return [heading, ...paragraphs, [DISCLAIMER]].map((lines) => lines.join("\n")).join("\n\n");
 }
 
-function firstFew(items, lineOf) {
-  const rest = items.length - MAX_NOTE_ROWS;
-  return [...items.slice(0, MAX_NOTE_ROWS).map(lineOf), rest > 0 && `And ${whole(rest)} more.`];
-}
-
 function concernNotes(findings) {
   const { concerns, earlierAlerts, visits } = findings;
   return [
-    ...firstFew(concerns, ({ visit }) => `${whenText(visit)}: ${visitSummary(visit)}`),
+    ...concerns.map(({ visit }) => `${whenText(visit)}: ${visitSummary(visit)}`),
     visits.length && !concerns.length && `${noConcernText(findings)}.`,
     earlierAlerts.length && `Before this period: ${earlierAlertsText(earlierAlerts)}`,
     answersText(findings),
@@ -94,10 +90,7 @@ function concernNotes(findings) {
 }
 
 function doseNotes(dose) {
-  const prescribed = dose.exercises.filter((each) => each.prescribed);
-  const lines = prescribed.map(
-    (each) => `${exerciseTitle(each.name)}: ${whole(each.done)} of ${whole(each.prescribed)}.`,
-  );
+  const lines = dose.exercises.map((each) => `${exerciseTitle(each.name)}: ${exerciseDoseText(each)}.`);
   return [doseText(dose), ...lines, unknownDaysText(dose)];
 }
 
@@ -120,5 +113,5 @@ function unjudgedNotes({ unjudged, faults }) {
 
 function changeNotes({ changes }) {
   if (!changes.length) return ["None."];
-  return firstFew(newestFirst(changes), (change) => `${dayText(change)}: ${change.texts.join("; ")}.`);
+  return newestFirst(changes).map((change) => `${dayText(change)}: ${change.texts.join("; ")}.`);
 }

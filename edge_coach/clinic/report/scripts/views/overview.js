@@ -13,6 +13,7 @@ import {
   answersText,
   doseText,
   earlierAlertsText,
+  exerciseDoseText,
   faultsText,
   leftOutText,
   levelsText,
@@ -21,6 +22,7 @@ import {
   setUpTitle,
   tallyText,
   undatedText,
+  undeliveredText,
   unjudgedText,
   unknownDaysText,
   verdictText,
@@ -32,6 +34,7 @@ const DAYS_AS_TILES = 14;
 const DAY_STYLES = {
   done: { sign: "✓", text: "done" },
   part: { sign: "◐", text: "part" },
+  extra: { sign: "+", text: "extra" },
   missed: { sign: "✕", text: "missed" },
   rest: { sign: "–", text: "rest day" },
   unknown: { sign: "?", text: "unknown" },
@@ -41,9 +44,11 @@ const VERDICT_SIGNS = { higher: "↑", lower: "↓", steady: "=" };
 
 export function overviewTab(report) {
   const findings = findingsOf(report.record, report.period);
+  const undelivered = undeliveredText(report.record, report.draft.saved);
   return [
     findings.straddling > 0 && el("p", { class: "message" }, undatedText(findings)),
     findings.salvaged > 0 && el("p", { class: "message" }, salvagedText(findings)),
+    undelivered && el("p", { class: "message" }, undelivered),
     concernsCard(findings, report),
     el("div", { class: "columns" }, doseCard(findings), compensationCard(findings)),
     trendsCard(findings),
@@ -82,10 +87,10 @@ export function concernBadges(concerns) {
 
 function doseCard({ dose }) {
   const doubt = unknownDaysText(dose);
-  const line = ({ name, done, prescribed, total, reachedShare }) => [
-    exerciseTitle(name),
-    prescribed ? `${whole(done)} of ${whole(prescribed)}` : whole(total),
-    total ? percent(reachedShare) : "–",
+  const line = (each) => [
+    exerciseTitle(each.name),
+    exerciseDoseText(each),
+    each.total ? percent(each.reachedShare) : "–",
   ];
   return card(
     "Dose",
@@ -103,11 +108,14 @@ function doseCard({ dose }) {
 }
 
 function dayTiles(days) {
-  const tile = ({ day, status, done, prescribed }) => {
+  const tile = ({ day, status, done, prescribed, extra }) => {
     const { sign, text } = DAY_STYLES[status];
-    const amount = done ? (prescribed ? `${done}/${prescribed}` : `${done} extra`) : text;
+    const amounts = [prescribed && done + extra && `${done}/${prescribed}`, extra && `+${extra}`].filter(
+      Boolean,
+    );
+    const lines = (amounts.length ? amounts : [text]).map((line) => el("small", {}, line));
     const mark = el("b", { role: "img", "aria-label": text }, sign);
-    return el("li", { class: status }, el("small", {}, weekdayDate(day)), mark, el("small", {}, amount));
+    return el("li", { class: status }, el("small", {}, weekdayDate(day)), mark, lines);
   };
   return el("ol", { class: "days" }, days.map(tile));
 }
@@ -193,6 +201,7 @@ function checkUpLine(checkUp) {
 }
 
 export function checkUpsTab({ record, period }) {
-  const sections = checkUpsOf(record, period).map((each) => card(each.title, checkUpView(each)));
+  const content = (each) => (each.rows.length ? checkUpView(each) : el("p", {}, checkUpSummary(each)));
+  const sections = checkUpsOf(record, period).map((each) => card(each.title, content(each)));
   return sections.length ? sections : card("Check-ups", el("p", {}, "None up to the end of this period."));
 }

@@ -3,10 +3,13 @@
 import { isKnown } from "../base/arithmetic.js";
 import { dayOf, isoDate, longDate } from "../base/calendar.js";
 import { el } from "../base/dom.js";
+import { place, placeBeforeReload, remember } from "../base/place.js";
 import { goTo, pageHeader, showScreen, startAt } from "../base/screens.js";
 import { button, note } from "../base/widgets.js";
 import { sentenceCase } from "../base/wording.js";
+import { latestPlan } from "../clinic/device-files.js";
 import { caseloadButton, handOverTab } from "../clinic/hand-over.js";
+import { draftOf } from "../plan/drafts.js";
 import { planTab } from "../plan/tab.js";
 import { WEEK_DAYS } from "../product.js";
 import { lastDays } from "../records/periods.js";
@@ -29,9 +32,9 @@ const CHOSEN_DATES = "Chosen dates";
 
 /**
  * Shows a patient's report. `source` has `results()`, `traces()` and, if it was sealed, its `device`.
- * `clinic` is given on the clinic's page.
+ * `clinic` is given on the clinic's page. With `isResumed` it opens where a reload left it.
  */
-export async function openReport(source, clinic) {
+export async function openReport(source, clinic, isResumed = !clinic) {
   const record = linkRecord(await source.results());
   const readTraces = async () => {
     const { tables } = await source.traces();
@@ -39,19 +42,31 @@ export async function openReport(source, clinic) {
     report.traces = async () => found;
     return found;
   };
+  const screen = screenOf(source);
+  const opening = (isResumed && placeBeforeReload(screen)) || { screen };
   const report = {
     record,
     device: source.device,
     clinic,
     traces: readTraces,
-    period: periodOf(record, PERIODS[0]),
-    showSession: (session) => goTo(() => reportScreen(report, "Sessions", sessionView(report, session))),
+    period: periodOf(record, opening.period ?? PERIODS[0]),
+    draft: draftOf(screen, latestPlan(source.device, record)),
+    show: (details) => goTo(draw, { screen, ...details }),
+    showSession: ({ id }) => report.show({ tab: "Sessions", session: id }),
   };
-  (clinic ? goTo : startAt)(() => reportScreen(report, "Overview"));
+  const draw = () => reportScreen(report);
+  (clinic ? goTo : startAt)(draw, opening);
 }
 
-function periodOf({ firstDay, lastDay }, { title, days = lastDay - firstDay + 1 }) {
-  return { title, ...lastDays(days, lastDay) };
+/** The name of a patient's screen. It does not hold their code. */
+export function screenOf({ device }) {
+  return `report ${device?.enrolment ?? ""}`;
+}
+
+/** The days of one of `PERIODS`, which end with the results. Chosen dates stay as they are. */
+function periodOf({ firstDay, lastDay }, chosen) {
+  const preset = PERIODS.find(({ title }) => title === chosen.title);
+  return preset ? { ...preset, ...lastDays(preset.days ?? lastDay - firstDay + 1, lastDay) } : chosen;
 }
 
 function tabsOf({ record, clinic }) {
@@ -67,10 +82,14 @@ function tabsOf({ record, clinic }) {
   };
 }
 
-function reportScreen(report, current, content = tabsOf(report)[current](report)) {
+function reportScreen(report) {
   const { record, period, clinic } = report;
+  const tabs = tabsOf(report);
+  const current = place().tab in tabs ? place().tab : "Overview";
+  const session = record.tables.sessions.find(({ id }) => id === place().session);
+  remember({ period });
   const tab = (name) => {
-    const onclick = () => goTo(() => reportScreen(report, name));
+    const onclick = () => report.show({ tab: name });
     return el("button", { id: `tab ${name}`, "aria-current": name === current && "page", onclick }, name);
   };
   const exported = isKnown(record.exportedMs)
@@ -81,17 +100,12 @@ function reportScreen(report, current, content = tabsOf(report)[current](report)
   return [
     pageHeader(
       patientTitle(record),
-      about.filter(Boolean).join(" · "),
+      [about.filter(Boolean).join(" · "), el("b", { class: "printed" }, ` · ${periodText(period)}`)],
       periodChooser(report),
       button("Print", () => print()),
     ),
-    el(
-      "div",
-      { class: "bar" },
-      el("nav", {}, Object.keys(tabsOf(report)).map(tab)),
-      clinic && caseloadButton(clinic),
-    ),
-    el("main", {}, el("p", { class: "printed-period" }, periodText(period)), content),
+    el("div", { class: "bar" }, el("nav", {}, Object.keys(tabs).map(tab)), clinic && caseloadButton(clinic)),
+    el("main", {}, session ? sessionView(report, session) : tabs[current](report)),
   ];
 }
 

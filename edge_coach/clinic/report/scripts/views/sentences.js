@@ -1,6 +1,6 @@
 // The findings in words, for both the first page and the clinical notes.
 
-import { isKnown } from "../base/arithmetic.js";
+import { groupBy, isKnown } from "../base/arithmetic.js";
 import { dayText, longDate } from "../base/calendar.js";
 import {
   counted,
@@ -10,9 +10,9 @@ import {
   HEALTH_NAMES,
   nameIn,
   percent,
-  sentenceCase,
   whole,
 } from "../base/wording.js";
+import { planChanges } from "../records/changes.js";
 
 export function patientTitle({ patient }) {
   return patient ? `Patient ${patient}` : "Report";
@@ -56,17 +56,32 @@ export function noConcernText({ answers }) {
 }
 
 export function earlierAlertsText(alerts) {
-  const listed = alerts.map(({ title, visit }) => `${title.toLowerCase()} (${dayText(visit)})`);
-  const more = listed.length > 3 ? `, and ${listed.length - 3} more` : "";
-  return `${sentenceCase(listed.slice(0, 3).join(", "))}${more}.`;
+  const kinds = [...groupBy(alerts, ({ title }) => title)];
+  return kinds
+    .map(([title, some]) => `${title} (${some.map(({ visit }) => dayText(visit)).join(", ")}).`)
+    .join(" ");
 }
 
-export function doseText({ done, prescribed, unplaced, daysActive, daysDue, movingS }) {
-  if (!prescribed && !done && !unplaced) return "No exercise is recorded in this period.";
+/** Says what a plan that was saved after the export changes. Null if `latest` is the device's own. */
+export function undeliveredText({ plan }, latest) {
+  if (latest.revision <= plan.revision) return null;
+  const changes = planChanges(plan, latest).join("; ") || "no change";
+  return `Plan ${latest.revision} is saved, but the device did not have it at this export: ${changes}.`;
+}
+
+export function doseText({ done, prescribed, extra, unplaced, daysActive, daysDue, otherDays, movingS }) {
+  if (!prescribed && !extra && !unplaced) return "No exercise is recorded in this period.";
   if (!prescribed)
-    return `${counted(done + unplaced, "repetition")}, none of them on a day known to be prescribed.`;
-  const days = `Exercised on ${whole(daysActive)} of ${counted(daysDue, "prescribed day")}`;
-  return `${whole(done)} of ${counted(prescribed, "repetition")}. ${days}; ${durationText(movingS)} moving.`;
+    return `${counted(extra + unplaced, "repetition")}, none of them on a day known to be prescribed.`;
+  const more = extra ? `, and ${whole(extra)} beyond the plan` : "";
+  const others = otherDays ? ` and on ${counted(otherDays, "other day")}` : "";
+  const days = `Exercised on ${whole(daysActive)} of ${counted(daysDue, "prescribed day")}${others}`;
+  return `${whole(done)} of ${counted(prescribed, "repetition")}${more}. ${days}; ${durationText(movingS)} moving.`;
+}
+
+export function exerciseDoseText({ done, prescribed, extra, total }) {
+  if (!prescribed) return whole(total);
+  return `${whole(done)} of ${whole(prescribed)}${extra ? `, +${whole(extra)}` : ""}`;
 }
 
 export function unknownDaysText({ prescribed, unplaced, daysUnknown }) {

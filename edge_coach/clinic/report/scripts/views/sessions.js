@@ -3,6 +3,7 @@
 import { isKnown, newestFirst } from "../base/arithmetic.js";
 import { whenText } from "../base/calendar.js";
 import { el, fill } from "../base/dom.js";
+import { place, remember } from "../base/place.js";
 import { actions, badge, button, card, facts, longTable, note, numeric, table } from "../base/widgets.js";
 import {
   durationText,
@@ -110,7 +111,7 @@ function sessionFacts(session) {
     Target: isKnown(session.target_reach)
       ? `${percent(session.target_reach)} of the full movement`
       : "not placed",
-    Corrections: `${session.corrections.length} spoken, set to ${correctionRate(session)}`,
+    Prompts: `${session.corrections.length} spoken; set to ${correctionRate(session)}`,
     Thresholds: sentenceCase(limits.join(", ")),
     Camera: `${sentenceCase(session.view)} view, ${session.model ?? UNKNOWN} on ${session.backend ?? UNKNOWN}`,
   });
@@ -119,6 +120,7 @@ function sessionFacts(session) {
 function repetitionsView(report, session) {
   const stage = card("Replay");
   const choose = async (repetition, isPlaying) => {
+    remember({ repetition: repetition.id });
     buttons.forEach((each, shown) => (each.ariaPressed = shown === repetition));
     const title = `Replay: set ${repetition.set_number}, repetition ${repetition.number}`;
     fill(stage, el("h2", {}, title), await replayOf(report, session, repetition, isPlaying));
@@ -137,7 +139,8 @@ function repetitionsView(report, session) {
     ...MEASURES.map(({ key, digits, unit }) => figure(each[key], digits, unit)),
     el("span", { class: "badges" }, techniqueBadges(each), compensationText(each, session)),
   ];
-  choose(session.repetitions.find(isCompensated) ?? session.repetitions[0], false);
+  const chosen = session.repetitions.find(({ id }) => id === place().repetition);
+  choose(chosen ?? session.repetitions.find(isCompensated) ?? session.repetitions[0], false);
   const list = card(
     "Repetitions",
     table(["Set, no.", ...measures, "Compensation"], session.repetitions.map(line)),
@@ -159,7 +162,7 @@ function compensationText(repetition, { corrections, thresholds }) {
   if (!isKnown(verdicts.compensated)) return badge("unknown", "Not judged");
   const unjudged = PRODUCT.patterns.filter((pattern) => !isKnown(verdicts[pattern]));
   const names = unjudged.map((pattern) => PATTERN_NAMES[pattern].toLowerCase()).join(", ");
-  const wasCorrected = corrections.some(({ time_s: timeS }) => startS <= timeS && timeS <= endS);
+  const wasPrompted = corrections.some(({ time_s: timeS }) => startS <= timeS && timeS <= endS);
   const marks = compensations.map((pattern) => {
     const excess = (key) => (peaks[key] ?? 0) / (thresholds[key] ?? Infinity);
     const keys = PRODUCT.thresholdsOf[pattern];
@@ -170,7 +173,7 @@ function compensationText(repetition, { corrections, thresholds }) {
     "span",
     { class: "badges" },
     verdicts.compensated ? marks : "None seen",
-    wasCorrected && verdicts.compensated && el("small", {}, "corrected"),
+    wasPrompted && verdicts.compensated && el("small", {}, "the coach spoke up"),
     unjudged.length > 0 && el("small", {}, `not judged: ${names}`),
   );
 }
