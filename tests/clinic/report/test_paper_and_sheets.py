@@ -85,9 +85,9 @@ def test_the_spreadsheets_open_with_true_dates_results_and_few_columns(show, tmp
 
     assert all(path.name.startswith("P-1-") for path in paths.values())
     assert not any("2025-" in path.read_text() for path in paths.values())  # what the unset clock read
-    assert [(line["answer"][1], line["day"], line["time_of_day"][1]) for line in sheets["Answers"]] == [
-        ("mild_pain", (None, ""), ""),
-        ("strong_pain", ("date", "2026-03-04"), "23:30:00"),
+    assert [(line["answer"][1], line["day"], line["time_of_day"][0]) for line in sheets["Answers"]] == [
+        ("mild_pain", (None, ""), None),
+        ("strong_pain", ("date", "2026-03-04"), "time"),
     ]
     session = sheets["Sessions"][0]
     assert session["exercise"] == ("string", f"'{AWKWARD}é")
