@@ -3,16 +3,27 @@
 import os
 import shutil
 import signal
+import subprocess
+import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+from filelock import FileLock
+
 from edge_coach.errors import CoachError
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+DRAFT_NAMES = f".partial-{'[0-9a-f]' * 8}"
+REMOVE_AT_END_OF_INPUT = """
+import pathlib, shutil, sys
+sys.stdin.read()
+shutil.rmtree(sys.argv[1], ignore_errors=True)
+pathlib.Path(sys.argv[1] + ".lock").unlink(missing_ok=True)
+"""
 
 
 @contextmanager
@@ -36,6 +47,17 @@ def atomic_folder(folder: Path) -> Iterator[Path]:
     except OSError as error:
         cause = f"cannot be written ({error.strerror or error})"
         raise CoachError(folder, cause, "Choose a folder that you may write to and that has room") from error
+
+
+@contextmanager
+def decrypted_folder(folder: Path) -> Iterator[Path]:
+    """An `atomic_folder` whose draft a second process removes as soon as this one is killed."""
+    with ExitStack() as until_published, atomic_folder(folder) as draft:
+        command = [sys.executable, "-I", "-S", "-c", REMOVE_AT_END_OF_INPUT, str(draft)]
+        until_published.enter_context(
+            subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+        )
+        yield draft
 
 
 def flush_folder(folder: Path) -> None:
@@ -86,15 +108,29 @@ def uninterrupted() -> Iterator[None]:
 
 @contextmanager
 def _draft_near(folder: Path) -> Iterator[Path]:
-    """Makes a draft in the nearest folder that exists, as a rename is atomic only within one file system."""
+    """Makes a draft in the nearest folder that exists, as a rename is atomic only within one file system.
+
+    It is locked while in use, so any there that is not locked was left by a killed command, and is removed.
+    """
     nearest = next(place for place in (folder, *folder.parents) if place.exists())
+    for other in list(nearest.glob(DRAFT_NAMES)):
+        with suppress(OSError):
+            with FileLock(other.with_suffix(".lock"), timeout=0):
+                pass
+            _remove_draft(other)
     draft = nearest / f".partial-{uuid4().hex[:8]}"
     try:
-        draft.mkdir()  # not mkdtemp, whose private permissions would pass on to the result
-        yield draft
+        with FileLock(draft.with_suffix(".lock")):
+            draft.mkdir()  # not mkdtemp, whose private permissions would pass on to the result
+            yield draft
     finally:
-        with uninterrupted():
-            shutil.rmtree(draft, ignore_errors=True)
+        _remove_draft(draft)
+
+
+def _remove_draft(draft: Path) -> None:
+    with uninterrupted(), suppress(OSError):
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.with_suffix(".lock").unlink()
 
 
 def _publish(draft: Path, folder: Path) -> None:

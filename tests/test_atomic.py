@@ -72,12 +72,44 @@ def test_a_command_that_is_terminated_leaves_nothing(tmp_path):
     assert everything_in(tmp_path) == []
 
 
+KILLED_WHILE_WRITING = """
+import os, pathlib, signal, sys
+from edge_coach import atomic
+
+with getattr(atomic, sys.argv[1])(pathlib.Path(sys.argv[2])) as draft:
+    (draft / "results.csv").write_text("P-017")
+    os.kill(os.getpid(), signal.SIGKILL)
+"""
+
+
+def kill_while_writing(writer, out):
+    """Returns once nothing that it started is left to hold its output open."""
+    done = subprocess.run([sys.executable, "-c", KILLED_WHILE_WRITING, writer, out], capture_output=True)
+    assert (done.returncode, done.stderr) == (-signal.SIGKILL, b"")
+
+
+def test_what_was_decrypted_goes_as_soon_as_its_command_is_killed(tmp_path):
+    kill_while_writing("decrypted_folder", tmp_path / "out")
+    assert everything_in(tmp_path) == []
+
+
+def test_the_next_command_removes_abandoned_drafts_and_no_live_one(tmp_path):
+    with atomic_folder(tmp_path / "slow") as live:
+        (live / "one").touch()
+        (tmp_path / ".partial-0123abcd").mkdir()  # as the first release left it, with no lock
+        kill_while_writing("atomic_folder", tmp_path / "out")
+        assert list(tmp_path.glob(".partial-*/results.csv"))
+        with atomic_folder(tmp_path / "out") as draft:
+            (draft / "two").touch()
+    assert everything_in(tmp_path) == ["out", "out/two", "slow", "slow/one"]
+
+
 def interrupt_after(monkeypatch, name):
     call = getattr(os, name)
 
     def interrupted(*args, **options):
-        monkeypatch.setattr(os, name, call)
         call(*args, **options)
+        monkeypatch.setattr(os, name, call)
         signal.raise_signal(signal.SIGINT)
 
     monkeypatch.setattr(os, name, interrupted)

@@ -43,13 +43,13 @@ def cluster(
     from edge_coach.analysis.face.cohort import cohort, sheets, sources, wording
     from edge_coach.analysis.face.cohort.model import load_model
     from edge_coach.analysis.face.cohort.study import PAPERS_CLUSTERS, study
-    from edge_coach.atomic import atomic_folder
+    from edge_coach.atomic import decrypted_folder
 
     if place_in and (indicator or clusters):
         raise CoachError(place_in, "it has its own indicators and clusters", "Leave out those options")
     model = load_model(place_in) if place_in else None
     wanted = [each.name for each in model.indicators] if model else indicator or []
-    with atomic_folder(out) if out else nullcontext() as draft:
+    with decrypted_folder(out) if out else nullcontext() as draft:
         entries = sources.read_entries(files, cohort.sole_indicator(wanted), cache(ask_passphrase))
         if grades:
             entries, unmatched = sheets.with_grades(entries, grades)
