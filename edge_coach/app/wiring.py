@@ -65,8 +65,9 @@ def open_loop(
         crash_log.end()
     if refusal := hardware.refusal or loader.refusal or recorder.writer.refusal:
         raise refusal  # an update on trial must not pass for a good one
-    if lost := recorder.writer.unsaved:
-        cause = f"its disk is full or read-only, so {lost} of the repetitions could not be saved"
+    if recorder.writer.holds_results:
+        lost = f"{count} of the repetitions" if (count := recorder.writer.unsaved) else "the visit"
+        cause = f"its disk is full or read-only, so {lost} could not be saved"
         raise CoachError(folder, cause, "Run `edge-coach doctor` before the next visit")
 
 

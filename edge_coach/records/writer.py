@@ -53,6 +53,11 @@ class Writer(Generic[Receipt]):
         """How many receipts are still owed."""
         return sum(len(receipts) for _, receipts in list(self._backlog))
 
+    @property
+    def holds_results(self) -> bool:
+        """Whether any result, such as a visit or an answer, still waits for the disk."""
+        return any(type(row) not in MAX_ROWS_KEPT for rows, _ in list(self._backlog) for row in rows)
+
     def put(self, rows: Sequence[Row], receipts: Sequence[Receipt] = ()) -> None:
         if len(self._backlog) >= MAX_BACKLOG_BATCHES:
             rows = [row for row in rows if type(row) not in MAX_ROWS_KEPT]

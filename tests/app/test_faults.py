@@ -130,6 +130,13 @@ def test_results_that_never_reached_the_disk_are_not_passed_off_as_saved(home, m
         home.switch_off()
 
 
+def test_a_visit_with_no_repetition_is_not_passed_off_as_saved_either(home, monkeypatch):
+    refuse_writes(home, monkeypatch)
+    home.until(lambda step: step.events, pressing=True)
+    with pytest.raises(CoachError, match="the visit could not be saved"):
+        home.switch_off()
+
+
 def test_a_write_that_hangs_is_told_of_and_the_count_goes_on(home, monkeypatch):
     monkeypatch.setattr("edge_coach.records.writer.HUNG_S", 1)
     home.switch_on()
