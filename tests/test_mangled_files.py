@@ -86,7 +86,9 @@ def installers_settings(folder):
 
 def clinics_plan(folder):
     key = CLINIC.key("plan")
-    return CLINIC.save_plan(folder / "plan.json", 2), lambda path: (it := identify(path)) and it.unseal(key)
+    return CLINIC.save_plan(
+        folder / "plan.json", 2
+    ), lambda path: (it := identify(path)) and it.unseal(CLINIC.enrolment, key)
 
 
 def keypoints(folder):

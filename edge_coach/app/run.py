@@ -10,6 +10,7 @@ from edge_coach.app.loop import Loop
 from edge_coach.app.playback import play
 from edge_coach.app.wiring import open_loop
 from edge_coach.atomic import catch_stop_signals
+from edge_coach.clinic.usb.owner import refuse_others_plan
 from edge_coach.coaching.company import CompanyCaution
 from edge_coach.coaching.scenes import Mirror, Step
 from edge_coach.devices.profile import Profile
@@ -36,9 +37,9 @@ def coach(
         raise CoachError("--person", "with a screen, the coach asks who the patient is", "Add --headless")
     plans = PlanStore(folder)
     if new_plan:
-        read_yaml(new_plan, Plan)
-    elif not profile.appliance and plans.last_good() is None:
-        plans.read()
+        refuse_others_plan(folder, read_yaml(new_plan, Plan).patient, new_plan)
+    elif not profile.appliance:
+        refuse_others_plan(folder, _plan_in_force(plans).patient, plans.path)
     with ExitStack() as stack:
         stop_signals = stack.enter_context(catch_stop_signals())  # so that the visit is stored first
         camera = stack.enter_context(closing(open_camera(profile.camera, camera_choice)))
@@ -58,6 +59,16 @@ def coach(
                 break
     if company.text:
         print(company.text)
+
+
+def _plan_in_force(plans: PlanStore) -> Plan:
+    """The plan that a visit would follow. It raises for a mistake that no last good plan makes up for."""
+    try:
+        return plans.read()
+    except CoachError:
+        if last_good := plans.last_good():
+            return last_good
+        raise
 
 
 def _prefer(loop: Loop, person: Position) -> None:

@@ -1,7 +1,7 @@
 """Discharges a patient: wipes the device, but only when the clinic has every result."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from edge_coach.app.data_folder import claim
@@ -10,29 +10,27 @@ from edge_coach.clinic.sync import settings as sync
 from edge_coach.clinic.sync.outbox import unacknowledged
 from edge_coach.clinic.sync.sources import stored_results
 from edge_coach.clinic.sync.upload import sync_lock
-from edge_coach.clinic.usb.enrolment import is_enrolled, load_enrolment
-from edge_coach.clinic.usb.receipts import uncovered
+from edge_coach.clinic.usb.receipts import received, uncovered
 from edge_coach.devices.mailbox import POSTED, runtime_folder
 from edge_coach.errors import CoachError
-from edge_coach.plan.store import PlanStore
 from edge_coach.records.database import read_records
-from edge_coach.records.rows import CorrectionRow, RepetitionRow, Row, VisitRow
+from edge_coach.records.rows import CorrectionRow, RepetitionRow, Row, TraceRow, VisitRow
 
 WIPED = "wiped"  # in the runtime folder; it tells systemd to trim the card's free space
 
 
-def patient_of(data: Path) -> str | None:
-    if not is_enrolled(data):
-        return None
-    with suppress(CoachError):
-        return load_enrolment(data).patient
-    return PlanStore(data).current().patient
-
-
-def only_here(data: Path) -> list[Row]:
-    """Returns the results that no receipt names and no server has acknowledged."""
+def only_here(data: Path) -> Iterator[Row]:
+    """Yields the results that no receipt names and no server has acknowledged."""
     on_server = _on_server(data)
-    return [row for row in uncovered(data) if row.id not in on_server]
+    return (row for row in uncovered(data) if row.id not in on_server)
+
+
+def replays_only_here(data: Path) -> int:
+    """Counts the replays whose repetition no receipt names. They are never sent to a server."""
+    marks = received(data)
+    with read_records(data) as database:
+        traced = (trace.repetition_id for trace in database.each(TraceRow))
+        return sum(each not in marks and bool(database.latest(RepetitionRow, id=each)) for each in traced)
 
 
 def _on_server(data: Path) -> set[str]:
@@ -53,13 +51,14 @@ def _on_server(data: Path) -> set[str]:
 
 
 def refuse_to_lose_results(data: Path) -> None:
-    if count := len(only_here(data)):
-        remedy = "Export to a stick, open that on the clinic's page, and bring back its discharge receipt"
-        if (data / sync.FILE_NAME).exists():
-            remedy += ". Or leave the coach running on the network until it has sent them"
-        raise CoachError(
-            "Nothing was erased", f"the clinic has not confirmed {count:,} of the results", remedy
-        )
+    if count := sum(1 for _ in only_here(data)):
+        cause = f"the clinic has not confirmed {count:,} of the results"
+    elif count := replays_only_here(data):
+        cause = f"the server has the results, but {count:,} of their replays are only here"
+    else:
+        return
+    remedy = "Export to a stick, open that on the clinic's page, and bring back its discharge receipt"
+    raise CoachError("Nothing was erased", cause, remedy)
 
 
 def discharge(data: Path) -> None:

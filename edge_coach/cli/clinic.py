@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from functools import cache
 from getpass import getpass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,10 +15,14 @@ from edge_coach.errors import CoachError
 if TYPE_CHECKING:
     from edge_coach.clinic.contents import Contents
     from edge_coach.clinic.usb.outcomes import FileOutcome
+    from edge_coach.clinic.usb.patient_exports import PatientExports
 
 MAX_PASSPHRASE_CHARACTERS = 1_000
 
-Export = Annotated[Path, Argument(metavar="EXPORT", help="An export, from a stick.", readable=False)]
+Exports = Annotated[
+    list[Path], Argument(metavar="EXPORT...", help="Exports, or a stick to search for them.", readable=False)
+]
+Patient = Annotated[str | None, Option(metavar="CODE", help="Whose to take, if there are several patients'.")]
 Out = Annotated[Path, Option(metavar="DIR", help="The folder to write into.", readable=False)]
 DEVICE = Option(metavar="DEVICE", help="The stick that is mounted on --out.", readable=False)
 
@@ -51,36 +56,40 @@ def export(out: Out, data: Data = None, stick: Annotated[Path | None, DEVICE] = 
 def release(out: Out, stick: Annotated[Path, DEVICE], data: Data = None) -> None:
     """After `export --stick` and the unmount: have the coach tell how it went."""
     from edge_coach.clinic.usb import stick as sticks
+    from edge_coach.devices.profile import load_profile
 
-    sticks.release(_folder(data), sticks.Stick(stick, out))
+    sticks.release(data or load_profile(None).data, sticks.Stick(stick, out))
 
 
-def open_(export: Export, out: Out) -> None:
-    """Decrypt an export to CSV and JSON. The passphrase is asked for, or read from standard input."""
-    from edge_coach.atomic import atomic_folder
+def open_(exports: Exports, out: Out, patient: Patient = None) -> None:
+    """Decrypt a patient's exports to CSV and JSON. The passphrase is asked for, or piped in."""
+    from edge_coach.atomic import decrypted_folder
     from edge_coach.clinic.tables import write_tables
-    from edge_coach.clinic.usb.export_file import read_export_file
+    from edge_coach.clinic.usb.patient_exports import unlock_exports
 
-    export_file = read_export_file(export)
-    with atomic_folder(out) as draft:
-        contents = export_file.contents(export_file.keys_from(ask_passphrase()))
-        write_tables(contents, draft)
-    echo(f"{_summary(contents)} are in {out}, not encrypted")
+    with decrypted_folder(out) as draft:
+        found = unlock_exports(exports, ask_passphrase, patient)
+        write_tables(contents := found.open(), draft)
+    _print_result(found, contents, f"are in {out}, not encrypted")
 
 
-def restore(export: Export, data: Data = None) -> None:
-    """Put an export onto a replacement device. The passphrase is asked for, or read from standard input."""
+def restore(exports: Exports, data: Data = None, patient: Patient = None) -> None:
+    """Put a patient's exports onto a device. The passphrase is asked for, or piped in."""
     from edge_coach.clinic.usb import restore as restoring
-    from edge_coach.clinic.usb.export_file import read_export_file
+    from edge_coach.clinic.usb.patient_exports import unlock_exports
 
-    export_file, folder = read_export_file(export), _folder(data)
-    echo(f"{_summary(restoring.restore(folder, export_file, ask_passphrase()))} are restored to {folder}")
+    folder, passphrase = _folder(data), cache(ask_passphrase)
+    found = unlock_exports(exports, passphrase, patient)
+    _print_result(found, restoring.restore(folder, found, passphrase()), f"are restored to {folder}")
 
 
 def _folder(data: Path | None) -> Path:
+    """The data folder, with any wipe finished: one left for later would take the next patient with it."""
+    from edge_coach.appliance.wipe import finish_wipe
     from edge_coach.devices.profile import load_profile
 
-    return data or load_profile(None).data
+    finish_wipe(folder := data or load_profile(None).data)
+    return folder
 
 
 def ask_passphrase() -> str:
@@ -96,11 +105,11 @@ def ask_passphrase() -> str:
     return typed
 
 
-def _summary(contents: "Contents") -> str:
-    counts = contents.summary.counts
-    return (
-        f"{contents.summary.patient}: {counts['visits']:,} visits and {counts['repetitions']:,} repetitions"
-    )
+def _print_result(found: "PatientExports", contents: "Contents", outcome: str) -> None:
+    for refusal in found.refusals:
+        echo(f"Left out: {refusal}", err=True)
+    patient, counts = contents.summary.patient, contents.summary.counts
+    echo(f"{patient}: {counts['visits']:,} visits and {counts['repetitions']:,} repetitions {outcome}")
 
 
 def _print_outcomes(outcomes: Iterable["FileOutcome"]) -> None:

@@ -60,13 +60,18 @@ def wipe(
     ] = None,
 ) -> None:
     """Erase an enrolled patient whose every result the clinic has confirmed."""
-    from edge_coach.appliance.discharge import discharge, patient_of, refuse_to_lose_results
+    from edge_coach.appliance.discharge import discharge, refuse_to_lose_results
+    from edge_coach.appliance.wipe import finish_wipe
+    from edge_coach.clinic.usb.owner import patient_of
 
+    if finish_wipe(data):
+        echo("The wipe that was cut short is finished, and the device is free")
+        return
     if (enrolled := patient_of(data)) is None:
         raise CoachError(data, "no patient is enrolled here, so nothing was erased", "Check --data")
     refuse_to_lose_results(data)
-    typed = patient or prompt(f"To erase everything in {data}, type {enrolled}")
+    typed = patient or prompt(f"To erase the results, plan and keys in {data}, type {enrolled}")
     if typed.strip().casefold() != enrolled.casefold():
         raise CoachError(data, f"its patient is {enrolled}, so nothing was erased", "Check the code")
     discharge(data)
-    echo(f"{enrolled} is erased, and the device is free")
+    echo(f"{enrolled} is erased, and the device is free. Any files of your own in {data} are untouched")

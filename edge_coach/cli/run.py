@@ -1,6 +1,5 @@
 """`edge-coach run`."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -37,7 +36,10 @@ def run(
 
     profile = load_profile(config)
     folder = data or profile.data
-    with suppress(CoachError):  # the coach itself tells of a disk that takes no writes
+    try:
         finish_wipe(folder)
+    except CoachError:
+        if not profile.appliance:  # which starts anyway, and tells of a disk that takes no writes
+            raise
     coach(as_installed(profile, folder), folder, camera, plan, headless=headless, person=person)
     echo(f"The results are in {folder}")

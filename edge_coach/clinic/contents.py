@@ -87,11 +87,7 @@ class ExportSummary(BaseModel, serialize_by_alias=True):
     content_version: int = 1
     software_version: str
     counts: dict[str, int]
-
-    @property
-    def rank(self) -> tuple[int, int]:
-        """Higher for the newer of one enrolment's exports, whatever the clock said."""
-        return self.sequence, self.plan.revision
+    set_up_at: datetime | None = None  # of the device that exported it
 
 
 @dataclass(frozen=True)

@@ -51,10 +51,16 @@ class Database:
         if verdict != "ok":
             raise DamageError(verdict)
 
-    def put(self, rows: Iterable[Row]) -> None:
-        """Stores rows durably, all or none. A row whose id is already there is updated in its place."""
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Keeps other writers out of the block, and stores all of its changes or none."""
         with self.connection:
             self.connection.execute("BEGIN IMMEDIATE")
+            yield
+
+    def put(self, rows: Iterable[Row]) -> None:
+        """Stores rows durably, all or none. A row whose id is already there is updated in its place."""
+        with self.transaction():
             last = self._last_sequence()
             kinds = set()
             for row in rows:
@@ -64,15 +70,15 @@ class Database:
                 self._trim(kind)
 
     def put_first(self, rows: Iterable[Row], last_sequence: int) -> None:
-        """Stores restored rows, all or none. They keep their sequences, and any others come after them."""
-        with self.connection:
-            self.connection.execute("BEGIN IMMEDIATE")
-            last = max(self._last_sequence(), last_sequence)
-            for kind in KINDS:
-                self.connection.execute(f"UPDATE {kind.table} SET sequence = sequence + ?", [last])
-            for row in rows:
-                self.connection.execute(f"DELETE FROM {row.table} WHERE id = ?", [row.id])
-                self._put(row, row.sequence)
+        """Stores restored rows, within a `transaction`. They keep their sequences, and others follow them."""
+        last = max(self._last_sequence(), last_sequence)
+        for kind in KINDS:
+            self.connection.execute(f"UPDATE {kind.table} SET sequence = sequence + ?", [last])
+        for row in rows:
+            self.connection.execute(f"DELETE FROM {row.table} WHERE id = ?", [row.id])
+            self._put(row, row.sequence)
+        for kind in MAX_ROWS_KEPT:
+            self._trim(kind)
 
     def rows(self, kind: type[RowType], **equal: object) -> list[RowType]:
         """The rows with those values, oldest first, as in `rows(RepetitionRow, session_id=session.id)`."""
@@ -84,6 +90,13 @@ class Database:
 
     def latest(self, kind: type[RowType], **equal: object) -> RowType | None:
         return next(self._select(kind, equal, "ORDER BY sequence DESC LIMIT 1"), None)
+
+    def up_to(self, kind: type[Row], sequence: int, last: int) -> tuple[int, list[dict[str, Any]]]:
+        """Counts the rows up to a sequence, and gives the columns of so many of the last of them."""
+        source = f"FROM {kind.table} WHERE sequence <= ?"
+        (count,) = self.connection.execute(f"SELECT count(*) {source}", [sequence]).fetchone()
+        found = self.connection.execute(f"SELECT * {source} ORDER BY sequence DESC LIMIT ?", [sequence, last])
+        return count, list(map(dict, found))[::-1]
 
     def columns(self, kind: type[Row]) -> list[str]:
         return _column_names(self.connection, kind.table)

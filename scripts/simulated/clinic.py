@@ -30,6 +30,8 @@ class Clinic:
     serial: str = "1a" * 8
     passphrase: str = PASSPHRASE
     salt: str = "5e" * 16
+    set_up_at: str | None = None
+    earlier: tuple["Clinic", ...] = ()  # the enrolments whose exports a replacement is to restore
 
     @property
     def enrolment(self):
@@ -45,7 +47,8 @@ class Clinic:
 
     def save_setup(self, path, revision=1, **changes):
         plan = plan_for(self.patient, revision).model_dump(mode="json") | changes
-        return self._save(path, "setup", **self._keys(), plan=plan)
+        earlier = {each.enrolment: each._keys()["keys"] for each in self.earlier}
+        return self._save(path, "setup", **self._keys(), earlier_keys=earlier, plan=plan)
 
     def save_keys(self, path):
         return self._save(path, "keys", **self._keys())
@@ -73,7 +76,7 @@ class Clinic:
 
     def _keys(self):
         keys = {each: b64encode(self.key(each)).decode() for each in ("export", "plan", "receipt", "check")}
-        return {"salt": self.salt, "patient": self.patient, "keys": keys}
+        return {"salt": self.salt, "patient": self.patient, "keys": keys, "set_up_at": self.set_up_at}
 
     def _seal(self, value, purpose):
         nonce, packed = os.urandom(12), gzip.compress(json.dumps(value, separators=(",", ":")).encode())

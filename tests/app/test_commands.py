@@ -7,6 +7,7 @@ from itertools import islice
 
 import av
 import pytest
+from simulated.histories import plan_for, write_history
 from typer.testing import CliRunner
 
 from edge_coach.app import demo
@@ -17,6 +18,7 @@ from edge_coach.devices.movie import Movie
 from edge_coach.devices.video import Video
 from edge_coach.devices.video_camera import VideoCamera
 from edge_coach.errors import CoachError
+from edge_coach.plan.store import PlanStore
 from edge_coach.screens.painter import Painter
 from tests.hardware import make_framebuffer, write_files
 from tests.two_people import write_nearer_carer
@@ -194,3 +196,26 @@ def test_the_doctor_tries_each_part_and_has_a_remedy_for_each_problem(clip, tmp_
     assert (checks["camera"]["figures"]["rate_hz"], checks["speaker"]["status"]) == (10, "warning")
     assert checks["pose"]["figures"]["mean_ms"] > 0
     assert any(tv.framebuffer.read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("owner", "patient", "cause"),
+    [
+        ("P-017", "Q-200", "results of P-017, not Q-200"),
+        ("P-017", None, "results of P-017, not an unnamed patient"),
+        (None, "Q-200", "no patient's code, which would become those of Q-200"),
+    ],
+)
+def test_another_patients_plan_never_relabels_the_results(clip, tmp_path, owner, patient, cause):
+    write_history(data := tmp_path / "data", 1, patient=owner)
+    PlanStore(tmp_path).put(plan_for(patient))
+    with pytest.raises(CoachError, match=cause):
+        command("run", "--headless", "--camera", clip, "--data", data, "--plan", tmp_path / "plan.yaml")
+    assert PlanStore(data).read().patient == owner
+
+
+def test_nor_does_one_that_was_copied_into_the_folder(clip, tmp_path):
+    write_history(tmp_path, 1)
+    PlanStore(tmp_path).put(plan_for("Q-200"))
+    with pytest.raises(CoachError, match="results of P-017, not Q-200"):
+        command("run", "--headless", "--camera", clip, "--data", tmp_path)

@@ -60,7 +60,7 @@ def test_the_setup_file_and_the_receipt_are_taken_by_a_replacement(fixtures, tmp
     assert [outcome.error for outcome in take_in(tmp_path, fixtures.export.parent)] == [None, None]
     assert load_enrolment(tmp_path) == load_enrolment(fixtures.data)
     assert_same_history(history_of(tmp_path), fixtures.history)
-    assert uncovered(tmp_path) == []
+    assert list(uncovered(tmp_path)) == []
 
 
 @pytest.mark.parametrize(

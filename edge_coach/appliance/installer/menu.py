@@ -4,12 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from edge_coach.appliance.discharge import discharge, patient_of, refuse_to_lose_results
+from edge_coach.appliance.discharge import discharge, refuse_to_lose_results
 from edge_coach.appliance.doctor import CheckStatus, Finding, examine
 from edge_coach.appliance.installer.aiming import aim_camera
 from edge_coach.appliance.installer.clock_setting import set_date
 from edge_coach.appliance.installer.console import Installation, UnattendedError, open_console
 from edge_coach.appliance.installer.pages import MARKS, Checklist, Page, Tiles, Words, part_name
+from edge_coach.clinic.usb.owner import patient_of
 from edge_coach.errors import CoachError
 from edge_coach.screens.theme import ALERT, TICK
 

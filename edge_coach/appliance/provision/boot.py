@@ -13,13 +13,14 @@ from edge_coach.appliance.provision.owner import as_owner_of
 from edge_coach.appliance.provision.secrets import SecretStore
 from edge_coach.appliance.provision.settings import Mistakes, Settings, name_of, read_settings
 from edge_coach.appliance.provision.wifi import ZONES, supplicant_file
-from edge_coach.appliance.wipe import AUTHORITY_FILE, finish_wipe
+from edge_coach.appliance.wipe import finish_wipe
 from edge_coach.atomic import flush_folder
 from edge_coach.clinic.sync import settings as sync
 from edge_coach.clinic.usb.files import find_clinic_files
 from edge_coach.devices.profile import save_mirrored
 from edge_coach.errors import CoachError
 
+AUTHORITY_FILE = "fhir-authority.pem"
 MAX_MISTAKES_SHOWN = 10
 
 

@@ -11,7 +11,8 @@ from edge_coach.appliance.installer_requests import NEXT_PATIENT
 from edge_coach.appliance.provision.owner import as_owner_of
 from edge_coach.atomic import flush_folder
 from edge_coach.clinic.usb.enrolment import is_enrolled
-from edge_coach.clinic.usb.files import ClinicFile, Kind, plain_files, shred
+from edge_coach.clinic.usb.export_file import find_exports
+from edge_coach.clinic.usb.files import ClinicFile, Kind, shred
 from edge_coach.clinic.usb.intake import take_in
 from edge_coach.clinic.usb.outcomes import FileOutcome, refused
 from edge_coach.coaching.messages import News
@@ -44,9 +45,9 @@ def take_clinic_files(files: Sequence[ClinicFile], boot: Path, data: Path) -> li
         files = [file for file in files if file.kind is not Kind.SETUP]
     paths = [file.path for file in files]
     if any(file.kind is Kind.SETUP for file in files):
-        paths += plain_files(boot, ".htm") + plain_files(boot, ".export")  # exports, for a replacement device
+        paths += find_exports(boot)  # for a replacement device
     try:
-        outcomes, used = _take_copies(paths, data)
+        outcomes, used = _take_copies(paths, boot, data)
         for path in used:
             shred(path)
     except CoachError as error:
@@ -65,16 +66,19 @@ def post_news(data: Path, mistakes: Sequence[CoachError], outcomes: Sequence[Fil
     return [each.text for each in news]
 
 
-def _take_copies(paths: Sequence[Path], data: Path) -> tuple[list[FileOutcome], list[Path]]:
+def _take_copies(paths: Sequence[Path], boot: Path, data: Path) -> tuple[list[FileOutcome], list[Path]]:
     with as_owner_of(data):
         scratch = TemporaryDirectory(prefix=".card-", dir=runtime_folder(data))
     with scratch as name:
-        for path in paths:
-            with path.open("rb") as source, as_owner_of(data), Path(name, path.name).open("xb") as copy:
-                shutil.copyfileobj(source, copy)
+        copies = {path: name / path.relative_to(boot) for path in paths}
+        for path, copy in copies.items():
+            with path.open("rb") as source, as_owner_of(data):
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                with copy.open("xb") as target:
+                    shutil.copyfileobj(source, target)
         with as_owner_of(data):
             outcomes = take_in(data, Path(name), own_card=True)
             flush_folder(data)
-            used = [path for path in paths if not Path(name, path.name).exists()]
+            used = [path for path, copy in copies.items() if not copy.exists()]
             scratch.cleanup()
     return outcomes, used

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import AwareDatetime, Field, ValidationError
 
 from edge_coach.atomic import atomic_file
 from edge_coach.clinic.usb.keys import Identifier, Keys, Stored
@@ -18,6 +18,8 @@ class Enrolment(Stored):
     enrolment: Identifier
     patient: PatientCode
     keys: Keys
+    set_up_at: AwareDatetime | None = None  # it tells a replacement from the old device
+    earlier_keys: dict[Identifier, Keys] = Field(default_factory=dict)  # of the exports to restore
 
 
 def is_enrolled(data: Path) -> bool:

@@ -11,15 +11,13 @@ from pathlib import Path
 from edge_coach.atomic import flush_folder
 from edge_coach.clinic.contents import gather
 from edge_coach.clinic.usb.enrolment import load_enrolment
-from edge_coach.clinic.usb.export_file import ENDING, seal_export
+from edge_coach.clinic.usb.export_file import ENDING, NAMED_DIGITS, seal_export
 from edge_coach.clinic.usb.intake import take_in
 from edge_coach.clinic.usb.outcomes import FileOutcome
 from edge_coach.coaching.messages import Message, News
 from edge_coach.devices.clock import Clock
 from edge_coach.errors import CoachError
 from edge_coach.plan.store import PlanStore
-
-NAMED_DIGITS = 8
 
 
 def export(data: Path, folder: Path, clock: Clock | None = None) -> Path:

@@ -4,8 +4,8 @@ import re
 from base64 import b64encode
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from secrets import compare_digest, token_hex
 from typing import Literal
@@ -13,8 +13,10 @@ from typing import Literal
 from pydantic_core import from_json
 
 from edge_coach.clinic.contents import CONTENT_VERSION, Contents, ExportSummary, parse_contents
+from edge_coach.clinic.merge import Digest
 from edge_coach.clinic.report.product import MAX_EXPORT_BYTES, MAX_HEAD_BYTES
 from edge_coach.clinic.usb.enrolment import Enrolment
+from edge_coach.clinic.usb.files import files_below, start_of
 from edge_coach.clinic.usb.keys import Identifier, Keys, Stored, is_enrolment_of
 from edge_coach.clinic.usb.sealing import seal, unseal
 from edge_coach.errors import CoachError
@@ -23,8 +25,10 @@ from edge_coach.records import schema
 VERSION = 1
 ENDING = ".export"
 EXPORT_NAME = re.compile(r"[^.].*\.(export|html?)\b", re.IGNORECASE)  # the first release wrote pages
+OWN_NAME = re.compile(r"^edge-coach-|\.export$", re.IGNORECASE)
+NAMED_DIGITS = 8  # of the enrolment
 PARTS = ("head", "results", "traces")
-HEAD_START = re.compile(rb'.{0,3}\{"format":"edge-coach-export"')
+FORMAT_LABEL = '{"format":"edge-coach-export"'
 PAGE_BLOCK = re.compile(rb'<script type="text/plain" id="sealed-(\w+)">([^<]*)</script>')
 
 
@@ -42,6 +46,9 @@ class ExportHeader(Stored):
 
 def seal_export(contents: Contents, enrolment: Enrolment) -> Iterator[bytes]:
     export_id = token_hex(16)
+    contents = replace(
+        contents, summary=contents.summary.model_copy(update={"set_up_at": enrolment.set_up_at})
+    )
 
     def sealed(part: str, content: Iterable[bytes]) -> str:
         return seal(content, enrolment.keys.export, _label(export_id, part))
@@ -72,23 +79,27 @@ class ExportFile:
             raise CoachError(self.path, "this is not its passphrase", remedy)
         with _refusing_damage(self.path):
             if not is_enrolment_of(
-                self.summary(keys).patient, passphrase, self.head.salt, self.head.enrolment
+                self.digest(keys).summary.patient, passphrase, self.head.salt, self.head.enrolment
             ):
                 raise ValueError("it names another patient than its keys were made for")
         return keys
 
-    def summary(self, keys: Keys) -> ExportSummary:
+    def digest(self, keys: Keys, patient: str | None = None) -> Digest:
+        """Opens the head. If a `patient` is given, the export must be theirs."""
         with _refusing_damage(self.path):
-            digest = b"".join(self._unsealed("digest", self.head.digest, keys))
-            labels = from_json(digest)
-            if labels["schema"] > schema.VERSION or labels.get("content_version", 1) > CONTENT_VERSION:
+            text = b"".join(self._unsealed("digest", self.head.digest, keys))
+            document = from_json(text)
+            if document["schema"] > schema.VERSION or document.get("content_version", 1) > CONTENT_VERSION:
                 raise _newer(self.path)
-            return ExportSummary.model_validate_json(digest)
+            summary = ExportSummary.model_validate_json(text)
+            if patient not in (None, summary.patient):
+                raise ValueError("it names another patient")
+            return Digest.of(summary, document["tables"])
 
     def contents(self, keys: Keys) -> Contents:
         if self.path.stat().st_size > MAX_EXPORT_BYTES:
             raise CoachError(self.path, f"it is over {MAX_EXPORT_BYTES // 1_000_000} MB", "Export again")
-        summary, parts = self.summary(keys), _parts(self.path, MAX_EXPORT_BYTES)
+        summary, parts = self.digest(keys).summary, _parts(self.path, MAX_EXPORT_BYTES)
         with _refusing_damage(self.path):
             return parse_contents(
                 summary, *(self._unsealed(part, parts.pop(part), keys) for part in ("results", "traces"))
@@ -96,6 +107,17 @@ class ExportFile:
 
     def _unsealed(self, part: str, sealed: str | bytes, keys: Keys) -> Iterator[bytes]:
         return unseal(sealed, keys.export, _label(self.head.id, part))
+
+
+def find_exports(folder: Path) -> list[Path]:
+    """The exports in a folder and below it. One whose start is damaged is known by its name."""
+    return [path for path in files_below(folder) if EXPORT_NAME.match(path.name) and _is_export(path)]
+
+
+def _is_export(path: Path) -> bool:
+    with suppress(OSError):
+        return bool(OWN_NAME.search(path.name)) or FORMAT_LABEL in start_of(path)
+    return False
 
 
 def read_export_file(path: Path) -> ExportFile:
@@ -114,11 +136,11 @@ def _parts(path: Path, limit_bytes: int) -> dict[str, bytes]:
     """The parts that are in a file's first bytes: its lines, or the blocks of a page."""
     try:
         with path.open("rb") as file:
-            start = file.read(min(limit_bytes, path.stat().st_size))
+            start = file.read(min(limit_bytes, path.stat().st_size)).removeprefix(BOM_UTF8)
     except OSError as error:
         raise CoachError(path, f"it cannot be read ({error.strerror})", "Check the file's name") from error
-    if HEAD_START.match(start):
-        return dict(zip(PARTS, start.removeprefix(BOM_UTF8).split(maxsplit=len(PARTS)), strict=False))
+    if start.startswith(FORMAT_LABEL.encode()):
+        return dict(zip(PARTS, start.split(maxsplit=len(PARTS)), strict=False))
     return {block[1].decode(): block[2] for block in PAGE_BLOCK.finditer(start)}
 
 
@@ -126,8 +148,8 @@ def _parts(path: Path, limit_bytes: int) -> dict[str, bytes]:
 def _refusing_damage(path: Path) -> Iterator[None]:
     try:
         yield
-    except (ValueError, KeyError) as error:
-        remedy = "Use another copy, or export again: the device still has every result"
+    except (ValueError, KeyError, TypeError) as error:
+        remedy = "Delete it, and use another copy or export again"
         raise CoachError(path, "it is damaged or has been changed", remedy) from error
 
 

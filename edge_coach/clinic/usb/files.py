@@ -3,18 +3,21 @@
 import json
 import os
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
-from edge_coach.clinic.usb.sealing import BrokenSealError, unseal
+from edge_coach.clinic.usb.sealing import unseal
 from edge_coach.errors import CoachError
 
 VERSION = 1
 START_BYTES = 16_000  # a whole set-up file, and the labels of any other
 MAX_FILE_BYTES = 32_000_000  # a receipt for ten years of daily use is a fifth of this
+MAX_DEPTH = 5  # of the subfolders that are searched for exports
+SKIPPED_NAME = re.compile(r"\.|\$recycle\.bin$|recycler$", re.IGNORECASE)
 SAVE_AGAIN = "Save it again from the clinic's page"
 NO_LINKS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
@@ -28,7 +31,8 @@ class Kind(StrEnum):
 
 FORMAT = re.compile(rf'"format"\s*:\s*"edge-coach-({"|".join(Kind)})"')
 USUAL_NAME = re.compile(rf"(?:new-)?({'|'.join(Kind)})\b")
-ENROLMENT = re.compile(r'"enrolment"\s*:\s*"([0-9a-f]{32})"')
+ENROLMENT = re.compile(r'"(?:enrolment|also_for)"\s*:\s*(?:"[0-9a-f]{32}"|\[[^\]]*)')
+IDENTIFIER = re.compile(r"[0-9a-f]{32}")
 
 
 class TamperedError(CoachError):
@@ -40,7 +44,7 @@ class TamperedError(CoachError):
 class ClinicFile:
     path: Path
     kind: Kind
-    enrolment: str | None  # as it claims; None if even that is damaged
+    enrolments: tuple[str, ...]  # that it says it is for; none if even that is damaged
 
     def read(self) -> dict[str, Any]:
         try:
@@ -58,10 +62,14 @@ class ClinicFile:
             raise CoachError(self.path, "a newer Edge Coach wrote it", "Update this device")
         return document
 
-    def unseal(self, key: bytes) -> bytes:
+    def unseal(self, enrolment: str, key: bytes) -> bytes:
+        """Opens the copy that is sealed for an enrolment. A patient with several has one for each."""
+        document = self.read()
         try:
-            return b"".join(unseal(str(self.read().get("sealed")), key, self.kind, MAX_FILE_BYTES))
-        except BrokenSealError as error:
+            others = dict(zip(document.get("also_for", ()), document.get("also_sealed", ()), strict=True))
+            sealed = others.get(enrolment, document.get("sealed"))
+            return b"".join(unseal(str(sealed), key, self.kind, MAX_FILE_BYTES))
+        except (ValueError, TypeError) as error:
             raise TamperedError(self.path) from error
 
 
@@ -74,16 +82,25 @@ def shred(path: Path) -> None:
     path.unlink()
 
 
-def plain_files(folder: Path, ending: str) -> list[Path]:
-    """The files at the top of a folder with that ending anywhere in the name, as in `plan.json.txt`."""
-    with os.scandir(folder) as entries:
-        named = (entry for entry in entries if ending in entry.name.lower())
-        return sorted(Path(entry) for entry in named if entry.is_file(follow_symlinks=False))
+def files_below(folder: Path, depth: int = MAX_DEPTH) -> Iterator[Path]:
+    """Yields the files in a folder and its subfolders, but for what is hidden, in a bin or unreadable."""
+    with suppress(OSError), os.scandir(folder) as found:
+        for entry in sorted(found, key=lambda each: each.name):
+            if SKIPPED_NAME.match(entry.name):
+                continue
+            if entry.is_file(follow_symlinks=False):
+                yield Path(entry)
+            elif depth and entry.is_dir(follow_symlinks=False):
+                yield from files_below(Path(entry), depth - 1)
 
 
 def find_clinic_files(folder: Path) -> list[ClinicFile]:
+    """The clinic's files at the top of a folder, with `.json` anywhere in the name, as in `plan.json.txt`."""
     files = []
-    for path in plain_files(folder, ".json"):
+    with os.scandir(folder) as entries:
+        named = (entry for entry in entries if ".json" in entry.name.lower())
+        paths = sorted(Path(entry) for entry in named if entry.is_file(follow_symlinks=False))
+    for path in paths:
         with suppress(OSError):
             files.append(identify(path))
     return list(filter(None, files))
@@ -94,8 +111,8 @@ def identify(path: Path) -> ClinicFile | None:
     text = start_of(path)
     # A stick pulled from the clinic's computer too soon has the name, and nothing or zeros in it.
     kind = FORMAT.search(text) if text else USUAL_NAME.match(path.name.lower())
-    enrolment = ENROLMENT.search(text)
-    return ClinicFile(path, Kind(kind[1]), enrolment[1] if enrolment else None) if kind else None
+    enrolments = IDENTIFIER.findall(" ".join(ENROLMENT.findall(text)))
+    return ClinicFile(path, Kind(kind[1]), tuple(enrolments)) if kind else None
 
 
 def start_of(path: Path) -> str:

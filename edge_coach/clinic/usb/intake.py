@@ -8,13 +8,14 @@ from edge_coach.clinic.usb.files import ClinicFile, Kind, find_clinic_files, ide
 from edge_coach.clinic.usb.outcomes import FileOutcome, refused
 from edge_coach.clinic.usb.plans import take_plan
 from edge_coach.clinic.usb.receipts import take_receipts
+from edge_coach.clinic.usb.restore import restore_from_folder
 from edge_coach.clinic.usb.setups import enrol, replace_keys
 from edge_coach.coaching.messages import News
 from edge_coach.errors import CoachError
 
 
 def take_in(data: Path, folder: Path, *, own_card: bool = False) -> list[FileOutcome]:
-    """Takes in a folder's set-up, plan and receipt files.
+    """Takes in a folder's set-up, plan and receipt files, and any of its patient's results that it lacks.
 
     Anyone can bring a stick, so new keys come only from the device's `own_card`.
     A set-up file on a stick is no mistake to an enrolled device: it is for the next one, or its replacement.
@@ -26,9 +27,11 @@ def take_in(data: Path, folder: Path, *, own_card: bool = False) -> list[FileOut
         outcomes += _or_refusal(News.SETUP_REFUSED, replace_keys(data, keys))
     if setups and (own_card or not is_enrolled(data)):
         outcomes += _or_refusal(News.SETUP_REFUSED, enrol(data, setups))
+    elif is_enrolled(data):
+        outcomes += _or_refusal(News.FILE_CHANGED, _take_exports(data, folder))
     if is_enrolled(data):
         enrolment = load_enrolment(data)
-        files = [file for file in files if file.enrolment in (enrolment.enrolment, None)]
+        files = [file for file in files if enrolment.enrolment in file.enrolments or not file.enrolments]
         outcomes += _or_refusal(News.PLAN_KEPT, take_plan(data, enrolment, _of(files, Kind.PLAN)))
         outcomes += _or_refusal(
             News.RECEIPT_REFUSED, take_receipts(data, enrolment, _of(files, Kind.RECEIPT))
@@ -47,6 +50,11 @@ def take_setup(data: Path, path: Path) -> list[FileOutcome]:
             path, "it is not a set-up file", "Enrol the patient on the clinic's page, which saves one"
         )
     return list((enrol if file.kind is Kind.SETUP else replace_keys)(data, [file]))
+
+
+def _take_exports(data: Path, folder: Path) -> Iterator[FileOutcome]:
+    enrolment = load_enrolment(data)
+    yield from restore_from_folder(data, folder, enrolment).outcomes(enrolment.patient)
 
 
 def _of(files: list[ClinicFile], kind: Kind) -> list[ClinicFile]:

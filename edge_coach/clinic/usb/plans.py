@@ -18,7 +18,9 @@ def take_plan(data: Path, enrolment: Enrolment, files: Sequence[ClinicFile]) -> 
     plans = {}
     for file in files:
         try:
-            plans[file.path] = checked_plan(file.unseal(enrolment.keys.plan), enrolment, file.path)
+            plans[file.path] = checked_plan(
+                file.unseal(enrolment.enrolment, enrolment.keys.plan), enrolment, file.path
+            )
         except CoachError as error:
             yield refused(
                 News.PLAN_KEPT,

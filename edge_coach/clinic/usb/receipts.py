@@ -46,11 +46,11 @@ def received(data: Path) -> frozenset[str]:
     return frozenset()
 
 
-def uncovered(data: Path) -> list[Row]:
-    """The results that no valid receipt names."""
+def uncovered(data: Path) -> Iterator[Row]:
+    """Yields the results that no valid receipt names. Years of them would not fit in a Pi's memory."""
     marks = received(data)
     with read_records(data) as database:
-        return [row for kind in RESULT_KINDS for row in database.each(kind) if mark_of(row) not in marks]
+        yield from (row for kind in RESULT_KINDS for row in database.each(kind) if mark_of(row) not in marks)
 
 
 def take_receipts(data: Path, enrolment: Enrolment, files: Sequence[ClinicFile]) -> Iterator[FileOutcome]:
@@ -64,7 +64,7 @@ def take_receipts(data: Path, enrolment: Enrolment, files: Sequence[ClinicFile])
         return
     with atomic_file(data / FILE_NAME) as draft:
         draft.write_text(Received(enrolment=enrolment.enrolment, results=known | marks).model_dump_json())
-    if missing := len(uncovered(data)):
+    if missing := sum(1 for _ in uncovered(data)):
         note = f"It lacks {missing:,} of the results. Open today's export, and save another receipt."
         yield FileOutcome(
             Message(News.RECEIPT_TAKEN, News.RECEIPT_PARTIAL, note), f"The receipt is kept. {note}"
@@ -75,7 +75,7 @@ def take_receipts(data: Path, enrolment: Enrolment, files: Sequence[ClinicFile])
 
 def _opened(file: ClinicFile, enrolment: Enrolment) -> Receipt:
     try:
-        receipt = Receipt.model_validate_json(file.unseal(enrolment.keys.receipt))
+        receipt = Receipt.model_validate_json(file.unseal(enrolment.enrolment, enrolment.keys.receipt))
     except ValidationError as error:
         raise CoachError(file.path, "it lists no results", SAVE_AGAIN) from error
     if receipt.patient != enrolment.patient:

@@ -10,33 +10,43 @@ from pydantic import ValidationError
 from edge_coach.clinic.usb.enrolment import Enrolment, is_enrolled, load_enrolment, save_enrolment
 from edge_coach.clinic.usb.files import SAVE_AGAIN, ClinicFile, TamperedError, shred
 from edge_coach.clinic.usb.outcomes import FileOutcome, accepted, refused
+from edge_coach.clinic.usb.owner import refuse_others_results
 from edge_coach.clinic.usb.plans import checked_plan
-from edge_coach.clinic.usb.restore import newest_export, restore_contents
+from edge_coach.clinic.usb.restore import Restored, restore_from_folder
 from edge_coach.coaching.messages import News
 from edge_coach.errors import CoachError
 from edge_coach.plan.store import PlanStore
-from edge_coach.records.database import read_records
-from edge_coach.records.rows import PlanRow
 
 DISCHARGE_FIRST = "Discharge that patient first, or use a free device"
 
 
 def enrol(data: Path, files: Sequence[ClinicFile]) -> Iterator[FileOutcome]:
-    """Enrols a free device. Keys are stored last and the file is removed after, so a power cut is safe."""
+    """Enrols a free device, and restores the exports beside the file.
+
+    Keys are stored after the plan and the file is removed last, so a power cut is safe.
+    """
     file, enrolment = _single_enrolment(files)
     plan = checked_plan(json.dumps(file.read().get("plan")).encode(), enrolment, file.path)
-    if not is_enrolled(data):
-        _refuse_others_results(data, enrolment, file.path)
-        if contents := newest_export(file.path.parent, enrolment):
-            restore_contents(data, contents, enrolment)
-            plan = max(contents.summary.plan, plan, key=lambda each: each.revision)
+    if was_free := not is_enrolled(data):
+        refuse_others_results(data, enrolment.patient, file.path, DISCHARGE_FIRST)
+        with suppress(OSError):  # whatever writes it next says why
+            data.mkdir(mode=0o700, parents=True, exist_ok=True)
         PlanStore(data).put(plan)
-        save_enrolment(data, enrolment)
-        text = f"{enrolment.patient} is enrolled{', with the earlier results' if contents else ''}"
-        yield accepted(News.ENROLLED, enrolment.patient, text, News.RESULTS_RESTORED if contents else None)
-    elif (present := load_enrolment(data)) != enrolment:
+    elif (present := load_enrolment(data)).keys != enrolment.keys:
         raise CoachError(file.path, f"this device already belongs to {present.patient}", DISCHARGE_FIRST)
+    save_enrolment(data, enrolment)
+    restored = restore_from_folder(data, file.path.parent, enrolment)
+    yield from _enrolled(enrolment, restored) if was_free else restored.outcomes(enrolment.patient)
+    if enrolment.earlier_keys and not restored.found:
+        remedy = "Put the patient's exports on a stick, and plug that in"
+        yield refused(News.FILE_CHANGED, CoachError(file.path, "no export was found with it", remedy))
     yield from _shred(files)
+
+
+def _enrolled(enrolment: Enrolment, restored: Restored) -> list[FileOutcome]:
+    text = f"{enrolment.patient} is enrolled{', with the earlier results' if restored.added else ''}"
+    detail = News.RESULTS_RESTORED if restored.added else None
+    return [accepted(News.ENROLLED, enrolment.patient, text, detail), *restored.refusals]
 
 
 def replace_keys(data: Path, files: Sequence[ClinicFile]) -> Iterator[FileOutcome]:
@@ -61,15 +71,6 @@ def _single_enrolment(files: Sequence[ClinicFile]) -> tuple[ClinicFile, Enrolmen
         return first, Enrolment.model_validate_json(json.dumps(document))
     except ValidationError as error:
         raise TamperedError(first.path) from error
-
-
-def _refuse_others_results(data: Path, enrolment: Enrolment, path: Path) -> None:
-    with suppress(OSError):  # whatever reads or writes it next says why
-        data.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with read_records(data) as database:
-        patients = {row.content.get("patient") for row in database.rows(PlanRow)}
-    if others := patients - {None, enrolment.patient}:
-        raise CoachError(path, f"this device holds results of {others.pop()}", DISCHARGE_FIRST)
 
 
 def _shred(files: Sequence[ClinicFile]) -> Iterator[FileOutcome]:

@@ -39,7 +39,7 @@ def derived(tables):
 @pytest.mark.parametrize("part", ["results", "digest"])
 def test_the_page_gives_a_version_1_export_the_answers_that_python_does(old, call, part):
     written, export_file = CLINIC.open(old.export, part), read_export_file(old.export)
-    summary = export_file.summary(export_file.keys_from(PASSPHRASE))
+    summary = export_file.digest(export_file.keys_from(PASSPHRASE)).summary
     with load_rows(1, written["tables"].items()) as database:
         contents = read_contents(database, summary.patient, summary.plan, summary.time, summary.clock_trusted)
     expected = derived(json.loads(b"".join(contents.results_json()))["tables"])

@@ -124,7 +124,7 @@ def test_a_patient_goes_from_enrolment_to_discharge(clinic_page, tmp_path, monke
     press(page, "Discharge or replace")
     page.get_by_label("I have filed this export").check()
     download(page, "Save the receipt", stick)
-    assert uncovered(data)
+    assert list(uncovered(data))
     assert "covers every result" in command("export", "--data", data, "--out", stick)
     assert "the device is free" in command("wipe", "--data", data, "--patient", "P-1")
     assert "P-1: 1 visit" in command("open", export, "--out", tmp_path / "opened", typed=words)

@@ -1,6 +1,12 @@
-from edge_coach.clinic.usb.export_file import read_export_file
+from simulated.clinic import PASSPHRASE
+
+from edge_coach.clinic.usb.patient_exports import unlock_exports
+from edge_coach.clinic.usb.restore import restore
 
 
 def open_export(path, passphrase):
-    export_file = read_export_file(path)
-    return export_file.contents(export_file.keys_from(passphrase))
+    return unlock_exports([path], lambda: passphrase).open()
+
+
+def restore_export(data, path):
+    restore(data, unlock_exports([path], lambda: PASSPHRASE), PASSPHRASE)

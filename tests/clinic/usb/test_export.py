@@ -1,25 +1,24 @@
 import json
 import os
 import re
+from datetime import timedelta
 
 import pytest
 from simulated.clinic import CLINIC, OTHER, PASSPHRASE
-from simulated.histories import make_history, store, write_history
+from simulated.histories import LAST_DAY, make_history, store, write_history
 
 from edge_coach.clinic.contents import MAX_DIGEST_REPETITIONS, MAX_DIGEST_VISITS, gather
 from edge_coach.clinic.usb.enrolment import load_enrolment, save_enrolment
 from edge_coach.clinic.usb.export import export
-from edge_coach.clinic.usb.export_file import read_export_file
 from edge_coach.clinic.usb.intake import take_in, take_setup
 from edge_coach.clinic.usb.keys import normalised
-from edge_coach.clinic.usb.restore import restore
 from edge_coach.coaching.messages import News
 from edge_coach.errors import CoachError
 from edge_coach.plan.check_ups import Condition
 from edge_coach.records import schema
 from edge_coach.records.rows import KINDS, BalanceRow, VisitRow
 from tests.clinic.report.diary import Diary
-from tests.clinic.usb.exports import open_export
+from tests.clinic.usb.exports import open_export, restore_export
 
 
 def test_the_passphrase_may_be_typed_as_it_is_printed():
@@ -117,7 +116,7 @@ def test_an_export_with_newer_tables_is_refused_rather_than_half_read(data, stic
 
 
 def test_a_restored_device_has_everything_and_carries_on(data, free, stick):
-    restore(free, read_export_file(export(data, stick)), PASSPHRASE)
+    restore_export(free, export(data, stick))
     assert gather(free).tables == gather(data).tables
     assert gather(free).summary.plan == gather(data).summary.plan
     assert b"acorn" not in b"".join(path.read_bytes() for path in free.iterdir())
@@ -131,7 +130,7 @@ def test_a_check_up_is_exported_and_restored_like_any_result(data, free, stick):
     measures = {"condition": next(iter(Condition)), "sway_shown": True, "periods": [{"area_cm2": 0.1 + 0.2}]}
     row = BalanceRow(**visit.model_dump() | measures | {"id": "b"}, visit_id=visit.id, software_version="1")
     store(data, [row])
-    restore(free, read_export_file(export(data, stick)), PASSPHRASE)
+    restore_export(free, export(data, stick))
     assert [each.periods for each in gather(free).tables[BalanceRow]] == [row.periods]
 
 
@@ -147,9 +146,9 @@ def test_a_replacement_restores_itself_from_the_newest_export_beside_its_setup_f
 
 def test_a_late_restore_goes_before_what_the_replacement_has_recorded(data, free, stick, tmp_path):
     take_setup(free, CLINIC.save_setup(tmp_path / "setup.json", revision=7))
-    store(free, since := make_history(1, seed=3))
+    store(free, since := make_history(1, seed=3, last_day=LAST_DAY + timedelta(1)))
     for _ in range(2):
-        restore(free, read_export_file(export(data, stick)), PASSPHRASE)
+        restore_export(free, export(data, stick))
     visits = [*gather(data).tables[VisitRow], *(row for row in since if isinstance(row, VisitRow))]
     assert [row.id for row in gather(free).tables[VisitRow]] == [row.id for row in visits]
     assert gather(free).summary.plan.revision == 7
@@ -160,7 +159,7 @@ def test_an_older_export_does_not_reopen_a_visit(data, stick):
     store(data, [visit.model_copy(update={"ended": False, "duration_s": 5})])
     exported = export(data, stick)
     store(data, [visit])
-    restore(data, read_export_file(exported), PASSPHRASE)
+    restore_export(data, exported)
     assert gather(data).tables[VisitRow][-1] == visit
 
 
@@ -171,5 +170,5 @@ def test_a_restore_never_mixes_two_patients(data, free, stick, tmp_path, enrolle
         take_setup(free, OTHER.save_setup(tmp_path / "other.json"))
     before = gather(free)
     with pytest.raises(CoachError, match="Use a free device"):
-        restore(free, read_export_file(export(data, stick)), PASSPHRASE)
+        restore_export(free, export(data, stick))
     assert (gather(free).tables, gather(free).summary.plan) == (before.tables, before.summary.plan)

@@ -69,6 +69,15 @@ def test_results_of_another_patient_keep_a_device_from_being_free(free, stick):
     assert "holds results of Z-9" in take_in(free, stick)[0].text
 
 
+def test_results_under_no_code_are_given_to_nobody_until_the_plan_names_them(free, stick):
+    write_history(free, 1, patient=None)
+    CLINIC.save_setup(stick / "setup.json")
+    assert "results with no patient's code" in take_in(free, stick)[0].text
+    assert not is_enrolled(free) and PlanStore(free).read().patient is None
+    PlanStore(free).put(plan_for())
+    assert told(free, stick) == [(News.ENROLLED, None)]
+
+
 def test_a_setup_file_that_cannot_be_removed_is_pointed_out(free, stick, monkeypatch):
     def locked(_path):
         raise OSError(30, "Read-only file system")
@@ -171,10 +180,10 @@ def test_oversized_and_deeply_nested_files_are_refused(data, stick, monkeypatch)
 
 def test_a_receipt_covers_what_was_opened_and_an_export_alone_nothing(data, stick):
     exported = export(data, stick)
-    assert len(uncovered(data)) > 150
+    assert len(list(uncovered(data))) > 150
     CLINIC.save_receipt(stick / "receipt.json", exported)
     assert told(data, stick) == [(News.RECEIPT_TAKEN, News.RECEIPT_WHOLE)]
-    assert uncovered(data) == [] and told(data, stick) == []
+    assert list(uncovered(data)) == [] and told(data, stick) == []
     store(data, later := make_history(1, seed=5))
     assert {row.id for row in uncovered(data)} == {r.id for r in later if r.table not in ("health", "traces")}
 
@@ -186,7 +195,7 @@ def test_a_visit_that_went_on_after_the_export_is_not_covered(data, stick):
     CLINIC.save_receipt(stick / "receipt.json", export(data, stick))
     store(data, [visit])
     assert told(data, stick) == [(News.RECEIPT_TAKEN, News.RECEIPT_PARTIAL)]
-    assert uncovered(data) == [visit]
+    assert list(uncovered(data)) == [visit]
 
 
 def test_a_plan_cannot_pass_for_a_receipt(data, stick):

@@ -1,27 +1,27 @@
 // One patient's exports, from however many devices and keys, read as if they were one.
 
 import { groupBy } from "../base/arithmetic.js";
-import { beginsWith, inUse, mergeTables, setUpMsOf } from "../records/merge.js";
+import { beginsWith, inUse, mergeTables, oldestFirst, setUpMsOf } from "../records/merge.js";
 import { linkRecord } from "../records/record.js";
 import { DamagedExport } from "./exports.js";
 
 /** Gives the `record` of the recent weeks, and the `source` of the whole report. */
 export function patientOf(exports) {
   const current = inUse(exports);
-  const longestFirst = [...exports].sort(
-    (a, b) => b.digest.sequence - a.digest.sequence || a.name.localeCompare(b.name),
-  );
+  const inOrder = oldestFirst(exports).sort((a, b) => (a === current) - (b === current));
   let withTraces = [];
   const results = async () => {
-    const { histories, whole, damaged } = await openAll(longestFirst);
-    withTraces = whole;
+    const { opened, remains } = await openAll(oldestFirst(exports).reverse());
+    const histories = inOrder.map((each) => opened.get(each) ?? remains.get(each)).filter(Boolean);
+    withTraces = [...opened.keys()];
+    const damaged = [...remains.keys()].map(({ name }) => name);
     return { ...current.digest, ...mergeTables(histories), damaged };
   };
   const traces = async () => {
     const parts = await Promise.all(withTraces.map((each) => each.traces()));
     return { tables: { traces: parts.flatMap(({ tables }) => tables.traces) } };
   };
-  const digests = longestFirst.map(({ digest }) => digest);
+  const digests = inOrder.map(({ digest }) => digest);
   return {
     record: linkRecord({ ...current.digest, ...mergeTables(digests) }),
     source: { results, traces, device: deviceOf(current, exports) },
@@ -40,11 +40,11 @@ function deviceOf(current, exports) {
   return { ...current.device, revision, others };
 }
 
-/** Opens each export that adds anything. What a damaged one still shows is marked `isUnfiled`. */
-async function openAll(exports) {
+/** Opens each export that adds anything. The rows that a damaged one still shows are marked `isUnfiled`. */
+async function openAll(longestFirst) {
   const [opened, broken] = [new Map(), new Map()];
   const isCovered = ({ digest }) => [...opened.values()].some((results) => beginsWith(results, digest));
-  for (const each of exports) {
+  for (const each of longestFirst) {
     if (isCovered(each)) continue;
     let results;
     try {
@@ -56,12 +56,9 @@ async function openAll(exports) {
       broken.set(each, results ?? structuredClone(each.digest));
     }
   }
-  const damaged = [...broken.keys()].filter((each) => !isCovered(each));
-  const remains = damaged.map((each) => broken.get(each));
-  for (const row of remains.flatMap(({ tables }) => Object.values(tables).flat())) row.isUnfiled = true;
-  return {
-    histories: [...opened.values(), ...remains],
-    whole: [...opened.keys()],
-    damaged: damaged.map(({ name }) => name),
-  };
+  const remains = new Map([...broken].filter(([each]) => !isCovered(each)));
+  for (const { tables } of remains.values()) {
+    for (const row of Object.values(tables).flat()) row.isUnfiled = true;
+  }
+  return { opened, remains };
 }

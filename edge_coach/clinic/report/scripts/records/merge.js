@@ -1,8 +1,8 @@
 // Joins the exports of one patient into one history, as `clinic/merge.py` does.
 
-import { groupBy, isKnown, sum } from "../base/arithmetic.js";
+import { groupBy, isKnown } from "../base/arithmetic.js";
 
-const UNMERGED = ["health"]; // the oldest rows are dropped, so their count says nothing
+const LOG_TABLE = "health"; // its oldest rows are dropped, so its count says nothing
 
 /** Compares two lists of numbers, by the first place in which they differ. */
 function compare(a, b) {
@@ -14,25 +14,38 @@ function highest(items, keysOf) {
 }
 
 /** Higher for the later state of a row. A replacement calls a visit interrupted that the old device finished. */
-function progressOf({ duration_s: seconds, ended, stop_reason: reason, summary }) {
+function progressOf({ duration_s: seconds, ended, stop_reason: reason }) {
   const explained = { interrupted: -1, pain: 1, tired: 1 }[reason];
-  return [seconds, ended, explained, summary?.done].map((each) => Number(each ?? 0));
+  return [seconds, ended, explained].map((each) => Number(each ?? 0));
 }
 
 function momentOf(row) {
   return row.date.time ? Date.parse(row.date.time) : null;
 }
 
+/** The latest trusted time of a visit, or 0. */
+function visitedMsOf({ tables: { visits } }) {
+  return Math.max(0, ...visits.filter((row) => row.clock_trusted).map(({ time }) => Date.parse(time)));
+}
+
 export function setUpMsOf({ set_up_at: time }) {
   return time ? Date.parse(time) : 0;
 }
 
+/** Higher for the newer of one device's exports, whatever its clock said. */
+function newness({ digest }) {
+  return [digest.sequence, digest.plan.revision, Date.parse(digest.time)];
+}
+
+export function oldestFirst(exports) {
+  return [...exports].sort((a, b) => compare(newness(a), newness(b)));
+}
+
 /** The newest export of the device in use: the one that was set up or visited last. */
 export function inUse(exports) {
-  const newness = ({ digest }) => [digest.sequence, digest.plan.revision, Date.parse(digest.time)];
   const activity = (each) => {
     const setUpMs = setUpMsOf(each.digest);
-    return [Math.max(setUpMs, ...each.digest.tables.visits.map(momentOf)), setUpMs, ...newness(each)];
+    return [Math.max(setUpMs, visitedMsOf(each.digest)), setUpMs, ...newness(each)];
   };
   const devices = groupBy(exports, ({ device, digest }) => `${device.enrolment} ${digest.set_up_at}`);
   return highest(
@@ -42,47 +55,55 @@ export function inUse(exports) {
 }
 
 /** Whether some results begin with all of the export that has this digest, which then need not be opened. */
-export function beginsWith({ tables, sequence }, digest) {
+export function beginsWith({ tables }, digest) {
   const holds = ([name, rows]) => {
-    const last = digest.tables[name].at(-1);
-    const own = last && rows.findLast((row) => row.sequence <= last.sequence);
-    return (
-      sum(rows, (row) => row.sequence <= digest.sequence) === (digest.counts[name] ?? 0) &&
-      (!last || (own?.id === last.id && compare(progressOf(own), progressOf(last)) >= 0))
-    );
+    const early = rows.filter((row) => row.sequence <= digest.sequence);
+    const first = digest.tables[name][0]?.sequence;
+    const byId = new Map(early.filter((row) => row.sequence >= first).map((row) => [row.id, row]));
+    const isHeld = (row) => byId.has(row.id) && compare(progressOf(byId.get(row.id)), progressOf(row)) >= 0;
+    return early.length === (digest.counts[name] ?? 0) && digest.tables[name].every(isHeld);
   };
-  const compared = Object.entries(tables).filter(([name]) => !UNMERGED.includes(name));
-  return sequence >= digest.sequence && compared.every(holds);
+  return Object.entries(tables).every((table) => table[0] === LOG_TABLE || holds(table));
 }
 
-/** An export's rows in its own order, each with a time to sort by: that of the next row with a date. */
-function timeline({ tables }) {
+/** A history's rows in order. The undated go as late as they can on the device in use, else as early. */
+function timeline({ tables }, isInUse) {
   const entries = Object.entries(tables).flatMap(([table, rows]) => rows.map((row) => ({ table, row })));
-  let ms = Number.MAX_SAFE_INTEGER;
+  let undatedMs = isInUse ? Number.MAX_SAFE_INTEGER : 0;
   for (const entry of entries.sort((a, b) => b.row.sequence - a.row.sequence)) {
-    entry.ms = ms = Math.min(ms, momentOf(entry.row) ?? ms);
+    entry.sequence = entry.row.sequence;
+    entry.placeMs = momentOf(entry.row) ?? undatedMs;
+    if (isInUse) undatedMs = entry.placeMs;
   }
   return entries.reverse();
 }
 
+/** Higher for the better copy of a row: the later, the one summed from more repetitions, the dated. */
+function stateOf(row) {
+  return [...progressOf(row), row.summary?.done ?? 0, isKnown(row.date.time), !row.isUnfiled];
+}
+
 /**
- * Gives the `tables` and `counts` of several exports together: each row once, in its latest state.
- * Rows are in the order of their dates, and those of the earlier export first where no date says otherwise.
+ * Gives the `tables` and `counts` of several histories together: each row once, in its latest state.
+ * They are interleaved by date, keeping the order of each. The last is that of the device in use.
  */
 export function mergeTables(histories) {
   if (histories.length === 1) return { tables: histories[0].tables, counts: histories[0].counts };
   const byId = new Map();
-  for (const entry of histories.flatMap(timeline)) {
-    const known = byId.get(entry.row.id);
-    const stateOf = ({ row }) => [...progressOf(row), isKnown(momentOf(row))];
-    if (known) known.row = highest([known, entry], stateOf).row;
-    else byId.set(entry.row.id, entry);
+  for (const history of histories) {
+    let placeMs = 0;
+    for (const entry of timeline(history, history === histories.at(-1))) {
+      const known = byId.get(entry.row.id);
+      placeMs = Math.max(placeMs, (known ?? entry).placeMs);
+      if (known) known.row = highest([entry.row, known.row], stateOf);
+      else byId.set(entry.row.id, { ...entry, placeMs });
+    }
   }
   const tables = Object.fromEntries(Object.keys(histories[0].tables).map((name) => [name, []]));
   let sequence = 0;
-  for (const { table, row } of [...byId.values()].sort((a, b) => a.ms - b.ms)) {
-    sequence = Math.max(sequence + 1, row.sequence);
-    tables[table].push({ ...row, sequence });
+  for (const entry of [...byId.values()].sort((a, b) => a.placeMs - b.placeMs)) {
+    sequence = Math.max(sequence + 1, entry.sequence);
+    tables[entry.table].push({ ...entry.row, sequence });
   }
   const counts = Object.fromEntries(Object.entries(tables).map(([name, rows]) => [name, rows.length]));
   return { tables, counts };

@@ -1,0 +1,133 @@
+"""Finds a patient's exports, from however many devices and keys, and opens them as one history."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from edge_coach.clinic.contents import Contents
+from edge_coach.clinic.merge import Digest, RowsUpTo, begins_with, merge, rows_up_to
+from edge_coach.clinic.usb.enrolment import Enrolment
+from edge_coach.clinic.usb.export_file import NAMED_DIGITS, ExportFile, find_exports, read_export_file
+from edge_coach.clinic.usb.files import start_of
+from edge_coach.clinic.usb.keys import Keys
+from edge_coach.errors import CoachError, unreadable
+
+
+@dataclass(frozen=True, eq=False)
+class UnlockedExport:
+    file: ExportFile
+    keys: Keys
+    digest: Digest
+
+    @property
+    def set_up_s(self) -> float:
+        time = self.digest.summary.set_up_at
+        return time.timestamp() if time else 0
+
+    @property
+    def newness(self) -> tuple[float, ...]:
+        """Higher for the newer of one device's exports, whatever its clock said."""
+        summary = self.digest.summary
+        return summary.sequence, summary.plan.revision, summary.time.timestamp()
+
+
+@dataclass
+class PatientExports:
+    exports: list[UnlockedExport] = field(default_factory=list)
+    refusals: list[CoachError] = field(default_factory=list)  # a file that is refused holds back no other
+
+    @property
+    def in_use(self) -> UnlockedExport:
+        """The newest export of the device that was set up or visited last."""
+        by_newness = sorted(self.exports, key=lambda each: each.newness)
+        newest = {(each.file.head.enrolment, each.set_up_s): each for each in by_newness}
+        return max(
+            newest.values(),
+            key=lambda each: (max(each.set_up_s, each.digest.visited_s), each.set_up_s, each.newness),
+        )
+
+    def open_histories(self, *held: RowsUpTo) -> list[Contents]:
+        """Opens each export that adds to what is held and to the longer ones. That in use comes last."""
+        opened: dict[UnlockedExport, Contents] = {}
+        damaged: dict[UnlockedExport, CoachError] = {}
+
+        def is_covered(export: UnlockedExport) -> bool:
+            histories: list[RowsUpTo] = [*held, *(partial(rows_up_to, each) for each in opened.values())]
+            return any(begins_with(history, export.digest) for history in histories)
+
+        for export in sorted(self.exports, key=lambda each: each.newness, reverse=True):
+            try:
+                if not is_covered(export):
+                    opened[export] = export.file.contents(export.keys)
+            except CoachError as error:
+                damaged[export] = error
+        self.refusals += [error for export, error in damaged.items() if not is_covered(export)]
+        in_use = self.in_use if opened else None
+        return [opened[each] for each in sorted(opened, key=lambda each: (each is in_use, each.newness))]
+
+    def open(self) -> Contents:
+        """Gives every result of the exports that are whole. With none, it raises the first refusal."""
+        if not (histories := self.open_histories()):
+            raise self.refusals[0]
+        return merge(histories, self.in_use.digest.summary)
+
+
+def unlock_exports(
+    paths: Sequence[Path], passphrase: Callable[[], str], patient: str | None = None
+) -> PatientExports:
+    """Unlocks one patient's exports among files and folders. With no export, it asks nothing."""
+    found, files = PatientExports(), []
+    for path in _files_among(paths):
+        try:
+            files.append(read_export_file(path))
+        except CoachError as error:
+            found.refusals.append(error)
+    typed = passphrase() if files else ""
+    for file in files:
+        try:
+            keys = file.keys_from(typed)
+            found.exports.append(UnlockedExport(file, keys, file.digest(keys)))
+        except CoachError as error:
+            found.refusals.append(error)
+    if not found.exports:
+        raise found.refusals[-1]
+    codes = sorted({each.digest.summary.patient or "" for each in found.exports})
+    if patient not in codes and (patient or len(codes) > 1):
+        raise CoachError(
+            "The exports", f"they are of {', '.join(codes)}", "Choose one of them with --patient"
+        )
+    found.exports = [each for each in found.exports if patient in (None, each.digest.summary.patient)]
+    return found
+
+
+def _files_among(paths: Sequence[Path]) -> Iterable[Path]:
+    for path in paths:
+        if not path.exists():
+            raise unreadable(path, FileNotFoundError())
+        if not (files := find_exports(path) if path.is_dir() else [path]):
+            raise CoachError(path, "there is no export in this folder", "Name the stick, or a file on it")
+        yield from files
+
+
+def own_exports(folder: Path, enrolment: Enrolment) -> PatientExports:
+    """Unlocks the exports in a folder that a device has keys for. Other patients' are never opened."""
+    keyring, found = enrolment.earlier_keys | {enrolment.enrolment: enrolment.keys}, PatientExports()
+    for path in find_exports(folder):
+        if not any(_is_labelled(path, each) for each in keyring):
+            continue
+        try:
+            file = read_export_file(path)
+            if keys := keyring.get(file.head.enrolment):
+                found.exports.append(UnlockedExport(file, keys, file.digest(keys, enrolment.patient)))
+        except CoachError as error:
+            found.refusals.append(error)
+    return found
+
+
+def _is_labelled(path: Path, enrolment: str) -> bool:
+    """Whether a file's name or its start has that enrolment. A damaged file may have only the one."""
+    with suppress(OSError):
+        return enrolment[:NAMED_DIGITS] in path.name.lower() or enrolment in start_of(path)
+    return False
