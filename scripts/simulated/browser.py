@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
+from simulated.clinic import check_number
+
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 INKED = (
     """canvas => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)"""
@@ -46,7 +48,7 @@ def download(page, name, folder, saved_as=None):
 def enter_clinic(page, words):
     """Unlocks the clinic's page on a computer that has not seen the passphrase before."""
     press(page, "We already have one")
-    page.locator("[name=again]").fill(words)
+    page.locator("[name=number]").fill(check_number(words))
     type_passphrase(page, words)
     page.get_by_role("heading", name="Caseload").wait_for()
 

@@ -22,6 +22,15 @@ def root_key(passphrase, salt):
     return hashlib.pbkdf2_hmac("sha256", passphrase.encode(), bytes.fromhex(salt), 600_000)
 
 
+def derived(passphrase, salt, identifier, purpose):
+    extracted = hmac.digest(bytes.fromhex(identifier), root_key(passphrase, salt), "sha256")
+    return hmac.digest(extracted, f"edge-coach/1/{purpose}\x01".encode(), "sha256")
+
+
+def check_number(passphrase):
+    return f"{int.from_bytes(derived(passphrase, '00' * 16, '00' * 16, 'sheet')[:4]) % 10**6:06}"
+
+
 @dataclass(frozen=True)
 class Clinic:
     """One patient, as the clinic's page knows them."""
@@ -42,8 +51,7 @@ class Clinic:
         return self._derived(purpose, self.enrolment)
 
     def _derived(self, purpose, salt):
-        extracted = hmac.digest(bytes.fromhex(salt), root_key(self.passphrase, self.salt), "sha256")
-        return hmac.digest(extracted, f"edge-coach/1/{purpose}\x01".encode(), "sha256")
+        return derived(self.passphrase, self.salt, salt, purpose)
 
     def save_setup(self, path, revision=1, **changes):
         plan = plan_for(self.patient, revision).model_dump(mode="json") | changes

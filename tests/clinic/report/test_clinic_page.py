@@ -212,4 +212,4 @@ def test_a_device_is_given_new_keys_and_then_replaced(clinic_page, tmp_path):
     download(clinic_page, "Save the set-up file", stick)
     take_in(new, stick)
     assert gather(new).tables == exported.tables == gather(old).tables
-    assert load_enrolment(new) == load_enrolment(old)
+    assert load_enrolment(new).keys == load_enrolment(old).keys

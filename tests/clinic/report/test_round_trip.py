@@ -26,6 +26,7 @@ def command(*arguments, typed=None):
 
 def make_passphrase(page):
     press(page, "Make the clinic's passphrase")
+    page.get_by_text("Check number").wait_for()
     words = " ".join(page.get_by_role("listitem").all_inner_texts())
     type_passphrase(page, words)
     page.get_by_role("heading", name="Caseload").wait_for()

@@ -23,7 +23,7 @@ import { rankedCases } from "../records/urgency.js";
 import { concernBadges, FIRST_PAGE_ROWS } from "../views/overview.js";
 import { openReport, screenOf } from "../views/report.js";
 import { noVisitsText } from "../views/sentences.js";
-import { isDischarged, latestPlan, readSealedFiles, recallFiles } from "./device-files.js";
+import { isDischarged, latestPlan } from "./device-files.js";
 import { WrongPassphrase } from "./exports.js";
 import { ENROLMENT_SCREEN, newKeysScreen, showEnrolment } from "./hand-over.js";
 import { readStick } from "./stick.js";
@@ -42,8 +42,6 @@ export function caseloadScreen(clinic) {
   const onchange = ({ target }) =>
     status.run("Reading the stick…", async () => {
       clinic.stick = await readStick([...target.files], clinic.ring);
-      const sealed = await readSealedFiles([...target.files]);
-      await Promise.all(clinic.stick.patients.map(({ source }) => recallFiles(source.device, sealed)));
       showScreen();
     });
   const folder = el("input", { type: "file", id: "stick", webkitdirectory: true, hidden: true, onchange });

@@ -13,23 +13,34 @@ const MAX_SEALED_BYTES = 32e6;
 const savedPlans = new Map(); // the one with the highest revision
 const receiptedIds = new Map();
 
-function saveKeys(name, kind, { salt, enrolment, keys }, contents) {
-  const written = Object.fromEntries(PURPOSES.map((purpose) => [purpose, toBase64(keys[purpose])]));
-  const format = `edge-coach-${kind}`;
-  return saveJson(name, { format, version: FILE_VERSION, salt, enrolment, keys: written, ...contents });
+function writtenKeys({ keys }) {
+  return Object.fromEntries(PURPOSES.map((purpose) => [purpose, toBase64(keys[purpose])]));
 }
 
+function saveKeys(name, kind, device, contents) {
+  const { salt, enrolment } = device;
+  const labels = { format: `edge-coach-${kind}`, version: FILE_VERSION, salt, enrolment };
+  return saveJson(name, { ...labels, set_up_at: new Date(), keys: writtenKeys(device), ...contents });
+}
+
+/** Saves a set-up file. A replacement's has the keys to all of its patient's exports. */
 export function saveSetUp(device, plan) {
-  return saveKeys("setup.json", "setup", device, { patient: plan.patient, plan });
+  const exporters = device.others ? [device, ...device.others] : [];
+  const earlier = Object.fromEntries(exporters.map((each) => [each.enrolment, writtenKeys(each)]));
+  return saveKeys("setup.json", "setup", device, { patient: plan.patient, earlier_keys: earlier, plan });
 }
 
 export function saveNewKeys(device, patient) {
   return saveKeys("new-keys.json", "keys", device, { patient });
 }
 
-async function sealedFile(purpose, { enrolment, keys }, value) {
-  const sealed = await seal(keys[purpose], purpose, value);
-  return { format: `edge-coach-${purpose}`, version: FILE_VERSION, enrolment, sealed };
+/** Seals a value for a device, and once more for each of the patient's other enrolments that is given. */
+async function sealedFile(purpose, device, value, others = []) {
+  const [sealed, ...more] = await Promise.all(
+    [device, ...others].map(({ keys }) => seal(keys[purpose], purpose, value)),
+  );
+  const labels = { format: `edge-coach-${purpose}`, version: FILE_VERSION, enrolment: device.enrolment };
+  return { ...labels, also_for: others.map(({ enrolment }) => enrolment), sealed, also_sealed: more };
 }
 
 /** Keeps a sealed file in the browser, where it can be read only with the passphrase. */
@@ -42,7 +53,8 @@ async function keep(device, file) {
 export async function savePlan(device, plan) {
   const memo = `revision/${device.enrolment}`;
   const revision = Math.max(plan.revision, device.revision, storedValue(memo) ?? 0) + 1;
-  const file = await sealedFile("plan", device, { ...plan, revision });
+  const inService = device.others.filter(({ isRetired }) => !isRetired); // retired keys may be in other hands
+  const file = await sealedFile("plan", device, { ...plan, revision }, inService);
   storeValue(memo, revision);
   await keep(device, file);
   return { name: saveJson(`plan-${revision}.json`, file), revision };
@@ -54,7 +66,7 @@ export async function saveReceipt(device, { patient, tables }) {
   );
   const receiptOf = (some) => {
     const results = some.map(({ id, ended }) => (ended === false ? `${id}/open` : id));
-    return sealedFile("receipt", device, { patient, results });
+    return sealedFile("receipt", device, { patient, results }, device.others);
   };
   await keep(device, await receiptOf(tables.visits.slice(-1))); // a whole one would fill the browser's store
   return saveJson("receipt.json", await receiptOf(rows));

@@ -1,6 +1,7 @@
 // Giving a device to a patient, taking it back, replacing it, and giving it new keys.
 
 import { el } from "../base/dom.js";
+import { UserError } from "../base/errors.js";
 import { goTo, narrowScreen, pageHeader } from "../base/screens.js";
 import { actions, button, card, checkbox, fileForm } from "../base/widgets.js";
 import { counted } from "../base/wording.js";
@@ -18,6 +19,12 @@ export function showEnrolment(clinic) {
   const save = async () => {
     const plan = structuredClone(draft.plan);
     const earlier = setUps.get(plan.patient);
+    if (!earlier && clinic.stick?.patients.some(({ record }) => record.patient === plan.patient)) {
+      throw new UserError(
+        `${plan.patient} is already on this stick, and all results under one code are joined. ` +
+          "Give a new patient another code. For a new device, open the patient and choose Discharge or replace.",
+      );
+    }
     const device = earlier?.device ?? (await clinic.newDevice(plan.patient));
     const name = saveSetUp(device, plan);
     setUps.set(plan.patient, { device, name });
@@ -25,7 +32,9 @@ export function showEnrolment(clinic) {
     const replaced = earlier ? ` It replaces ${earlier.name}: delete that one.` : "";
     return `${plan.patient}, ${plan.side} arm. ${setUpAdvice(name, "a free device")}${replaced}`;
   };
-  const code = setting(PLAN_SCHEMA, draft.plan, "patient", { hint: "Your own reference. Never a name." });
+  const code = setting(PLAN_SCHEMA, draft.plan, "patient", {
+    hint: "Your own reference. Never a name, and never used twice.",
+  });
   const form = fileForm(
     "Save the set-up file",
     save,
@@ -99,7 +108,9 @@ export function handOverTab({ record, device }) {
       fileForm(
         "Save the receipt",
         discharge,
-        checkbox("I have filed this export with the patient's records", { required: true }),
+        checkbox("I have filed this export, and any other of theirs, with the patient's records", {
+          required: true,
+        }),
       ),
     ),
     card(
@@ -107,8 +118,8 @@ export function handOverTab({ record, device }) {
       el(
         "p",
         {},
-        "Put this set-up file on the stick beside the patient's export. " +
-          "A free device then takes over the plan and all the results in it. " +
+        "Put this set-up file on the stick beside the patient's exports. " +
+          "A free device then takes over the plan and all the results in them. " +
           "If the old one may be in a stranger's hands, give the new one new keys afterwards.",
       ),
       fileForm("Save the set-up file", replace),

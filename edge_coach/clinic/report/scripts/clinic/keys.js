@@ -22,6 +22,8 @@ export const ID_BYTES = 16;
 export const SERIAL_BYTES = 8;
 export const HEX_ID = new RegExp(`^[0-9a-f]{${2 * ID_BYTES}}$`);
 const NONCE_BYTES = 12;
+const CHECK_DIGITS = 6;
+const SHEET_ID = "0".repeat(2 * ID_BYTES);
 
 export function newPassphrase() {
   const { words } = PRODUCT;
@@ -55,6 +57,11 @@ export function keyring(words) {
     async keysOf({ salt, enrolment }) {
       const keyFor = async (purpose) => [purpose, await derive(salt, enrolment, purpose)];
       return Object.fromEntries(await Promise.all(PURPOSES.map(keyFor)));
+    },
+    /** The number on the clinic's sheet. It follows from the words alone, so any computer can check them. */
+    async checkNumber() {
+      const drawn = new DataView(await derive(SHEET_ID, SHEET_ID, "sheet")).getUint32(0);
+      return String(drawn % 10 ** CHECK_DIGITS).padStart(CHECK_DIGITS, "0");
     },
     /** An enrolment's id. Half comes from the root key and the code, so no device can pass for another. */
     async enrolmentOf(patient, salt, serial = randomHex(SERIAL_BYTES)) {

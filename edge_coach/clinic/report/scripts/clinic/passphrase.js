@@ -6,14 +6,15 @@ import { el } from "../base/dom.js";
 import { UserError } from "../base/errors.js";
 import { storedValue, storeValue } from "../base/page.js";
 import { goTo, narrowScreen, startAt } from "../base/screens.js";
-import { actions, button, checkbox, labelled, note, taskForm } from "../base/widgets.js";
+import { actions, button, checkbox, labelled, note, statusLine, taskForm } from "../base/widgets.js";
 import { PRODUCT } from "../product.js";
 import { caseloadScreen } from "./caseload.js";
 import { checkOf, ID_BYTES, keyring, newPassphrase, PASSPHRASE_WORDS, wordsOf } from "./keys.js";
+import { readStick } from "./stick.js";
 
-function passphraseField(label = "Passphrase", name = "passphrase") {
+function passphraseField(label = "Passphrase") {
   const box = el("input", {
-    name,
+    name: "passphrase",
     type: "password",
     required: true,
     autocomplete: "off",
@@ -34,20 +35,24 @@ function typedWords(box) {
   return words;
 }
 
-/** Makes it the clinic's passphrase. The browser keeps only what each export shows: a salt and a check. */
-async function adoptPassphrase(words) {
-  const ring = keyring(words);
-  const ids = { salt: randomHex(ID_BYTES), enrolment: randomHex(ID_BYTES) };
-  storeValue("clinic", { ...ids, check: await checkOf(await ring.keysOf(ids)) });
-  enterClinic(ids.salt, ring);
+/** Makes a passphrase that is known to be right the clinic's. The browser keeps only what checks it. */
+async function adoptPassphrase(ring, stick = null) {
+  const salt = stick?.patients[0].source.device.salt ?? randomHex(ID_BYTES);
+  const ids = { salt, enrolment: randomHex(ID_BYTES) };
+  storeValue("clinic", {
+    ...ids,
+    check: await checkOf(await ring.keysOf(ids)),
+    number: await ring.checkNumber(),
+  });
+  enterClinic(salt, ring, stick);
 }
 
-function enterClinic(salt, ring) {
+function enterClinic(salt, ring, stick = null) {
   const newDevice = async (patient) => {
     const ids = { salt, enrolment: await ring.enrolmentOf(patient, salt) };
     return { ...ids, keys: await ring.keysOf(ids) };
   };
-  const clinic = { ring, newDevice, stick: null, showCaseload: () => goTo(() => caseloadScreen(clinic)) };
+  const clinic = { ring, newDevice, stick, showCaseload: () => goTo(() => caseloadScreen(clinic)) };
   startAt(() => caseloadScreen(clinic));
 }
 
@@ -64,12 +69,14 @@ export function welcomeScreen() {
   );
 }
 
-function showNewPassphrase() {
+async function showNewPassphrase() {
   const words = newPassphrase();
+  const ring = keyring(words);
+  const number = await ring.checkNumber();
   const confirm = async ({ elements }) => {
     if (String(typedWords(elements.passphrase)) !== String(words))
       throw new UserError("Those are not the words above.");
-    await adoptPassphrase(words);
+    await adoptPassphrase(ring);
   };
   goTo(() =>
     narrowScreen(
@@ -79,6 +86,7 @@ function showNewPassphrase() {
         { class: "words" },
         words.map((word) => el("li", {}, word)),
       ),
+      checkNumberLine(number),
       el(
         "p",
         {},
@@ -99,16 +107,41 @@ function showNewPassphrase() {
   );
 }
 
+function checkNumberLine(number) {
+  return el("p", {}, "Check number, for the first use on another computer: ", el("strong", {}, number));
+}
+
+/** Asks for the passphrase on a new computer. Only the sheet's number or an export can show it to be right. */
 function knownPassphraseScreen() {
+  const checkWords = "Check the words and their order against the sheet.";
   const submit = async ({ elements }) => {
-    const [words, again] = [elements.passphrase, elements.again].map(typedWords);
-    if (String(words) !== String(again)) throw new UserError("The two differ. Check both against the sheet.");
-    await adoptPassphrase(words);
+    const ring = keyring(typedWords(elements.passphrase));
+    if ((await ring.checkNumber()) !== elements.number.value.replace(/\D/g, "")) {
+      throw new UserError(`The passphrase does not give that check number. ${checkWords}`);
+    }
+    await adoptPassphrase(ring);
   };
+  const number = el("input", { name: "number", inputmode: "numeric", required: true, autocomplete: "off" });
+  const hint = "It is on the sheet, and on the locked page of a computer that has used the passphrase.";
+  const form = taskForm("Continue", submit, passphraseField(), labelled("Check number", number, hint));
+  const status = statusLine();
+  const onchange = ({ target }) =>
+    status.run("Reading the stick…", async () => {
+      const files = [...target.files];
+      target.value = ""; // so that the same stick can be chosen again
+      const ring = keyring(typedWords(form.elements.passphrase));
+      const stick = await readStick(files, ring);
+      if (!stick.patients.length) throw new UserError(`The passphrase opens no export there. ${checkWords}`);
+      await adoptPassphrase(ring, stick);
+    });
+  const folder = el("input", { type: "file", id: "stick", webkitdirectory: true, hidden: true, onchange });
   return narrowScreen(
     "Your clinic's passphrase",
-    el("p", {}, "This browser has not seen it before, so please type it twice."),
-    taskForm("Continue", submit, passphraseField(), passphraseField("Once more", "again")),
+    el("p", {}, "This browser has not seen it before, so it must be checked."),
+    form,
+    note("No check number? Type the passphrase above, and choose a stick with any of the clinic's exports."),
+    actions(button("Check with a stick", () => folder.click())),
+    [folder, status.node],
   );
 }
 
@@ -117,8 +150,12 @@ export function unlockClinicScreen() {
   const submit = async ({ elements }) => {
     const ring = keyring(typedWords(elements.passphrase));
     if ((await checkOf(await ring.keysOf(known))) !== known.check) {
-      throw new UserError("That is not the passphrase last used here. Check each word against the sheet.");
+      throw new UserError(
+        "That is not the passphrase last used here. Check the words and their order against the sheet. " +
+          "If they are right, choose Use another, below.",
+      );
     }
+    if (!known.number) storeValue("clinic", { ...known, number: await ring.checkNumber() });
     enterClinic(known.salt, ring);
   };
   const lost =
@@ -127,6 +164,7 @@ export function unlockClinicScreen() {
   return narrowScreen(
     "The clinic's page",
     taskForm("Unlock", submit, passphraseField()),
+    known.number && checkNumberLine(known.number),
     el(
       "details",
       {},

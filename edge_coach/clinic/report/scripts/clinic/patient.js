@@ -1,12 +1,13 @@
 // One patient's exports, from however many devices and keys, read as if they were one.
 
 import { groupBy } from "../base/arithmetic.js";
+import { dayOf, wallMs } from "../base/calendar.js";
 import { beginsWith, inUse, mergeTables, oldestFirst, setUpMsOf } from "../records/merge.js";
 import { linkRecord } from "../records/record.js";
 import { DamagedExport } from "./exports.js";
 
 /** Gives the `record` of the recent weeks, and the `source` of the whole report. */
-export function patientOf(exports) {
+export async function patientOf(exports) {
   const current = inUse(exports);
   const inOrder = oldestFirst(exports).sort((a, b) => (a === current) - (b === current));
   let withTraces = [];
@@ -15,15 +16,18 @@ export function patientOf(exports) {
     const histories = inOrder.map((each) => opened.get(each) ?? remains.get(each)).filter(Boolean);
     withTraces = [...opened.keys()];
     const damaged = [...remains.keys()].map(({ name }) => name);
-    return { ...current.digest, ...mergeTables(histories), damaged };
+    return { ...current.digest, ...mergeTables(histories), damaged, joined: histories.length };
   };
   const traces = async () => {
     const parts = await Promise.all(withTraces.map((each) => each.traces()));
     return { tables: { traces: parts.flatMap(({ tables }) => tables.traces) } };
   };
   const digests = inOrder.map(({ digest }) => digest);
+  const recent = linkRecord({ ...current.digest, ...mergeTables(digests) });
+  // A replaced device that is exported late has a digest of later days than those of the caseload's line.
+  const isLate = ({ time, clock_trusted: isSet }) => isSet && dayOf(wallMs(time)) > recent.lastDay;
   return {
-    record: linkRecord({ ...current.digest, ...mergeTables(digests) }),
+    record: digests.some(isLate) ? linkRecord(await results()) : recent,
     source: { results, traces, device: deviceOf(current, exports) },
   };
 }

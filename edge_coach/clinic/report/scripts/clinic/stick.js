@@ -1,6 +1,7 @@
 // Reads a whole stick: each patient's exports, and the files that did not open.
 
 import { groupBy } from "../base/arithmetic.js";
+import { readSealedFiles, recallFiles } from "./device-files.js";
 import { mayBeExport, unlockExport } from "./exports.js";
 import { patientOf } from "./patient.js";
 
@@ -20,5 +21,8 @@ export async function readStick(files, ring) {
   };
   await Promise.all(Array.from({ length: FILES_AT_ONCE }, work));
   const byPatient = groupBy(found.filter(Boolean), ({ digest }) => digest.patient);
-  return { patients: [...byPatient.values()].map(patientOf), refused };
+  const patients = await Promise.all([...byPatient.values()].map(patientOf));
+  const sealed = await readSealedFiles(files);
+  await Promise.all(patients.map(({ source }) => recallFiles(source.device, sealed)));
+  return { patients, refused };
 }

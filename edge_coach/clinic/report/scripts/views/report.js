@@ -96,7 +96,13 @@ function reportScreen(report) {
     ? `Results up to ${longDate(record.lastDay)}`
     : "The clock is not set";
   const arm = record.plan.side ?? record.tables.visits.at(-1)?.side;
-  const about = [arm && `${sentenceCase(arm)} arm`, `Plan revision ${record.plan.revision}`, exported];
+  const joined = record.joined > 1 && `Joined from ${record.joined} exports`;
+  const about = [
+    arm && `${sentenceCase(arm)} arm`,
+    `Plan revision ${record.plan.revision}`,
+    exported,
+    joined,
+  ];
   return [
     pageHeader(
       patientTitle(record),
@@ -105,8 +111,15 @@ function reportScreen(report) {
       button("Print", () => print()),
     ),
     el("div", { class: "bar" }, el("nav", {}, Object.keys(tabs).map(tab)), clinic && caseloadButton(clinic)),
-    el("main", {}, session ? sessionView(report, session) : tabs[current](report)),
+    el("main", {}, damageWarning(record), session ? sessionView(report, session) : tabs[current](report)),
   ];
+}
+
+function damageWarning({ damaged = [] }) {
+  const text =
+    `Damaged: ${damaged.join(", ")}. Results and replays may be missing, so a day may look missed that was not. ` +
+    "Export again from the device.";
+  return damaged.length > 0 && el("p", { class: "message alert" }, text);
 }
 
 function periodChooser(report) {
