@@ -40,9 +40,9 @@ def _on_server(data: Path) -> set[str]:
     """
     path = data / sync.FILE_NAME
     with read_records(data) as database:
-        stored = {result.id for result in stored_results(database)}
+        stored = {result.row_id for result in stored_results(database)}
         owed = unacknowledged(data, sync.load_settings(path) if path.exists() else None)
-        sent = stored - {result.id for result in owed}
+        sent = stored - {result.row_id for result in owed}
         return sent.union(
             (row.id for row in database.each(RepetitionRow) if row.session_id in sent),
             (row.id for row in database.each(CorrectionRow) if row.session_id in sent),

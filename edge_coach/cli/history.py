@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import floor
 from typing import TYPE_CHECKING, Any
 
@@ -19,10 +19,10 @@ UNKNOWN = "-"
 
 
 def history(data: Data = None, as_json: AsJson = False) -> None:
-    """List the stored exercise sessions and check-ups."""
+    """List the stored exercise sessions, pain and check-ups."""
     from edge_coach.devices.profile import load_profile
     from edge_coach.records.database import read_records
-    from edge_coach.records.nested import check_ups, each_session
+    from edge_coach.records.nested import check_ups, each_session, worrying_answers
     from edge_coach.records.rows import CHECK_UPS
 
     folder = data or load_profile(None).data
@@ -32,10 +32,14 @@ def history(data: Data = None, as_json: AsJson = False) -> None:
             return
         lines = list(map(_session_line, each_session(database)))
         attempted = check_ups(database)
+        answers = worrying_answers(database)
     if lines:
         _print_sessions(lines)
     else:
         typer.echo(f"No exercise sessions are stored in {folder}")
+    if answers:
+        typer.echo("\nPain and warning signs")
+        _print_table(("When", "Question", "Answer", "Site", "Note"), map(_answer_line, answers))
     for name, attempts in attempted.items():
         if attempts:
             _print_check_ups(name, CHECK_UPS[name].headline, attempts)
@@ -64,7 +68,8 @@ def _json_pieces(database: "Database") -> list[str]:
 
 
 def _print_sessions(lines: list[tuple[str, ...]]) -> None:
-    _print_table(("When", "Exercise", "Arm", "Done", "Compensated", "Score", "End", "Unknown"), lines)
+    headings = ("When", "Exercise", "Arm", "Done", "Compensated", "Score", "End", "Note", "Unknown")
+    _print_table(headings, lines)
     if any(when.endswith("?") for when, *_ in lines):
         typer.echo("? The clock was not set, so the date is unknown. The order is right.")
 
@@ -80,8 +85,28 @@ def _session_line(session: Document) -> tuple[str, ...]:
         f"{compensated['flagged']} of {compensated['judged']}" if compensated["judged"] else UNKNOWN,
         _score(summary["score"]),
         session["stop_reason"] or ("finished" if session["ended"] else "open"),
+        ", ".join(_session_notes(session)) or UNKNOWN,
         _unknown_patterns({pattern: tally["flagged"] for pattern, tally in summary["patterns"].items()}),
     )
+
+
+def _session_notes(session: Document) -> Iterator[str]:
+    summary = session["summary"]
+    if session["extra_round"]:
+        yield "extra round"
+    elif session["dose_change"]:
+        yield f"dose step {session['dose_step']} ({session['dose_change']})"
+    for name, words in {"helped": "helped", "different_movement": "of another movement"}.items():
+        if summary[name]["flagged"]:
+            yield f"{summary[name]['flagged']} {words}"
+    if summary["elbow_deg"] is not None:
+        yield f"elbow {summary['elbow_deg']:.0f} deg"
+    yield from summary["rest_changes"]
+
+
+def _answer_line(answer: Document) -> tuple[str, ...]:
+    note = "taken back" if answer["taken_back"] else ""
+    return (_when(answer), answer["topic"], answer["answer"], _cell(answer["site"]), note)
 
 
 def _repetition_line(number: int, repetition: Document) -> tuple[str, ...]:
@@ -115,7 +140,7 @@ def _unknown_patterns(verdicts: Document) -> str:
 
 
 def _print_check_ups(name: str, columns: Sequence[str], attempts: list[Document]) -> None:
-    typer.echo(f"\n{name.capitalize()} check-ups")
+    typer.echo(f"\n{name.capitalize().replace('_', ' ')} check-ups")
     lines = (
         (_when(each), *(_cell(each[column]) for column in columns), each["stop_reason"] or "finished")
         for each in attempts

@@ -20,12 +20,14 @@ from edge_coach.plan.store import PlanStore
 from edge_coach.records import schema
 from edge_coach.records.database import MAX_ROWS_KEPT, Database, load_rows, read_records
 from edge_coach.records.dates import Dates
-from edge_coach.records.nested import Document, derived_fields
+from edge_coach.records.day_doses import DayDoses
+from edge_coach.records.nested import Document, derived_fields, session_fields
 from edge_coach.records.rows import (
     CHECK_UPS,
     KINDS,
     AnswerRow,
     PlanRow,
+    ReachTestRow,
     RepetitionRow,
     Row,
     SessionRow,
@@ -41,6 +43,7 @@ RECENT_DAYS = 28  # grave concerns are shown this far back, however short the pe
 # Far above real use. They keep an export's head small where no date can be trusted.
 MAX_DIGEST_VISITS = 300
 MAX_DIGEST_REPETITIONS = 8_000
+MAX_DIGEST_REACH_TESTS = 1_000
 ROWS_PER_PIECE = 500
 
 WrittenTables = Iterator[tuple[str, Iterator[bytes]]]  # each one's name, and the JSON of its rows
@@ -105,7 +108,7 @@ class Contents:
         return self._json({}, [TraceRow])
 
     def digest_json(self) -> Iterator[bytes]:
-        """Enough for a line of the caseload: the last week's repetitions, and the recent concerns."""
+        """Enough for a line of the caseload: the last week, the recent concerns and the reach tests."""
         week, recent = self._start_of_last(WEEK_DAYS), self._start_of_last(RECENT_DAYS)
         tables = {kind: Table(kind, []) for kind in RESULT_KINDS} | {PlanRow: self.tables[PlanRow]}
         tables[RepetitionRow] = self.tables[RepetitionRow].since(week).last(MAX_DIGEST_REPETITIONS)
@@ -116,6 +119,7 @@ class Contents:
             tables[check_up] = Table(
                 check_up, [text for text in attempts.texts if from_json(text)["stop_reason"]]
             )
+        tables[ReachTestRow] = self.tables[ReachTestRow].last(MAX_DIGEST_REACH_TESTS)
         return replace(self, tables=tables).json_of(RESULT_KINDS)
 
     def _start_of_last(self, days: int) -> int:
@@ -185,8 +189,10 @@ def _read_tables(database: Database, dates: Dates) -> dict[type[Row], Table]:
         if session_id in summaries:  # its repetitions are not all together
             repetitions = database.rows(RepetitionRow, session_id=session_id)
         summaries[session_id] = summarise(repetitions)
+    doses = DayDoses(database)
     for session in database.each(SessionRow):
-        add(session, derived_fields(session, dates) | {"summary": summaries.get(session.id) or summarise([])})
+        summary = summaries.get(session.id) or summarise([])
+        add(session, derived_fields(session, dates) | session_fields(session, doses) | {"summary": summary})
     for kind in tables.keys() - {RepetitionRow, SessionRow}:
         for other in database.each(kind):
             add(other, derived_fields(other, dates))

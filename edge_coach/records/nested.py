@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from edge_coach.coaching.events import Answer
 from edge_coach.records import schema
 from edge_coach.records.database import Database
 from edge_coach.records.dates import Dates
+from edge_coach.records.day_doses import DayDoses
 from edge_coach.records.rows import (
     CHECK_UPS,
     AnswerRow,
@@ -32,6 +34,12 @@ def derived_fields(row: Row, dates: Dates) -> Document:
     return fields
 
 
+def session_fields(session: SessionRow, doses: DayDoses) -> Document:
+    """What every document adds to a session besides: its `day_dose`."""
+    dose = doses.of(session)
+    return {"day_dose": dose._asdict() if dose else None}
+
+
 def nested_results(database: Database) -> Document:
     return {"sessions": list(each_session(database))} | beside_sessions(database)
 
@@ -39,14 +47,19 @@ def nested_results(database: Database) -> Document:
 def each_session(database: Database) -> Iterator[Document]:
     """Yields the sessions one at a time, since years of them are large."""
     dates = Dates(database)
+    doses = DayDoses(database)
     corrections = _grouped(database, dates, CorrectionRow, "session_id")
     for session in database.each(SessionRow):
         repetitions = database.rows(RepetitionRow, session_id=session.id)
-        yield _document(session, dates) | {
-            "summary": asdict(summarise(repetitions)),
-            "repetitions": [_document(each, dates) for each in repetitions],
-            "corrections": corrections.pop(session.id, []),
-        }
+        yield (
+            _document(session, dates)
+            | session_fields(session, doses)
+            | {
+                "summary": asdict(summarise(repetitions)),
+                "repetitions": [_document(each, dates) for each in repetitions],
+                "corrections": corrections.pop(session.id, []),
+            }
+        )
 
 
 def beside_sessions(database: Database) -> Document:
@@ -66,6 +79,13 @@ def beside_sessions(database: Database) -> Document:
 def check_ups(database: Database) -> dict[str, list[Document]]:
     dates = Dates(database)
     return {name: _documents(database, dates, kind) for name, kind in CHECK_UPS.items()}
+
+
+def worrying_answers(database: Database) -> list[Document]:
+    """The answers that tell of pain or of feeling unwell."""
+    dates = Dates(database)
+    answers = (row for row in database.each(AnswerRow) if row.answer not in (Answer.FINE, Answer.TIRED))
+    return [_document(row, dates) for row in answers]
 
 
 def _strays(database: Database, dates: Dates) -> list[Document]:

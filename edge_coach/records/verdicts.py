@@ -10,7 +10,7 @@ from statistics import fmean, median
 
 from edge_coach.assessment.results import Repetition
 from edge_coach.records.rows import RepetitionRow
-from edge_coach.terms import Pattern
+from edge_coach.terms import Pattern, RestChange
 
 AnyRepetition = Repetition | RepetitionRow
 
@@ -78,6 +78,10 @@ class SessionSummary:
     reached: int
     compensated: Tally
     patterns: dict[Pattern, Tally]
+    helped: Tally  # by the other hand
+    different_movement: Tally
+    rest_changes: list[RestChange]  # each kind that was seen
+    elbow_deg: float | None  # the median
     score: float | None  # the mean: most scores are 100, so a median would hide the rest
     judged_share: float | None  # the mean
     reach: float | None  # this and the rest are medians
@@ -91,6 +95,10 @@ def summarise(repetitions: Sequence[AnyRepetition]) -> SessionSummary:
         reached=sum(each.reached for each in repetitions),
         compensated=_tally(map(is_compensated, repetitions)),
         patterns={pattern: _tally(shows(each, pattern) for each in repetitions) for pattern in QUANTITIES},
+        helped=_tally(each.helped for each in repetitions),
+        different_movement=_tally(each.different_movement for each in repetitions),
+        rest_changes=sorted({each.rest_change for each in repetitions if each.rest_change}),
+        elbow_deg=_average(median, (each.elbow_deg for each in repetitions)),
         score=_average(fmean, (each.score for each in repetitions)),
         judged_share=_average(fmean, (each.judged_share for each in repetitions)),
         reach=_average(median, (each.reach for each in repetitions)),

@@ -6,10 +6,11 @@ from typing import Any
 
 from edge_coach import __version__
 from edge_coach.assessment.posture import DEFAULT_REPLACED_BY, Thresholds
+from edge_coach.assessment.workspace import REACH_TEST_ERROR, TEST_BEARINGS_DEG
 from edge_coach.body import Joint
 from edge_coach.clinic.contents import CONTENT_VERSION, RECENT_DAYS, WEEK_DAYS
 from edge_coach.clinic.csv_columns import CSV_SHEETS
-from edge_coach.exercises import exercise_names, load_exercise
+from edge_coach.exercises import exercise_names, load_exercise, prescribable_names
 from edge_coach.plan.model import Plan, Prescription, default_plan
 from edge_coach.records import schema, traces
 from edge_coach.records.rows import CHECK_UPS, KINDS, TraceRow
@@ -39,10 +40,11 @@ def describe_product(*, with_words: bool) -> dict[str, Any]:
         "defaultReplacedBy": DEFAULT_REPLACED_BY,
         "exercises": {
             name: {"title": spoken.get(f"{name}_name", name).rstrip("."), "view": load_exercise(name).view}
-            for name in exercise_names()
+            for name in prescribable_names()
         },
         "maxBytes": {"head": MAX_HEAD_BYTES, "export": MAX_EXPORT_BYTES},
         "days": {"week": WEEK_DAYS, "recent": RECENT_DAYS},
+        "reachTest": {"error": REACH_TEST_ERROR, "bearingsDeg": TEST_BEARINGS_DEG},
         "patterns": list(Pattern),
         "thresholdsOf": QUANTITIES | {Pattern.SHOULDER_ELEVATION: ("hike_cm", "elevation_cm")},
         "joints": [joint.name.lower() for joint in Joint],

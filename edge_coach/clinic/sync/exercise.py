@@ -4,7 +4,9 @@ import json
 from collections.abc import Iterator, Mapping
 
 from edge_coach.clinic.sync.reading import Json, Reading, choice, count, flag, percent, quantity, text
+from edge_coach.plan.model import Dose
 from edge_coach.records.database import Database
+from edge_coach.records.day_doses import DayDoses
 from edge_coach.records.rows import (
     AnswerRow,
     CorrectionRow,
@@ -31,8 +33,22 @@ def describe_visit(visit: VisitRow, database: Database) -> Reading:
 
 
 def describe_answer(answer: AnswerRow, _: Database) -> Reading:
-    visit = text("visit_id", answer.visit_id)
-    return Reading(choice(answer.topic, answer.answer), (visit,), category="survey")
+    """One that was taken back has that as its value, so that no search for pain finds a slip."""
+    components = (
+        *([choice("first_answer", answer.answer)] if answer.taken_back else []),
+        *([choice("pain_site", answer.site)] if answer.site else []),
+        text("visit_id", answer.visit_id),
+    )
+    value = choice(answer.topic, "taken_back" if answer.taken_back else answer.answer)
+    return Reading(value, components, category="survey")
+
+
+def describe_amendment(answer: AnswerRow, database: Database) -> Reading:
+    """The answer as it ended, which supersedes the one with its `answer_id`."""
+    final = describe_answer(answer, database)
+    components = (text("answer_id", answer.id), final.value, *final.components)
+    value = choice("answer_amended", "taken_back" if answer.taken_back else "pain_located")
+    return Reading(value, components, category="survey")
 
 
 def describe_session(session: SessionRow, database: Database) -> Reading:
@@ -41,7 +57,9 @@ def describe_session(session: SessionRow, database: Database) -> Reading:
     summary = summarise(repetitions)
     components = (
         *_dose(session, summary),
+        *_dose_step(session, DayDoses(database).of(session)),
         *_compensation(summary),
+        *_technique(summary),
         *_movement(summary),
         count("corrections_spoken", len(corrections)),
         *(quantity(f"correction_of_{each.pattern}", each.time_s, "s") for each in corrections),
@@ -94,6 +112,15 @@ def _dose(session: SessionRow, summary: SessionSummary) -> Iterator[Json]:
     yield count("repetitions_reaching_target", summary.reached)
     yield flag("shortened", session.shorter)
     yield flag("gentle_for_pain", session.gentle)
+    yield count("extra_round", session.extra_round)
+    yield quantity("practice_time", session.practice_s, "s")
+
+
+def _dose_step(session: SessionRow, day_dose: Dose | None) -> Iterator[Json]:
+    if session.dose_change:
+        yield count("dose_step", session.dose_step)
+        yield choice("dose_change", session.dose_change)
+        yield count("repetitions_due_that_day", day_dose.total if day_dose else None)
 
 
 def _compensation(summary: SessionSummary) -> Iterator[Json]:
@@ -102,6 +129,13 @@ def _compensation(summary: SessionSummary) -> Iterator[Json]:
     for pattern, tally in summary.patterns.items():
         yield count(f"repetitions_judged_for_{pattern}", tally.judged)
         yield count(f"repetitions_with_{pattern}", tally.flagged)
+
+
+def _technique(summary: SessionSummary) -> Iterator[Json]:
+    yield count("repetitions_helped", summary.helped.flagged)
+    yield count("repetitions_of_different_movement", summary.different_movement.flagged)
+    yield quantity("median_elbow_bend", summary.elbow_deg, "deg")
+    yield from (choice("rest_change", kind) for kind in summary.rest_changes)
 
 
 def _movement(summary: SessionSummary) -> Iterator[Json]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from edge_coach.assessment.workspace import REACH_TEST_ERROR
 from edge_coach.clinic.sync.reading import Reading, choice, percent, quantity, text
 from edge_coach.records.database import Database
 from edge_coach.records.rows import ReachTestRow
@@ -11,6 +12,7 @@ from edge_coach.records.rows import ReachTestRow
 def describe_reach_test(test: ReachTestRow, _: Database) -> Reading:
     components = (
         percent("share_of_healthy_reach", test.reach),
+        percent("change_within_error", REACH_TEST_ERROR),
         text("software_version", test.software_version),
         text("visit_id", test.visit_id),
     )

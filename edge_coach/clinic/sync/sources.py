@@ -16,6 +16,7 @@ class Source:
     describe: Callable[[Any, Database], Reading]
     final: str = "1"  # SQL: the row will not change again
     separate: str = "1"  # SQL: the row does not travel inside another
+    suffix: str = ""  # added to the row's id, where one row gives a second result
 
 
 # Until its visit ends, the patient may yet give pain as the reason for stopping something.
@@ -23,6 +24,14 @@ VISIT_OVER = "visit_id NOT IN (SELECT id FROM visits WHERE NOT ended)"
 SOURCES = (
     Source(rows.VisitRow, exercise.describe_visit, final="ended"),
     Source(rows.AnswerRow, exercise.describe_answer),
+    # An answer is sent at once and the server never replaces it, so what is added to it follows.
+    Source(
+        rows.AnswerRow,
+        exercise.describe_amendment,
+        final=f"ifnull(taken_back, 0) OR {VISIT_OVER}",
+        separate="taken_back OR site IS NOT NULL",
+        suffix="-amended",
+    ),
     Source(rows.SessionRow, exercise.describe_session, final=f"ended AND {VISIT_OVER}"),
     Source(rows.BalanceRow, balance.describe_balance, final=VISIT_OVER),
     Source(rows.FaceRow, face.describe_face, final=VISIT_OVER),
@@ -37,10 +46,14 @@ SOURCES = (
 
 @dataclass(frozen=True)
 class Result:
-    id: str
+    row_id: str
     sequence: int
     final: bool
     source: Source
+
+    @property
+    def id(self) -> str:
+        return self.row_id + self.source.suffix
 
 
 def stored_results(database: Database) -> list[Result]:

@@ -91,7 +91,7 @@ class Uploader:
             self.outbox.mark(batch, Delivery(acknowledged=True))
 
     def _resources(self, result: Result, database: Database, context: Context) -> resources.ResultResources:
-        row = database.latest(result.source.kind, id=result.id)
+        row = database.latest(result.source.kind, id=result.row_id)
         if row is None:
             raise RejectedError("its record on the device is garbled")
         code = context.patient(row)
@@ -101,8 +101,9 @@ class Uploader:
             resources.patient(self.patient_system, code),
             resources.device(self.outbox.device_id),
         )
+        reading = result.source.describe(row, database)
         return resources.result_resources(
-            row, result.source.describe(row, database), context, patient, device
+            row.model_copy(update={"id": result.id}), reading, context, patient, device
         )
 
     def _pause_after(self, batch: list[Result], error: UnavailableError) -> None:

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from itertools import count
 
+from edge_coach.assessment.workspace import TEST_BEARINGS_DEG
 from edge_coach.clinic.contents import read_contents
 from edge_coach.plan.model import Plan
 from edge_coach.records import rows, schema
@@ -82,11 +83,31 @@ class Diary:
         reason = session.get("stop_reason")
         visit = self.add(rows.VisitRow, plan_id=self.plan_id, side="left", ended=True, stop_reason=reason)
         for topic, answer in (answers or {}).items():
-            self.add(rows.AnswerRow, visit_id=visit.id, topic=topic, answer=answer)
+            fields = answer if isinstance(answer, dict) else {"answer": answer}
+            self.add(rows.AnswerRow, visit_id=visit.id, topic=topic, **fields)
         if repetitions:
             made = self.add(rows.SessionRow, visit_id=visit.id, plan_id=self.plan_id, **SESSION | session)
             for changes in [{}] * repetitions if isinstance(repetitions, int) else repetitions:
                 self.add(rows.RepetitionRow, session_id=made.id, **CLEAN | changes)
+
+    def reach_test(self, day, reach, side="left"):
+        """Adds a visit with only a reach test, which is complete unless `reach` is None."""
+        self.visit(day, 0)
+        directions = [
+            {"name": name, "bearing_deg": bearing_deg, "arms": reach, "share": reach}
+            for name, bearing_deg in TEST_BEARINGS_DEG.items()
+            if reach is not None
+        ]
+        self.add(
+            rows.ReachTestRow,
+            visit_id=self.tables[rows.VisitRow][-1].id,
+            duration_s=60,
+            stop_reason=None if directions else "stopped",
+            software_version="1",
+            side=side,
+            directions=directions,
+            reach=reach,
+        )
 
     def add(self, kind, /, uptime_s=0, **fields):
         number = next(self.numbers)

@@ -58,6 +58,7 @@ def test_the_plan_form_warns_of_falls_and_switches_it_on(tmp_path, open_report):
     write_history(tmp_path / "data", 2, missed_share=0)
     page = open_report(tmp_path / "data")
     press(page, "Plan")
+    page.get_by_text("Balance check-up").click()
     expect(section := card(page, "Balance check-up")).to_contain_text("could fall")
     section.get_by_label("Offer it").check()
     section.get_by_label("Condition").select_option(label="Counting")

@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 from simulated.histories import make_history
 
+from edge_coach.assessment.workspace import REACH_TEST_ERROR
 from edge_coach.records import rows, traces
 from edge_coach.terms import Pattern
 from tests.clinic.report.diary import UNSEEN, Diary, peaks
@@ -52,6 +53,38 @@ def test_more_of_one_exercise_or_on_one_day_makes_up_for_no_other(last_week):
     assert (*totals(findings), findings["dose"]["extra"]) == (30, 120, 0, 78)
     amounts = [(each["name"], each["done"], each["extra"]) for each in findings["dose"]["exercises"]]
     assert amounts == [("cup", 30, 78), ("switch", 0, 0), ("cane", 0, 0)]
+
+
+def test_a_grown_dose_is_what_is_due_also_on_a_missed_day(last_week):
+    diary = Diary(exercises=[{"name": "cup", "sets": 1, "repetitions": 10, "max_repetitions": 20}])
+    diary.visit(0, 10, dose_step=0, dose_change="grown")
+    diary.visit(1, 10, dose_step=2, dose_change="grown")
+    diary.visit(3, 12, dose_step=2, dose_change="absence")
+    diary.visit(3, 12, dose_step=2, dose_change="absence", extra_round=1)
+    findings = last_week(diary, 4)
+    assert statuses(findings) == "done part missed done open"
+    assert (*totals(findings), findings["dose"]["extra"]) == (32, 10 + 3 * 12, 0, 12)
+    assert findings["dose"]["steps"] == {"from": 10, "to": 12, "heldBack": [{"reason": "absence", "days": 1}]}
+
+
+@pytest.mark.parametrize(
+    ("errors", "course"),
+    [
+        ([0], "unknown"),
+        ([0, -0.9, 0.9], "steady"),
+        ([0, 0.5, 1.1], "improving"),
+        ([0, -1.1], "declining"),
+        ([0, 3, 1.5], "fallen"),
+        ([0, *[3] * 9], "level"),
+    ],
+)
+def test_recovery_is_the_whole_course_of_one_arm_against_the_tests_error(last_week, errors, course):
+    diary = Diary()
+    diary.reach_test(0, 0.95, side="right")
+    for week, multiple in enumerate(errors):
+        diary.reach_test(7 * week, 0.4 + multiple * REACH_TEST_ERROR)
+    diary.reach_test(100, None)
+    assert last_week(diary, 100)["recovery"]["course"] == course
 
 
 def test_each_day_is_held_to_the_plan_of_its_time(last_week):

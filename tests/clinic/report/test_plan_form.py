@@ -13,6 +13,7 @@ from edge_coach.plan.store import PlanStore
 from edge_coach.plan.yaml_file import read_yaml
 from tests.clinic.report.diary import UNSEEN, Diary, peaks
 from tests.clinic.report.test_clinic_page import diary_of, show_caseload
+from tests.clinic.report.test_report import AWKWARD
 
 
 def threshold(page, name):
@@ -32,7 +33,7 @@ def test_a_new_threshold_shows_what_it_would_have_flagged(show):
     expect(preview).to_have_text("25% (1 of 4)")
     card(page, "Thresholds for compensation").get_by_label("Forward lean").fill("5")
     expect(preview).to_have_text("75% (3 of 4)")
-    page.get_by_text("Thresholds for this exercise only").click()
+    page.get_by_text("thresholds for this exercise").click()
     card(page, "Exercises").get_by_label("Forward lean").fill("6,5°")
     expect(preview).to_have_text("50% (2 of 4)")
 
@@ -99,6 +100,21 @@ def test_a_refused_entry_is_still_refused_after_a_redraw(show):
     expect(page.locator("div[role=status]")).to_be_empty()
 
 
+def test_ceilings_a_goal_and_a_message_reach_the_plan(show, tmp_path):
+    page = show(Diary(), 0)
+    press(page, "Plan")
+    page.get_by_label("Ceiling of repetitions").fill("12")
+    page.get_by_label("Repetitions", exact=True).fill("15")
+    expect(card(page, "Exercises")).to_contain_text("Enter 15 or more")
+    page.get_by_label("Repetitions", exact=True).fill("8")
+    page.get_by_label("The patient's goal").fill("x" * 81)
+    expect(page.get_by_role("main")).to_contain_text("Use up to 80 characters")
+    page.get_by_label("The patient's goal").fill(AWKWARD)
+    page.get_by_label("Your message").fill("Très bien 🙂")
+    saved = read_yaml(download(page, "Save the plan file", tmp_path), Plan)
+    assert (saved.exercises[0].ceiling, saved.goal, saved.message) == ((1, 12), AWKWARD, "Très bien 🙂")
+
+
 def test_only_the_button_saves_and_each_file_has_the_name_that_the_page_gives(clinic_page, tmp_path):
     page, saved = clinic_page, []
     page.on("download", lambda each: saved.append(each.suggested_filename))
@@ -134,7 +150,7 @@ def test_a_second_plan_keeps_the_change_that_was_not_yet_delivered(clinic_page, 
     expect(card(page, "1 patient")).to_contain_text("Plan 1 to deliver")
     press(page, f"Back to where you were in {CLINIC.patient}")
     expect(card(page, "Your changes")).to_contain_text("did not have it at this export: Forward lean")
-    page.get_by_label("Sets").fill("3")
+    page.get_by_label("Sets", exact=True).fill("3")
     download(page, "Save the plan file", stick)
     take_in(device, stick)
     plan = PlanStore(device).current()
@@ -147,15 +163,15 @@ def test_unsaved_edits_outlast_the_caseload_and_a_reload_asks_first(clinic_page,
     press(page, CLINIC.patient)
     press(page, "Plan")
     assert not asks_before_leaving(page)
-    page.get_by_label("Sets").fill("3")
+    page.get_by_label("Sets", exact=True).fill("3")
     press(page, "← Caseload")
     expect(lines).to_contain_text("Plan edits not saved")
     assert asks_before_leaving(page)
     press(page, CLINIC.patient)
     press(page, "Plan")
-    expect(page.get_by_label("Sets")).to_have_value("3")
+    expect(page.get_by_label("Sets", exact=True)).to_have_value("3")
     press(page, "Discard these changes")
-    expect(page.get_by_label("Sets")).to_have_value("1")
+    expect(page.get_by_label("Sets", exact=True)).to_have_value("1")
     assert not asks_before_leaving(page)
 
     press(page, "← Caseload")

@@ -16,8 +16,10 @@ from tests.clinic.report.diary import UNSEEN, Diary
 
 FIRST_PAGE = [
     "Pain and early stops",
+    "Recovery",
     "Dose",
     "Compensation",
+    "How the arm moved",
     "Trends",
     "Not judged by the camera",
     "Changes of plan or set-up",

@@ -44,4 +44,8 @@ def test_a_face_check_up_arrives_with_all_that_was_measured(home, server):
 def test_a_reach_test_arrives_with_each_direction(home, server):
     up = {"name": "up", "bearing_deg": 0, "arms": 0.55, "share": 0.5}
     (direction,) = send(home, server, ReachTestRow, directions=[up], reach=0.5)["contained"]
-    assert components(direction) == {"bearing": 0, "hand_travel": 0.55, "share_of_healthy_reach": 50}
+    assert components(direction) == {
+        "bearing": (0, "deg"),
+        "hand_travel": (0.55, "{arm_length}"),
+        "share_of_healthy_reach": (50, "%"),
+    }

@@ -10,7 +10,7 @@ from simulated.fhir_server import check_against_schema
 from simulated.histories import plan_for, write_history
 
 from edge_coach.clinic.sync.sources import SOURCES
-from edge_coach.coaching.events import Answer, Answered, Reason, Topic
+from edge_coach.coaching.events import Answer, Answered, Reason, Site, Topic
 from edge_coach.records import rows
 from edge_coach.records.database import FILE_NAME, Database
 from edge_coach.records.rows import (
@@ -116,11 +116,12 @@ def test_a_session_holds_its_dose_compensation_and_repetitions(home, server):
 
 
 def test_plans_and_corrections_travel_inside_their_visits_and_sessions(home, server):
+    personal = dict.fromkeys(("phones", "goal", "message"), ANY)
     write_history(home.folder, days=2)
     plans = {plan.id: plan.content for plan in home.rows(PlanRow)}
     for row, visit in zip(home.rows(VisitRow), sent(home, server, VisitRow), strict=True):
         prescribed = json.loads(components(visit)["plan"])
-        assert "phones" not in prescribed and prescribed | {"phones": ANY} == plans[row.plan_id]
+        assert not personal.keys() & prescribed and prescribed | personal == plans[row.plan_id]
     told = [
         (each["code"]["coding"][0]["code"], said(each))
         for session in sent(home, server)
@@ -147,6 +148,19 @@ def test_pain_is_sent_without_waiting_for_the_visit_to_end(home, server):
     assert (answer["code"]["text"], said(answer)) == ("Pain during", "strong_pain")
     home.end(Reason.PAIN)
     assert said(*sent(home, server, VisitRow)) == "pain"
+
+
+def test_what_is_added_to_an_answer_after_it_was_sent_follows_it(home, server):
+    home.begin(plan_for())
+    home.record(Answered(Topic.PAIN_BEFORE, Answer.STRONG_PAIN))
+    (first,) = sent(home, server, AnswerRow)
+    (row,) = home.rows(AnswerRow)
+    with closing(Database.for_writing(home.folder / FILE_NAME)) as database:
+        database.put([row.model_copy(update={"site": Site.HAND, "taken_back": True})])
+    home.sync()
+    amendment = server.observation(row.model_copy(update={"id": f"{row.id}-amended"}))
+    assert (said(first), said(amendment)) == ("strong_pain", "taken_back")
+    assert components(amendment).items() >= {"answer_id": row.id, "pain_site": "hand"}.items()
 
 
 def test_results_refer_to_one_nameless_patient_and_one_device(home, server):

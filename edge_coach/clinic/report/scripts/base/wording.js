@@ -14,6 +14,16 @@ export const PATTERN_NAMES = {
 
 export const REST_CHANGE_NAMES = { slouched: "From a slouch", seat_moved: "Seat moved" };
 
+export const DOSE_CHANGE_NAMES = {
+  grown: "a good day",
+  pain: "pain",
+  tired: "tiredness",
+  compensating: "growing compensation",
+  unfinished: "an unfinished day",
+  absence: "days away",
+  ceiling: "your ceiling",
+};
+
 export const THRESHOLDS = {
   forward_deg: { title: "Forward lean", unit: "°" },
   rotation_deg: { title: "Trunk rotation", unit: "°" },
@@ -30,6 +40,13 @@ const SETTING_NAMES = {
   name: "Exercise",
   sets: "Sets",
   repetitions: "Repetitions",
+  max_sets: "Ceiling of sets",
+  max_repetitions: "Ceiling of repetitions",
+  max_target_percent: "Furthest target (%)",
+  extra_rounds: "Extra rounds a day",
+  goal: "The patient's goal",
+  message: "Your message",
+  visitors: "Let visitors try it",
   rest_s: "Rest (s)",
   view: "Camera view",
   target_percent: "Target (%)",
@@ -63,6 +80,7 @@ export const STOP_NAMES = {
   left: "walked away",
   camera_fault: "camera fault",
   interrupted: "interrupted",
+  too_hard: "too hard, no movement seen",
   no_helper: "no helper",
   stepped_off: "stepped off",
   board_lost: "board lost",
@@ -92,6 +110,10 @@ export function nameIn(names, key) {
 
 export function settingName(path) {
   return SETTING_NAMES[path] ?? nameIn(SETTING_NAMES, path.split(".").pop());
+}
+
+export function checkUpTitle(name) {
+  return name.endsWith("test") ? sentenceCase(name) : `${sentenceCase(name)} check-up`;
 }
 
 export function exerciseTitle(name) {

@@ -4,8 +4,9 @@
 import { dayText } from "../base/calendar.js";
 import { BALANCE_SECTION } from "./balance.js";
 import { FACE_SECTION } from "./face.js";
+import { REACH_SECTION } from "./reach.js";
 
-const SECTIONS = { balance_checks: BALANCE_SECTION, face_checks: FACE_SECTION };
+const SECTIONS = { reach_tests: REACH_SECTION, balance_checks: BALANCE_SECTION, face_checks: FACE_SECTION };
 
 export function checkUpSummary({ table, rows, earlier }) {
   if (!rows.length) return `None in this period. The last attempt before it: ${dayText(earlier.at(-1))}.`;

@@ -21,6 +21,7 @@ import { counted, percent, UNKNOWN } from "../base/wording.js";
 import { hasUnsavedEdits } from "../plan/drafts.js";
 import { rankedCases } from "../records/urgency.js";
 import { concernBadges, FIRST_PAGE_ROWS } from "../views/overview.js";
+import { reachLevels, recoveryBadge } from "../views/recovery.js";
 import { openReport, screenOf } from "../views/report.js";
 import { noVisitsText } from "../views/sentences.js";
 import { isDischarged, latestPlan } from "./device-files.js";
@@ -31,6 +32,7 @@ import { readStick } from "./stick.js";
 const HEADINGS = [
   "Patient",
   "Pain and early stops",
+  "Reach",
   "Dose",
   numeric("Days"),
   numeric("Compensated"),
@@ -123,7 +125,7 @@ function patientCards({ stick }, open) {
 }
 
 function caseLine(patient, open) {
-  const { record, concerns, earlierAlerts, visits, answers, dose, compensation } = patient;
+  const { record, concerns, earlierAlerts, visits, answers, recovery, dose, compensation } = patient;
   const share = ratio(dose.done, dose.prescribed);
   const marks = [
     ...concernBadges(concerns),
@@ -136,6 +138,7 @@ function caseLine(patient, open) {
   return [
     button(record.patient, () => open(patient), "link"),
     el("span", { class: "badges" }, marks, !concerns.length && quiet),
+    recovery ? [recoveryBadge(recovery), note(reachLevels(recovery))] : "No test",
     el("span", { class: "preview" }, meter(share), percent(share)),
     [
       dose.daysDue ? `${dose.daysActive} of ${dose.daysDue}` : UNKNOWN,

@@ -20,9 +20,9 @@ export function ruleAt(schema, path) {
 /**
  * A labelled control that edits `draft` in place. `blank` says what leaving it blank means;
  * without that it must be filled in. A refused entry stays in the draft as typed, so that it is refused
- * again after a redraw.
+ * again after a redraw. `check` may give a further problem with a value.
  */
-export function setting(schema, draft, path, { blank, hint, titleOf = sentenceCase } = {}) {
+export function setting(schema, draft, path, { blank, hint, check, titleOf = sentenceCase } = {}) {
   const keys = path.split(".");
   const [key, owner] = [keys.pop(), keys.reduce((parent, each) => parent[each], draft)];
   const rule = ruleAt(schema, path);
@@ -37,19 +37,25 @@ export function setting(schema, draft, path, { blank, hint, titleOf = sentenceCa
   const control = rule.enum ? choiceBox(rule, shared, blank, titleOf) : textBox(rule, shared, blank);
   control.value = owner[key] ?? "";
   const complaint = el("small", { class: "problem", "aria-live": "polite" });
-  const check = () => {
+  const read = () => {
     const typed = control.value.trim();
-    const { value = typed, problem } = readSetting(rule, typed);
+    const { value = typed, problem = (isKnown(value) && check?.(value)) || null } = readSetting(rule, typed);
     control.setCustomValidity(problem ?? (shared.required && value === null ? "Fill this in." : ""));
     control.ariaInvalid = String(Boolean(problem));
     fill(complaint, problem);
     return value;
   };
-  control.addEventListener("input", () => (owner[key] = check()));
-  check();
+  control.addEventListener("input", () => (owner[key] = read()));
+  control.addEventListener("recheck", read);
+  read();
   const label = labelled(settingName(path), control, hint);
   label.append(complaint);
   return label;
+}
+
+/** Checks a setting again, after one that its `check` depends on has changed. */
+export function recheck({ control }) {
+  control.dispatchEvent(new Event("recheck"));
 }
 
 /** Whether a draft's value for a number is an entry that the form has refused. */

@@ -4,10 +4,10 @@ import { isKnown } from "../base/arithmetic.js";
 import { WEEKDAYS } from "../base/calendar.js";
 import { el, fill } from "../base/dom.js";
 import { actions, button, card, checkbox, folded, moveFocusTo, note } from "../base/widgets.js";
-import { exerciseTitle, nameIn, sentenceCase, THRESHOLDS } from "../base/wording.js";
-import { PLAN_SCHEMA, PLANNED_CHECK_UPS, PRODUCT } from "../product.js";
+import { checkUpTitle, exerciseTitle, nameIn, THRESHOLDS } from "../base/wording.js";
+import { PLAN_SCHEMA, PLANNED_CHECK_UPS } from "../product.js";
 import { daysText } from "../records/changes.js";
-import { newPrescription, PRESCRIPTION_SCHEMA, ruleAt, setting } from "./controls.js";
+import { newPrescription, PRESCRIPTION_SCHEMA, recheck, ruleAt, setting } from "./controls.js";
 import { thresholdFields } from "./thresholds.js";
 
 const SCHEDULE_NAMES = { fading: "Fade with success", always: "Every fault", never: "Never" };
@@ -15,14 +15,34 @@ const SCHEDULE_NAMES = { fading: "Fade with success", always: "Every fault", nev
 /** The plan's fields, which edit `draft` in place. A threshold's effect is shown on `sessions`. */
 export function planFields(draft, inForce = draft, sessions = []) {
   const field = (path, options) => setting(PLAN_SCHEMA, draft, path, options);
-  const fields = (...children) => el("div", { class: "fields" }, children);
   const preview = thresholdFields(draft, inForce, sessions, field);
-  const exercises = exerciseList(draft);
   const parts = [
-    card("Exercises", exercises, fields(field("side"), daysField(draft))),
-    card("Thresholds for compensation", preview.node),
     card(
+      "Exercises",
+      exerciseList(draft),
+      note("With a ceiling, the dose grows by small steps after good days, and never after pain."),
+      fields(
+        field("side"),
+        field("extra_rounds", { hint: "Offered after the day's dose" }),
+        daysField(draft),
+      ),
+    ),
+    card(
+      "On the patient's screen",
+      el(
+        "div",
+        { class: "fields pairs" },
+        field("goal", { blank: "Such as: lift the kettle" }),
+        field("message", { blank: "" }),
+        field("phones.emergency", { blank: "", hint: "Given after stroke warning signs" }),
+        field("phones.therapist", { blank: "", hint: "Given after strong pain" }),
+      ),
+    ),
+    foldedCard("Thresholds for compensation", sessions.length > 0, preview.node),
+    PLANNED_CHECK_UPS.map((name) => checkUpFields(name, draft, field)),
+    foldedCard(
       "Spoken prompts",
+      false,
       fields(
         field("feedback.schedule", {
           titleOf: (key) => nameIn(SCHEDULE_NAMES, key),
@@ -33,12 +53,10 @@ export function planFields(draft, inForce = draft, sessions = []) {
         field("feedback.rarest", { hint: "One in this many faults" }),
       ),
     ),
-    PLANNED_CHECK_UPS.map((name) => checkUpFields(name, field)),
-    card(
-      "Help and access",
+    foldedCard(
+      "Sight, sound and language",
+      false,
       fields(
-        field("phones.emergency", { blank: "", hint: "Given after stroke warning signs" }),
-        field("phones.therapist", { blank: "", hint: "Given after strong pain" }),
         field("visual_side", { hint: "The screen shifts to this side" }),
         field("pace", { hint: "Of speech and prompts" }),
         field("volume_percent"),
@@ -46,20 +64,35 @@ export function planFields(draft, inForce = draft, sessions = []) {
           titleOf: (code) => new Intl.DisplayNames("en", { type: "language" }).of(code.replaceAll("_", "-")),
         }),
         field("shoulder_width_cm", { hint: "Between the joints; scales centimetres" }),
+        field("visitors"),
       ),
     ),
   ];
   return el("div", { class: "stack", oninput: preview.refresh }, parts);
 }
 
-function checkUpFields(name, field) {
+function fields(...children) {
+  return el("div", { class: "fields" }, children);
+}
+
+function foldedCard(title, isOpen, ...children) {
+  return el(
+    "section",
+    { class: "card folded", "aria-label": title },
+    folded(el("h2", {}, title), isOpen, children),
+  );
+}
+
+/** A check-up's settings, whose title says whether it is on. */
+function checkUpFields(name, draft, field) {
   const { properties, description } = ruleAt(PLAN_SCHEMA, name);
   const boxes = Object.keys(properties).map((key) => field(`${name}.${key}`));
-  return card(
-    `${sentenceCase(name)} check-up`,
-    description && note(description),
-    el("div", { class: "fields" }, boxes),
-  );
+  const section = foldedCard(checkUpTitle(name), false, description && note(description), fields(boxes));
+  const state = el("small");
+  section.oninput = () => fill(state, draft[name].enabled ? "On" : "Off");
+  section.oninput();
+  section.querySelector("summary").append(state);
+  return section;
 }
 
 function daysField(draft) {
@@ -95,7 +128,7 @@ function exerciseList({ exercises }) {
       ];
       return el("li", {}, rows.get(each), actions(buttons));
     });
-    const names = Object.keys(PRODUCT.exercises);
+    const names = ruleAt(PRESCRIPTION_SCHEMA, "name").enum;
     const unused = () => names.find((name) => !exercises.some((each) => each.name === name)) ?? names[0];
     const add = button(
       "Add an exercise",
@@ -108,16 +141,23 @@ function exerciseList({ exercises }) {
 
 function prescriptionFields(draft) {
   const field = (path, options) => setting(PRESCRIPTION_SCHEMA, draft, path, options);
-  const own = Object.keys(THRESHOLDS).map((key) => field(`thresholds.${key}`, { blank: "As the plan" }));
-  const dose = [
-    field("name", { titleOf: exerciseTitle }),
-    ["sets", "repetitions", "rest_s"].map((path) => field(path)),
-    field("target_percent", { blank: "Comfortable" }),
+  const ceiling = (key) => {
+    const check = (most) => most < draft[key] && `Enter ${draft[key]} or more, or leave it blank.`;
+    return field(`max_${key}`, { blank: "No growth", check });
+  };
+  const ceilings = [ceiling("sets"), ceiling("repetitions")];
+  const oninput = () => ceilings.forEach(recheck);
+  const rarer = fields(
+    field("rest_s"),
+    field("target_percent", { blank: "Follows the patient" }),
+    field("max_target_percent"),
     field("view", { blank: "Usual" }),
-  ];
-  const hasOwn = Object.values(draft.thresholds).some(isKnown);
+    Object.keys(THRESHOLDS).map((key) => field(`thresholds.${key}`, { blank: "As the plan" })),
+  );
+  const hasOwn = [draft.target_percent, draft.view, ...Object.values(draft.thresholds)].some(isKnown);
+  const dose = [field("name", { titleOf: exerciseTitle }), field("sets"), field("repetitions"), ceilings];
   return [
-    el("div", { class: "prescription" }, dose),
-    folded("Thresholds for this exercise only", hasOwn, el("div", { class: "fields" }, own)),
+    el("div", { class: "prescription", oninput }, dose),
+    folded("Rest, target and thresholds for this exercise", hasOwn, rarer),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { flatten } from "../base/arithmetic.js";
 import { WEEKDAYS } from "../base/calendar.js";
-import { exerciseTitle, sentenceCase, settingName } from "../base/wording.js";
+import { checkUpTitle, exerciseTitle, sentenceCase, settingName } from "../base/wording.js";
 import { pairExercises } from "../plan/pairing.js";
 import { PLANNED_CHECK_UPS } from "../product.js";
 
@@ -87,7 +87,7 @@ function settingChanges(before, after) {
 /** Names the check-up that a setting belongs to, since they all have settings of the same names. */
 function sectionOf(path) {
   const [section] = path.split(".");
-  return PLANNED_CHECK_UPS.includes(section) ? `${sentenceCase(section)} check-up: ` : "";
+  return PLANNED_CHECK_UPS.includes(section) ? `${checkUpTitle(section)}: ` : "";
 }
 
 function settingText(path, value) {

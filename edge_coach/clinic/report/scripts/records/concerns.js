@@ -1,11 +1,19 @@
 // Pain, warning signs and early stops.
 
 import { newestFirst } from "../base/arithmetic.js";
-import { exerciseTitle, nameIn, sentenceCase, STOP_NAMES } from "../base/wording.js";
+import { checkUpTitle, exerciseTitle, nameIn, sentenceCase, STOP_NAMES } from "../base/wording.js";
 
 const MOMENT_NAMES = { pain_before: "before", pain_during: "during", pain_after: "after" };
+const SITE_NAMES = {
+  shoulder: "in the shoulder",
+  arm: "in the arm",
+  hand: "in the hand",
+  elsewhere: "outside the arm",
+};
 
-const answered = (answer) => (visit) => visit.answers.some((row) => row.answer === answer);
+const standingAnswers = (visit) => visit.answers.filter((row) => !row.taken_back);
+const answered = (answer) => (visit) => standingAnswers(visit).some((row) => row.answer === answer);
+const isGraveSlip = (row) => row.taken_back && ["warning_signs", "strong_pain"].includes(row.answer);
 const stoppedFor = (reason) => (visit) =>
   [visit, ...visit.sessions, ...visit.checkUps].some((row) => row.stop_reason === reason);
 
@@ -16,6 +24,7 @@ export const CONCERNS = [
   { title: "Stopped for pain", tone: "alert", fits: stoppedFor("pain") },
   { title: "Mild pain", tone: "caution", fits: answered("mild_pain") },
   { title: "Felt different", tone: "caution", fits: answered("different") },
+  { title: "Taken back", tone: "plain", fits: (visit) => visit.answers.some(isGraveSlip) },
   { title: "Ended early", tone: "plain", fits: (visit) => earlyStops(visit).length > 0 },
 ];
 
@@ -40,7 +49,7 @@ function earlyStops(visit) {
 }
 
 function checkUpStopText({ title, stop_reason: reason }) {
-  return `${title} check-up ended early (${nameIn(STOP_NAMES, reason)})`;
+  return `${checkUpTitle(title)} ended early (${nameIn(STOP_NAMES, reason)})`;
 }
 
 function sessionStopText(session) {
@@ -53,12 +62,17 @@ export function repetitionsAsked(session) {
   return session.sets * session.repetitions_per_set;
 }
 
-function answerText({ topic, answer }) {
-  if (answer === "warning_signs")
-    return "Said yes to new weakness, droop or speech trouble; told to call for help";
+function answerText(row) {
+  if (row.taken_back) return `Taken back as a slip: ${saidText(row).toLowerCase()}`;
+  return saidText(row) + (row.answer === "warning_signs" ? "; told to call for help" : "");
+}
+
+function saidText({ topic, answer, site }) {
+  if (answer === "warning_signs") return "Said yes to new weakness, droop or speech trouble";
   if (answer === "different") return "Felt different from usual";
   if (answer === "tired") return topic === "tiredness_before" ? "Low energy before" : "Tired after";
-  return `${sentenceCase(answer)} ${nameIn(MOMENT_NAMES, topic)} exercise`;
+  const where = site ? ` ${nameIn(SITE_NAMES, site)}` : "";
+  return `${sentenceCase(answer)}${where} ${nameIn(MOMENT_NAMES, topic)} exercise`;
 }
 
 export function visitSummary(visit) {
@@ -68,7 +82,7 @@ export function visitSummary(visit) {
 
 /** Counts the visits with each answer. An unanswered question is no sign of being free of pain. */
 export function answerCounts(visits) {
-  const count = (test) => visits.filter((visit) => visit.answers.some(test)).length;
+  const count = (test) => visits.filter((visit) => standingAnswers(visit).some(test)).length;
   return {
     askedOfPain: count(({ topic }) => topic in MOMENT_NAMES),
     lowEnergy: count(({ topic, answer }) => topic === "tiredness_before" && answer === "tired"),

@@ -1,7 +1,7 @@
 // Repetitions done against those prescribed. More of one exercise, or on one day, makes up for no other.
 // A day counts as missed only if it is known to be.
 
-import { groupBy, isKnown, ratio, sum } from "../base/arithmetic.js";
+import { groupBy, isKnown, sum } from "../base/arithmetic.js";
 import { weekdayOf } from "../base/calendar.js";
 import { within } from "./periods.js";
 import { repetitionsOf } from "./record.js";
@@ -19,17 +19,30 @@ function doseDays(record, period) {
     ({ when }) => when.from,
   );
   const inDoubt = doubtfulDays(sessions);
+  const dueOn = dueFinder(sessions);
   const days = [];
   let latest = 0;
   for (let day = Math.max(period.from, dated[0].when.from); day <= period.to; day++) {
     while (dated[latest + 1]?.when.from <= day) latest++;
-    const plan = dated[latest].plan ?? record.plan;
-    const due = plan.days.includes(weekdayOf(day)) ? plan.exercises : [];
-    const exercises = exercisesOfDay(due, sessionsOn.get(day) ?? []);
-    const found = { day, exercises, ...amountsOf(exercises) };
+    const { plan = record.plan, plan_id: planId } = dated[latest];
+    const [due, made] = [dueOn(day, plan, planId), sessionsOn.get(day) ?? []];
+    const exercises = exercisesOfDay(plan.days.includes(weekdayOf(day)) ? due : [], made);
+    const changes = [...new Set(made.map((session) => session.dose_change).filter(Boolean))];
+    const found = { day, exercises, ...amountsOf(exercises), daily: prescribedIn(due), changes };
     days.push({ ...found, status: dayStatus(found, inDoubt(day), day >= record.lastDay) });
   }
   return days;
+}
+
+/** Gives a function from a day to a plan's exercises, each at the dose that it had grown to by then. */
+function dueFinder(sessions) {
+  const stepped = sessions.filter(({ day_dose: dose, when }) => dose && isKnown(when.ms));
+  const byListing = groupBy(stepped, (session) => `${session.plan_id} ${session.exercise_index}`);
+  return (day, { exercises }, planId) =>
+    exercises.map((each, at) => {
+      const latest = byListing.get(`${planId} ${at}`)?.findLast(({ when }) => when.from <= day);
+      return { ...each, ...latest?.day_dose };
+    });
 }
 
 /** For each exercise that was due or done: how many were `prescribed`, `done` of those, and `extra`. */
@@ -84,8 +97,9 @@ function prescribedIn(exercises) {
   return sum(exercises, ({ sets, repetitions }) => sets * repetitions);
 }
 
+/** Counts repetitions. A digest holds only the newest, so a session's own count may be higher. */
 export function doneIn(sessions) {
-  return sum(sessions, (session) => session.repetitions.length);
+  return sum(sessions, ({ repetitions, summary }) => Math.max(repetitions.length, summary?.done ?? 0));
 }
 
 /** Sums a period's dose. `unplaced` repetitions were done, but on no known day. */
@@ -104,8 +118,24 @@ export function doseOf(record, period) {
     otherDays: count("extra"),
     daysUnknown: count("unknown"),
     movingS: sum(repetitionsOf(sessions), secondsOf),
+    practiceS: sessions.every((each) => isKnown(each.practice_s))
+      ? sum(sessions, (each) => each.practice_s)
+      : null,
     exercises: doseByExercise(settled, sessions),
+    steps: stepsOf(days),
   };
+}
+
+/** Where a growing dose began and ended, and on how many days each reason kept it from growing. */
+function stepsOf(days) {
+  const stepped = days.filter(({ changes }) => changes.length);
+  if (!stepped.length) return null;
+  const reasons = stepped.flatMap(({ changes }) => changes).filter((reason) => reason !== "grown");
+  const heldBack = [...groupBy(reasons, (reason) => reason)].map(([reason, some]) => ({
+    reason,
+    days: some.length,
+  }));
+  return { from: days[0].daily, to: days.at(-1).daily, heldBack };
 }
 
 function doseByExercise(settledDays, sessions) {
@@ -114,15 +144,11 @@ function doseByExercise(settledDays, sessions) {
     ({ name }) => name,
   );
   const all = groupBy(sessions, ({ exercise }) => exercise);
-  return [...new Set([...placed.keys(), ...all.keys()])].map((name) => {
-    const repetitions = repetitionsOf(all.get(name) ?? []);
-    return {
-      name,
-      ...amountsOf(placed.get(name) ?? []),
-      total: repetitions.length,
-      reachedShare: ratio(repetitions.filter(({ reached }) => reached).length, repetitions.length),
-    };
-  });
+  return [...new Set([...placed.keys(), ...all.keys()])].map((name) => ({
+    name,
+    ...amountsOf(placed.get(name) ?? []),
+    total: doneIn(all.get(name) ?? []),
+  }));
 }
 
 export function secondsOf(repetition) {

@@ -8,6 +8,8 @@ import { answerCounts, concernsOf } from "./concerns.js";
 import { doneIn, doseOf } from "./dose.js";
 import { lastDays, priorTo, within } from "./periods.js";
 import { CHECK_UPS, withoutLeftOut } from "./record.js";
+import { recoveryOf } from "./recovery.js";
+import { techniqueByExercise } from "./technique.js";
 import { trendsOf } from "./trends.js";
 
 const ROUTINE_HEALTH = ["started", "stopped", "log"];
@@ -26,19 +28,17 @@ export function findingsOf(record, period) {
     concerns: concernsOf(shownVisits),
     earlierAlerts: earlierAlertsOf(record, period),
     answers: answerCounts(shownVisits),
+    recovery: recoveryOf(record, period),
     dose: doseOf(record, period),
     compensation: compensationOf(trusted),
     compensationBefore: compensationOf(withoutLeftOut(within(previous, priorTo(period, sessions)))),
-    compensationByExercise: [...groupBy(trusted, ({ exercise }) => exercise)].map(([name, group]) => ({
-      name,
-      ...compensationOf(group),
-    })),
+    technique: techniqueByExercise(trusted),
     trends: trendsOf(record, period),
     unjudged: unjudgedOf(shown),
     faults: groupBy(within(period, health).filter(isFault), ({ kind }) => kind),
     changes: within(period, changesOf(record)),
     pendingChanges: pendingChanges(record),
-    checkUps: checkUpsOf(record, period),
+    checkUps: checkUpsOf(record, period).filter(({ table }) => table !== "reach_tests"), // that is `recovery`
   };
 }
 

@@ -18,7 +18,9 @@ export const LONG_TREND_SESSIONS = 28; // from which a week's worth is averaged
 
 /** Gives a trend for each exercise, arm and camera view in the period, since others' figures do not compare. */
 export function trendsOf(record, period) {
-  const sessions = withoutLeftOut(record.tables.sessions).filter(({ when }) => when.from <= period.to);
+  const sessions = withoutLeftOut(record.tables.sessions).filter(
+    (session) => session.when.from <= period.to && !session.extra_round, // a tired arm would count a day twice
+  );
   const groups = groupBy(sessions, ({ exercise, side, view }) => `${exercise} ${side} ${view}`);
   return [...groups.values()]
     .filter((group) => doneIn(within(period, group)))
@@ -50,8 +52,13 @@ export function compareEnds(values, history, least) {
   const change = values.length > 1 ? last - first : null;
   const isEnough = isKnown(change) && history.length >= MIN_NOISE_SESSIONS;
   const noise = isEnough ? Math.max(noiseOf(history, span), least) : null;
-  const verdict = isEnough ? (Math.abs(change) <= noise ? "steady" : change > 0 ? "higher" : "lower") : null;
-  return { running, first, last, change, noise, verdict };
+  return { running, first, last, change, noise, verdict: verdictOn(change, noise) };
+}
+
+/** Whether a change is `higher`, `lower` or `steady` against its noise. Null if either is unknown. */
+export function verdictOn(change, noise) {
+  if (!isKnown(change) || !isKnown(noise)) return null;
+  return Math.abs(change) <= noise ? "steady" : change > 0 ? "higher" : "lower";
 }
 
 /**

@@ -8,6 +8,7 @@ import { doseOf } from "./dose.js";
 import { earlierAlertsOf } from "./findings.js";
 import { lastDays, within } from "./periods.js";
 import { withoutLeftOut } from "./record.js";
+import { recoveryOf } from "./recovery.js";
 
 const CURRENT_DAYS = 2 * WEEK_DAYS; // an export further behind the stick's newest is old
 
@@ -29,6 +30,7 @@ function lastWeekOf(record) {
     concerns: concernsOf(visits),
     earlierAlerts: earlierAlertsOf(record, week),
     answers: answerCounts(visits),
+    recovery: recoveryOf(record, week),
     dose: doseOf(record, week),
     compensation: compensationOf(withoutLeftOut(within(week, record.tables.sessions))),
   };

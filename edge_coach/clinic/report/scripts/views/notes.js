@@ -1,19 +1,29 @@
 // A summary to paste into clinical notes, and the downloads.
 
-import { newestFirst } from "../base/arithmetic.js";
+import { isKnown, newestFirst } from "../base/arithmetic.js";
 import { dayText, whenText } from "../base/calendar.js";
 import { el } from "../base/dom.js";
 import { UserError } from "../base/errors.js";
 import { saveFile } from "../base/page.js";
 import { DISCLAIMER } from "../base/screens.js";
 import { actions, button, card, note, taskForm } from "../base/widgets.js";
-import { exerciseTitle, PATTERN_NAMES, percent, sentenceCase, UNKNOWN, whole } from "../base/wording.js";
+import {
+  exerciseTitle,
+  figure,
+  PATTERN_NAMES,
+  percent,
+  sentenceCase,
+  UNKNOWN,
+  whole,
+} from "../base/wording.js";
 import { checkUpSummary } from "../checkups/all.js";
 import { visitSummary } from "../records/concerns.js";
 import { csvTables } from "../records/csv.js";
 import { findingsOf } from "../records/findings.js";
+import { recoveryText } from "./recovery.js";
 import {
   answersText,
+  doseStepsText,
   doseText,
   earlierAlertsText,
   exerciseDoseText,
@@ -23,6 +33,7 @@ import {
   noConcernText,
   patientTitle,
   periodText,
+  restChangesText,
   salvagedText,
   setUpTitle,
   tallyText,
@@ -61,8 +72,10 @@ function notesText(record, period) {
   const findings = findingsOf(record, period);
   const sections = {
     "Pain and early stops": concernNotes(findings),
+    Recovery: [recoveryText(findings.recovery)],
     Dose: [...doseNotes(findings.dose), salvagedText(findings)],
     "Compensation, as a share of judged repetitions": compensationNotes(findings),
+    "How the arm moved": findings.technique.map(techniqueNote),
     Trends: findings.trends.map((trend) => `${setUpTitle(trend, findings.trends)}: ${trendNotes(trend)}.`),
     "Not judged by the camera": unjudgedNotes(findings),
     "Changes of plan or set-up": changeNotes(findings),
@@ -74,6 +87,7 @@ function notesText(record, period) {
   const heading = [
     `${patientTitle(record)}: home arm exercise`,
     periodText(period),
+    record.plan.goal ? `The patient's goal: ${record.plan.goal}` : [],
     undatedText(findings) ?? [],
   ].flat();
   return [heading, ...paragraphs, [DISCLAIMER]].map((lines) => lines.join("\n")).join("\n\n");
@@ -91,12 +105,26 @@ function concernNotes(findings) {
 
 function doseNotes(dose) {
   const lines = dose.exercises.map((each) => `${exerciseTitle(each.name)}: ${exerciseDoseText(each)}.`);
-  return [doseText(dose), ...lines, unknownDaysText(dose)];
+  return [doseText(dose), ...lines, doseStepsText(dose), unknownDaysText(dose)];
 }
 
 function compensationNotes({ compensation: { any, patterns }, leftOut }) {
   const lines = patterns.map((each) => `${PATTERN_NAMES[each.pattern]}: ${tallyText(each)}.`);
   return [`Any: ${tallyText(any)}.`, ...(any.judged ? lines : []), leftOut && leftOutText(leftOut)];
+}
+
+function techniqueNote(technique) {
+  const { name, reachedShare, compensated, helped, different, elbowDeg } = technique;
+  const restChanges = restChangesText(technique).toLowerCase();
+  const parts = [
+    `reached the target in ${percent(reachedShare)}`,
+    `compensated in ${percent(compensated.share)}`,
+    helped.flagged && `helped by the other hand in ${tallyText(helped)}`,
+    different.flagged && `another movement in ${tallyText(different)}`,
+    isKnown(elbowDeg) && `elbow bent ${figure(elbowDeg, 0, "°")} at the top`,
+    restChanges && `changed rest: ${restChanges}`,
+  ];
+  return `${exerciseTitle(name)}: ${parts.filter(Boolean).join("; ")}.`;
 }
 
 function trendNotes({ measures }) {

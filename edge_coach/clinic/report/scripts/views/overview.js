@@ -1,16 +1,18 @@
 // The first page, in the order that a therapist needs it.
 
-import { groupBy, newestFirst } from "../base/arithmetic.js";
+import { groupBy, newestFirst, ratio } from "../base/arithmetic.js";
 import { dayText, weekdayDate, whenText } from "../base/calendar.js";
 import { el } from "../base/dom.js";
 import { badge, card, headline, longTable, meter, note, numeric, table } from "../base/widgets.js";
-import { exerciseTitle, PATTERN_NAMES, percent, whole } from "../base/wording.js";
+import { exerciseTitle, figure, PATTERN_NAMES, percent, whole } from "../base/wording.js";
 import { checkUpSummary, checkUpView } from "../checkups/all.js";
 import { visitSummary } from "../records/concerns.js";
 import { checkUpsOf, findingsOf } from "../records/findings.js";
 import { doseChart, trendChart } from "./charts.js";
+import { recoveryCard } from "./recovery.js";
 import {
   answersText,
+  doseStepsText,
   doseText,
   earlierAlertsText,
   exerciseDoseText,
@@ -18,6 +20,7 @@ import {
   leftOutText,
   levelsText,
   noConcernText,
+  restChangesText,
   salvagedText,
   setUpTitle,
   tallyText,
@@ -50,7 +53,9 @@ export function overviewTab(report) {
     findings.salvaged > 0 && el("p", { class: "message" }, salvagedText(findings)),
     undelivered && el("p", { class: "message" }, undelivered),
     concernsCard(findings, report),
+    recoveryCard(findings.recovery),
     el("div", { class: "columns" }, doseCard(findings), compensationCard(findings)),
+    techniqueCard(findings),
     trendsCard(findings),
     el("div", { class: "columns lopsided" }, unjudgedCard(findings), changesCard(findings)),
     findings.checkUps.length > 0 && card("Check-ups", findings.checkUps.map(checkUpLine)),
@@ -89,9 +94,10 @@ function doseCard({ dose }) {
   const doubt = unknownDaysText(dose);
   const line = (each) => [
     exerciseTitle(each.name),
+    meter(ratio(each.done, each.prescribed)),
     exerciseDoseText(each),
-    each.total ? percent(each.reachedShare) : "–",
   ];
+  const steps = doseStepsText(dose);
   return card(
     "Dose",
     dose.prescribed > 0 &&
@@ -101,8 +107,8 @@ function doseCard({ dose }) {
       ),
     el("p", {}, doseText(dose)),
     dose.days.length > DAYS_AS_TILES ? doseChart(doseText(dose), dose.days) : dayTiles(dose.days),
-    dose.exercises.length > 0 &&
-      table(["Exercise", numeric("Done"), numeric("Reached target")], dose.exercises.map(line)),
+    dose.exercises.length > 0 && table(["Exercise", "Share", numeric("Done")], dose.exercises.map(line)),
+    steps && el("p", {}, steps),
     doubt && note(doubt),
   );
 }
@@ -120,7 +126,7 @@ function dayTiles(days) {
   return el("ol", { class: "days" }, days.map(tile));
 }
 
-function compensationCard({ compensation, compensationBefore, compensationByExercise }) {
+function compensationCard({ compensation, compensationBefore }) {
   const { any, patterns } = compensation;
   if (!any.judged)
     return card("Compensation", el("p", {}, "Not known: no repetition was judged in this period."));
@@ -131,18 +137,33 @@ function compensationCard({ compensation, compensationBefore, compensationByExer
     tallyText(each),
     ...(hasBefore ? [percent(compensationBefore.patterns[at].share)] : []),
   ];
-  const byExercise = ({ name, any, patterns }) => {
-    const commonest = patterns.reduce((most, each) => (each.flagged > most.flagged ? each : most));
-    return [exerciseTitle(name), commonest.flagged ? PATTERN_NAMES[commonest.pattern] : "–", tallyText(any)];
-  };
   const before = hasBefore ? `; ${percent(compensationBefore.any.share)} the period before` : "";
   return card(
     "Compensation",
     headline(percent(any.share), `of ${whole(any.judged)} judged repetitions${before}`),
     table(["Type", "Share", numeric("Now"), ...(hasBefore ? [numeric("Before")] : [])], patterns.map(line)),
-    compensationByExercise.length > 1 &&
-      table(["Exercise", "Commonest", numeric("Any type")], compensationByExercise.map(byExercise)),
   );
+}
+
+function techniqueCard({ technique }) {
+  const line = (each) => [
+    exerciseTitle(each.name),
+    percent(each.reachedShare),
+    percent(each.compensated.share),
+    PATTERN_NAMES[each.commonest] ?? "–",
+    percent(each.helped.share),
+    percent(each.different.share),
+    figure(each.elbowDeg, 0, "°"),
+    restChangesText(each) || "–",
+  ];
+  const headings = [
+    "Exercise",
+    ...["Reached target", "Compensated"].map(numeric),
+    "Mostly by",
+    ...["Helped", "Another movement", "Elbow bend"].map(numeric),
+    "Changed rest",
+  ];
+  return technique.length > 0 && card("How the arm moved", table(headings, technique.map(line)));
 }
 
 function trendsCard({ trends, leftOut }) {

@@ -102,6 +102,7 @@ function reportScreen(report) {
     `Plan revision ${record.plan.revision}`,
     exported,
     joined,
+    record.plan.goal && `Goal: ${record.plan.goal}`,
   ];
   return [
     pageHeader(

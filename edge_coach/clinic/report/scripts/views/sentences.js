@@ -4,12 +4,14 @@ import { groupBy, isKnown } from "../base/arithmetic.js";
 import { dayText, longDate } from "../base/calendar.js";
 import {
   counted,
+  DOSE_CHANGE_NAMES,
   durationText,
   exerciseTitle,
   figure,
   HEALTH_NAMES,
   nameIn,
   percent,
+  REST_CHANGE_NAMES,
   whole,
 } from "../base/wording.js";
 import { planChanges } from "../records/changes.js";
@@ -69,14 +71,35 @@ export function undeliveredText({ plan }, latest) {
   return `Plan ${latest.revision} is saved, but the device did not have it at this export: ${changes}.`;
 }
 
-export function doseText({ done, prescribed, extra, unplaced, daysActive, daysDue, otherDays, movingS }) {
+export function doseText(dose) {
+  const { done, prescribed, extra, unplaced, daysActive, daysDue, otherDays, movingS, practiceS } = dose;
   if (!prescribed && !extra && !unplaced) return "No exercise is recorded in this period.";
   if (!prescribed)
     return `${counted(extra + unplaced, "repetition")}, none of them on a day known to be prescribed.`;
   const more = extra ? `, and ${whole(extra)} beyond the plan` : "";
   const others = otherDays ? ` and on ${counted(otherDays, "other day")}` : "";
   const days = `Exercised on ${whole(daysActive)} of ${counted(daysDue, "prescribed day")}${others}`;
-  return `${whole(done)} of ${counted(prescribed, "repetition")}${more}. ${days}; ${durationText(movingS)} moving.`;
+  const time = isKnown(practiceS)
+    ? `${durationText(practiceS)} of practice`
+    : `${durationText(movingS)} moving`;
+  return `${whole(done)} of ${counted(prescribed, "repetition")}${more}. ${days}; ${time}.`;
+}
+
+/** Says how a growing dose went, and what held it back. Null if the plan does not let it grow. */
+export function doseStepsText({ steps }) {
+  if (!steps) return null;
+  const { from, to, heldBack } = steps;
+  const level = from === to ? `stayed at ${whole(to)}` : `went from ${whole(from)} to ${whole(to)}`;
+  const reasons = heldBack.map(
+    ({ reason, days }) => `${nameIn(DOSE_CHANGE_NAMES, reason)} (${counted(days, "day")})`,
+  );
+  return `The daily dose ${level}.${reasons.length ? ` Held back by ${reasons.join(", ")}.` : ""}`;
+}
+
+export function restChangesText({ restChanges }) {
+  return restChanges
+    .map(({ kind, count }) => `${nameIn(REST_CHANGE_NAMES, kind)} (${whole(count)})`)
+    .join(", ");
 }
 
 export function exerciseDoseText({ done, prescribed, extra, total }) {

@@ -6,6 +6,7 @@ import { el, fill } from "../base/dom.js";
 import { place, remember } from "../base/place.js";
 import { actions, badge, button, card, facts, longTable, note, numeric, table } from "../base/widgets.js";
 import {
+  DOSE_CHANGE_NAMES,
   durationText,
   exerciseTitle,
   figure,
@@ -44,7 +45,7 @@ export function sessionsTab(report) {
   ];
   const line = (session) => [
     sessionLink(report, session, whenText(session)),
-    exerciseTitle(session.exercise),
+    [exerciseTitle(session.exercise), session.extra_round > 0 && el("small", {}, " extra round")],
     `${session.repetitions.length} of ${repetitionsAsked(session)}`,
     tallyText(tally(session.repetitions, isCompensated)),
     ...MEASURES.map(({ key, digits, unit }) => figure(session.summary[key], digits, unit)),
@@ -102,12 +103,17 @@ function sessionFacts(session) {
   const limits = inUse.map(
     ([key, { title, unit }]) => `${title.toLowerCase()}\u00A0${session.thresholds[key]}${unit}`,
   );
-  const easier = [session.shorter && ", a shorter visit", session.gentle && ", gently"]
+  const easier = [
+    session.shorter && ", a shorter visit",
+    session.gentle && ", gently",
+    session.extra_round && ", as an extra round",
+  ]
     .filter(Boolean)
     .join("");
   return facts({
     Asked: `${session.sets} × ${session.repetitions_per_set} with the ${session.side} arm${easier}`,
     Done: `${session.repetitions.length} in ${durationText(session.duration_s)}`,
+    ...(session.dose_change && { "That day's dose": stepText(session) }),
     Target: isKnown(session.target_reach)
       ? `${percent(session.target_reach)} of the full movement`
       : "not placed",
@@ -115,6 +121,11 @@ function sessionFacts(session) {
     Thresholds: sentenceCase(limits.join(", ")),
     Camera: `${sentenceCase(session.view)} view, ${session.model ?? UNKNOWN} on ${session.backend ?? UNKNOWN}`,
   });
+}
+
+function stepText({ day_dose: dose, dose_change: change }) {
+  const why = `${change === "grown" ? "raised after" : "held back by"} ${nameIn(DOSE_CHANGE_NAMES, change)}`;
+  return dose ? `${dose.sets} × ${dose.repetitions}, ${why}` : sentenceCase(why);
 }
 
 function repetitionsView(report, session) {
