@@ -95,7 +95,7 @@ function patientCards({ stick }, open) {
   const cases = rankedCases(stick.patients, dayOf(wallNowMs()));
   const discharged = cases.filter(({ source, record }) => isDischarged(source.device, record));
   const current = cases.filter((each) => !discharged.includes(each));
-  const lists = el("div", { class: "stack" });
+  const lists = el("div", { class: "stack caseload" });
   const draw = () => {
     const isWanted = ({ record }) => record.patient.toLowerCase().includes(search.value.trim().toLowerCase());
     const list = (title, some) =>
@@ -127,10 +127,11 @@ function patientCards({ stick }, open) {
 function caseLine(patient, open) {
   const { record, concerns, earlierAlerts, visits, answers, recovery, dose, compensation } = patient;
   const share = ratio(dose.done, dose.prescribed);
-  const marks = [
-    ...concernBadges(concerns),
-    ...earlierAlerts.slice(0, 1).map(({ title }) => badge("alert", `Earlier: ${title.toLowerCase()}`)),
-  ];
+  const earlier = earlierAlerts
+    .slice(0, 1)
+    .map(({ title }) => badge("alert", `Earlier: ${title.toLowerCase()}`));
+  const isEarlierGraver = earlierAlerts[0]?.rank < concerns[0]?.rank;
+  const marks = isEarlierGraver ? [earlier, concernBadges(concerns)] : [concernBadges(concerns), earlier];
   const unknown = visits.length
     ? badge("unknown", "Not asked")
     : badge("caution", noVisitsText(record.tables.visits.at(-1)));
