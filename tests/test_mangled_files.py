@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 import pytest
 from simulated.card import FULL
-from simulated.clinic import CLINIC
+from simulated.clinic import CLINIC, PASSPHRASE
 from simulated.stick_figure import perform, write_keypoints
 
 from edge_coach.analysis import analyze_table
@@ -21,12 +21,15 @@ from edge_coach.appliance.provision.settings import Mistakes, read_settings
 from edge_coach.assessment.paper.network import load_cascades
 from edge_coach.balance import api as balance
 from edge_coach.clinic.sync.settings import load_settings
+from edge_coach.clinic.usb.export import export
 from edge_coach.clinic.usb.files import identify
+from edge_coach.clinic.usb.intake import take_setup
 from edge_coach.devices.profile import load_profile
 from edge_coach.devices.video import Video
 from edge_coach.errors import CoachError
 from edge_coach.plan.model import Plan
 from edge_coach.plan.yaml_file import read_yaml
+from tests.clinic.usb.exports import open_export
 from tests.devices.test_video import write_video
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -91,6 +94,11 @@ def clinics_plan(folder):
     ), lambda path: (it := identify(path)) and it.unseal(CLINIC.enrolment, key)
 
 
+def exported(folder):
+    take_setup(folder / "data", CLINIC.save_setup(folder / "setup.json"))
+    return export(folder / "data", folder), lambda path: open_export(path, PASSPHRASE)
+
+
 def keypoints(folder):
     path = write_keypoints(folder / "take.csv", perform([(0.1, 0)]))
     return path, lambda path: list(KeypointTable(path, mirrored=True))
@@ -142,7 +150,7 @@ def matroska(folder):
 
 
 TYPED = [plan, profile, sync_settings, installers_settings, table_of_recordings, labels, description]
-SAVED = [clinics_plan, keypoints, openpose, force_plate, curves, weights, mp4, matroska]
+SAVED = [clinics_plan, exported, keypoints, openpose, force_plate, curves, weights, mp4, matroska]
 
 
 @pytest.mark.parametrize("kind", TYPED + SAVED)

@@ -107,7 +107,7 @@ def ask_passphrase() -> str:
 
 def _print_result(found: "PatientExports", contents: "Contents", outcome: str) -> None:
     for refusal in found.refusals:
-        echo(f"Left out: {refusal}", err=True)
+        echo(str(refusal), err=True)
     patient, counts = contents.summary.patient, contents.summary.counts
     echo(f"{patient}: {counts['visits']:,} visits and {counts['repetitions']:,} repetitions {outcome}")
 

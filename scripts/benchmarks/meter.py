@@ -25,29 +25,29 @@ class Run:
         return {"Interface": interface, "Input": given, "CPU s": self.cpu_s, "Peak MB": round(self.peak_mb)}
 
 
-def measure(*command, typed="", keep_output=True, **options):
-    """Measures a whole process, over all its threads. Exits with its message if it fails."""
+def measure(*command, typed="", keep_output=True, status=0, **options):
+    """Measures a whole process, over all its threads. Exits with its message unless it gives `status`."""
     with TemporaryFile() as output, TemporaryFile() as messages:
         words = [str(word) for word in command]
         process = subprocess.Popen(words, stdin=subprocess.PIPE, stdout=output, stderr=messages, **options)
         with process.stdin:
             process.stdin.write(typed.encode())
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
+        _, ending, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(ending)
         output.seek(0)
         messages.seek(0)
-        if process.returncode:
+        if process.returncode != status:
             sys.exit(messages.read().decode(errors="replace").rstrip() or f"{' '.join(words)} failed")
         peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         return Run(output.read() if keep_output else b"", usage.ru_utime + usage.ru_stime, peak_bytes / 1e6)
 
 
-def coach(*words, typed=""):
+def coach(*words, **options):
     """Measures an `edge-coach` command.
 
     What it prints is dropped: holding years of it would count towards the next command's memory.
     """
-    return measure(project_python(), "-m", "edge_coach", *words, typed=typed, keep_output=False)
+    return measure(project_python(), "-m", "edge_coach", *words, keep_output=False, **options)
 
 
 def call(function, *arguments):

@@ -59,6 +59,7 @@ def _commands(age, days, scratch):
     yield "`open`", age, coach("open", export, "--out", scratch / "opened", typed=typed)
     yield "`restore`", age, coach("restore", export, "--data", scratch / "replacement", typed=typed)
     patient = call("clinic.save_receipt", stick / "receipt.json", export).result
+    yield "`wipe`, refused", age, coach("wipe", "--data", data, "--patient", patient, status=2)
     yield "`export`, taking in a receipt", age, coach("export", "--data", data, "--out", stick)
     yield "`wipe`", age, coach("wipe", "--data", data, "--patient", patient)
     shutil.rmtree(scratch)

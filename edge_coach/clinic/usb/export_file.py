@@ -21,6 +21,7 @@ from edge_coach.clinic.usb.keys import Identifier, Keys, Stored, is_enrolment_of
 from edge_coach.clinic.usb.sealing import seal, unseal
 from edge_coach.errors import CoachError
 from edge_coach.records import schema
+from edge_coach.records.rows import TraceRow
 
 VERSION = 1
 ENDING = ".export"
@@ -96,14 +97,15 @@ class ExportFile:
                 raise ValueError("it names another patient")
             return Digest.of(summary, document["tables"])
 
-    def contents(self, keys: Keys) -> Contents:
+    def contents(self, keys: Keys, *, with_traces: bool = True) -> Contents:
         if self.path.stat().st_size > MAX_EXPORT_BYTES:
             raise CoachError(self.path, f"it is over {MAX_EXPORT_BYTES // 1_000_000} MB", "Export again")
         summary, parts = self.digest(keys).summary, _parts(self.path, MAX_EXPORT_BYTES)
+        if not with_traces:
+            summary = summary.model_copy(update={"counts": summary.counts | {TraceRow.table: 0}})
+        wanted = ("results", "traces") if with_traces else ("results",)
         with _refusing_damage(self.path):
-            return parse_contents(
-                summary, *(self._unsealed(part, parts.pop(part), keys) for part in ("results", "traces"))
-            )
+            return parse_contents(summary, *(self._unsealed(part, parts.pop(part), keys) for part in wanted))
 
     def _unsealed(self, part: str, sealed: str | bytes, keys: Keys) -> Iterator[bytes]:
         return unseal(sealed, keys.export, _label(self.head.id, part))

@@ -63,14 +63,22 @@ class PatientExports:
                     opened[export] = export.file.contents(export.keys)
             except CoachError as error:
                 damaged[export] = error
-        self.refusals += [error for export, error in damaged.items() if not is_covered(export)]
-        in_use = self.in_use if opened else None
+        for export in [each for each in damaged if not is_covered(each)]:
+            try:  # replays take most of a file, so damage often spares the results
+                opened[export] = export.file.contents(export.keys, with_traces=False)
+                cause = "its replays are damaged, so only its results were taken"
+                self.refusals.append(CoachError(export.file.path, cause, "Export again for the replays"))
+            except CoachError:
+                self.refusals.append(damaged[export])
+        in_use = self.in_use
         return [opened[each] for each in sorted(opened, key=lambda each: (each is in_use, each.newness))]
 
     def open(self) -> Contents:
-        """Gives every result of the exports that are whole. With none, it raises the first refusal."""
-        if not (histories := self.open_histories()):
-            raise self.refusals[0]
+        """Gives the results of all the exports. It raises if none opens, or if a lone one is not whole."""
+        if len(self.exports) == 1:
+            histories = [self.in_use.file.contents(self.in_use.keys)]
+        elif not (histories := self.open_histories()):
+            raise self.refusals[-1]
         return merge(histories, self.in_use.digest.summary)
 
 

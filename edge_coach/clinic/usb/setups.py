@@ -64,7 +64,8 @@ def replace_keys(data: Path, files: Sequence[ClinicFile]) -> Iterator[FileOutcom
 def _single_enrolment(files: Sequence[ClinicFile]) -> tuple[ClinicFile, Enrolment]:
     """The enrolment that the files agree on. Between two that differ, a guess could mix up two patients."""
     first, document = files[0], files[0].read()
-    if other := next((each for each in files[1:] if each.read() != document), None):
+    any_time = {"set_up_at": None}  # one form may have been saved twice
+    if other := next((each for each in files[1:] if each.read() | any_time != document | any_time), None):
         cause = f"{other.path.name} is here too, and they differ"
         raise CoachError(first.path, cause, "Leave only this patient's file")
     try:

@@ -1,6 +1,6 @@
 """Seeded lives of two patients, with replacements, new keys, damaged files and sticks in any order.
 
-No result in a whole export is lost, doubled or misfiled: on a device, by `open` or on the page.
+No result that can still be read is lost, doubled or misfiled: on a device, by `open` or on the page.
 """
 
 import json
@@ -61,7 +61,7 @@ class World:
     day: int = 0
     numbers: count = field(default_factory=lambda: count(1))
     devices: list[Device] = field(default_factory=list)
-    whole: dict[Path, Written] = field(default_factory=dict)
+    readable: dict[Path, Written] = field(default_factory=dict)
     damaged_sticks: set[Path] = field(default_factory=set)
     owners: dict[str, str] = field(default_factory=dict)
     pains: dict[str, int] = field(default_factory=dict)  # the day of each visit with strong pain
@@ -109,11 +109,11 @@ class World:
         before = results_of(gather(device.data)) if device.data.exists() else {}
         take_in(device.data, stick)
         after = results_of(gather(device.data))
-        readable = [each for each in self.on(stick) if each.clinic.enrolment in device.known]
-        assert after == latest_of(before, *(each.results for each in readable))
+        own = [each for each in self.on(stick) if each.clinic.enrolment in device.known]
+        assert after == latest_of(before, *(each.results for each in own))
         now = self.now
         path = export(device.data, stick, SimpleNamespace(now=lambda: now, trusted=True))
-        self.whole[path] = Written(device.clinic, after)
+        self.readable[path] = Written(device.clinic, after)
 
     def replace(self, device, stick):
         """Sets up another device: from what is on a stick, or by enrolling the code afresh."""
@@ -141,27 +141,28 @@ class World:
 
     def mishandle(self, _device, stick):
         """Damages an export, moves it, copies it or throws it away."""
-        if not (paths := [path for path in self.whole if path.parent == stick]):
+        if not (paths := [path for path in self.readable if path.parent == stick]):
             return
         path = self.random.choice(paths)
         content, moved = path.read_bytes(), stick / f"older/{next(self.numbers)}.export"
         place = self.random.randrange(len(content) - 9)
         match self.random.choice(["copy", "move", "bin", "cut", "zero"]):
             case "copy":
-                self.whole[shutil.copy(path, moved)] = self.whole[path]
+                self.readable[shutil.copy(path, moved)] = self.readable[path]
             case "move":
-                self.whole[path.rename(moved)] = self.whole.pop(path)
+                self.readable[path.rename(moved)] = self.readable.pop(path)
             case "bin":
                 (stick / ".Trashes").mkdir(exist_ok=True)
                 path.replace(stick / ".Trashes" / path.name)
-                del self.whole[path]
+                del self.readable[path]
             case how:
                 path.write_bytes(content[:place] + (b"" if how == "cut" else bytes(8) + content[place + 8 :]))
-                del self.whole[path]
+                if place <= len(b"".join(content.splitlines(keepends=True)[:2])):  # not only in its replays
+                    del self.readable[path]
                 self.damaged_sticks.add(stick)
 
     def on(self, stick, patient=None):
-        here = (each for path, each in self.whole.items() if stick in path.parents)
+        here = (each for path, each in self.readable.items() if stick in path.parents)
         return [each for each in here if patient in (None, each.clinic.patient)]
 
 
@@ -187,7 +188,7 @@ def test_no_result_that_reached_a_stick_is_lost_doubled_or_misfiled(tmp_path, no
 
 
 def check_page(world, line, expected):
-    """The page may show more than the whole exports hold, from the parts of a damaged one that still open."""
+    """The page may show more than those hold, from the parts of a damaged one that still open."""
     rows = [row for table in line["tables"].values() for row in table]
     listed = {row["id"]: row.get("duration_s", 0) for row in rows}
     assert len(listed) == len(rows) and latest_of(listed, expected) == listed

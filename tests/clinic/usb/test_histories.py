@@ -8,7 +8,7 @@ import pytest
 from simulated.clinic import CLINIC, OTHER, PASSPHRASE
 from simulated.histories import LAST_DAY, make_history, store
 
-from edge_coach.clinic.contents import gather
+from edge_coach.clinic.contents import RESULT_KINDS, gather
 from edge_coach.clinic.usb.export import export
 from edge_coach.clinic.usb.export_file import ExportFile
 from edge_coach.clinic.usb.intake import take_in, take_setup
@@ -90,7 +90,7 @@ def test_a_damaged_export_is_named_and_holds_back_no_good_one(data, free, stick,
     good = gather(data)
     live(data, 1)
     newest = export(data, stick)
-    newest.write_bytes(newest.read_bytes()[:-999])
+    newest.write_bytes(newest.read_bytes().splitlines()[0] + b"\nAAAA")
     (stick / "edge-coach-1a1a1a1a-9.export").write_bytes(bytes(500))
     REPLACEMENT.save_setup(stick / "setup.json")
     enrolled, *refusals = take_in(free, stick)
@@ -98,6 +98,17 @@ def test_a_damaged_export_is_named_and_holds_back_no_good_one(data, free, stick,
     assert {each.error.subject.name for each in refusals} == {newest.name, "edge-coach-1a1a1a1a-9.export"}
     opened = command("open", stick, "--out", tmp_path / "out")
     assert "3 visits" in opened.stdout and f"{newest.name}: it is damaged" in opened.stderr
+
+
+def test_an_export_that_is_cut_in_its_replays_still_gives_a_replacement_its_results(data, free, stick):
+    path = export(data, stick)
+    path.write_bytes(path.read_bytes()[:-999])
+    REPLACEMENT.save_setup(stick / "setup.json")
+    assert "its replays are damaged" in take_in(free, stick)[1].text
+    assert [gather(free).tables[kind] for kind in RESULT_KINDS] == [
+        gather(data).tables[kind] for kind in RESULT_KINDS
+    ]
+    assert told(free, stick) == []
 
 
 def test_an_export_in_a_subfolder_is_restored_and_one_in_the_bin_is_not(data, free, stick):

@@ -42,7 +42,8 @@ def test_a_free_device_takes_a_setup_file_and_overwrites_it(free, stick, tmp_pat
 
 
 def test_copies_of_one_setup_file_all_go(free, stick):
-    CLINIC.save_setup(stick / "setup.json"), CLINIC.save_setup(stick / "SETUP (1).JSON.txt")
+    CLINIC.save_setup(stick / "setup.json")
+    replace(CLINIC, set_up_at="2026-12-19T09:00:00Z").save_setup(stick / "SETUP (1).JSON.txt")
     assert told(free, stick) == [(News.ENROLLED, None)]
     assert not list(stick.iterdir())
 

@@ -16,7 +16,7 @@ const DAMAGED = "This export is damaged or has been changed. Export again from t
 
 export class WrongPassphrase extends UserError {}
 
-export class DamagedExport extends UserError {
+class DamagedExport extends UserError {
   constructor() {
     super(DAMAGED);
   }
@@ -37,15 +37,19 @@ function partIn(text, part) {
   return start < 0 || end < 0 ? undefined : text.slice(start + opening.length, end);
 }
 
-/** Reads one part. The head takes only the start of the file. */
-async function readPart(file, part) {
+/** Reads a file's start, or all of it. */
+function textOf(file, bytes = file.size) {
+  if (file.size > PRODUCT.maxBytes.export) throw new UserError("This file is too large to be an export.");
   const unreadable = () => {
     throw new UserError("This file can no longer be read. Plug the stick in, and open it again.");
   };
-  if (file.size > PRODUCT.maxBytes.export) throw new UserError("This file is too large to be an export.");
-  for (const bytes of part === "head" ? HEAD_BYTES : [file.size]) {
-    const text = partIn(await file.slice(0, bytes).text().catch(unreadable), part);
-    if (isKnown(text)) return text;
+  return file.slice(0, bytes).text().catch(unreadable);
+}
+
+async function readHead(file) {
+  for (const bytes of HEAD_BYTES) {
+    const text = partIn(await textOf(file, bytes), "head");
+    if (isKnown(text)) return parseHead(text);
   }
   if (OWN_NAME.test(file.name)) throw new DamagedExport();
 }
@@ -65,19 +69,16 @@ function parseHead(text) {
 
 /** Checks the passphrase, and opens only the digest yet. Null if the file is no export. */
 export async function unlockExport(file, ring) {
-  const text = await readPart(file, "head");
-  if (!isKnown(text)) return null;
-  const head = parseHead(text);
+  const head = await readHead(file);
+  if (!head) return null;
   const keys = await ring.keysOf(head);
   if ((await checkOf(keys)) !== head.check) throw new WrongPassphrase();
-  const open = async (part, how = unseal) => {
-    const sealed = part === "digest" ? head.digest : await readPart(file, part);
-    return how(keys.export, `export/${head.id}/${part}`, sealed).catch(() => {
+  const open = (part, sealed, how = unseal) =>
+    how(keys.export, `export/${head.id}/${part}`, sealed).catch(() => {
       throw new DamagedExport();
     });
-  };
-  const openOwn = async (part) => {
-    const contents = await open(part);
+  const openOwn = async (part, sealed) => {
+    const contents = await open(part, sealed);
     const serial = head.enrolment.slice(0, 2 * SERIAL_BYTES);
     if ((await ring.enrolmentOf(contents.patient, head.salt, serial)) !== head.enrolment)
       throw new DamagedExport();
@@ -86,9 +87,14 @@ export async function unlockExport(file, ring) {
   return {
     name: file.webkitRelativePath || file.name,
     device: { salt: head.salt, enrolment: head.enrolment, keys },
-    digest: await openOwn("digest"),
-    results: () => openOwn("results"),
-    traces: () => open("traces"),
-    checkTraces: () => open("traces", decrypt),
+    digest: await openOwn("digest", head.digest),
+    /** Gives the `results`, or null if they are damaged, and whether the file `isWhole`. */
+    async open() {
+      const text = await textOf(file);
+      const hasTraces = await open("traces", partIn(text, "traces"), decrypt).then(Boolean, () => false);
+      const results = await openOwn("results", partIn(text, "results")).catch(() => null);
+      return { results, isWhole: hasTraces && isKnown(results) };
+    },
+    traces: async () => open("traces", partIn(await textOf(file), "traces")),
   };
 }

@@ -4,7 +4,6 @@ import { groupBy } from "../base/arithmetic.js";
 import { dayOf, wallMs } from "../base/calendar.js";
 import { beginsWith, inUse, mergeTables, oldestFirst, setUpMsOf } from "../records/merge.js";
 import { linkRecord } from "../records/record.js";
-import { DamagedExport } from "./exports.js";
 
 /** Gives the `record` of the recent weeks, and the `source` of the whole report. */
 export async function patientOf(exports) {
@@ -50,15 +49,8 @@ async function openAll(longestFirst) {
   const isCovered = ({ digest }) => [...opened.values()].some((results) => beginsWith(results, digest));
   for (const each of longestFirst) {
     if (isCovered(each)) continue;
-    let results;
-    try {
-      results = await each.results();
-      await each.checkTraces();
-      opened.set(each, results);
-    } catch (error) {
-      if (!(error instanceof DamagedExport)) throw error;
-      broken.set(each, results ?? structuredClone(each.digest));
-    }
+    const { results, isWhole } = await each.open();
+    (isWhole ? opened : broken).set(each, results ?? structuredClone(each.digest));
   }
   const remains = new Map([...broken].filter(([each]) => !isCovered(each)));
   for (const { tables } of remains.values()) {
