@@ -4,10 +4,15 @@ import { planChanges } from "../records/changes.js";
 
 const drafts = new Map();
 
-/** A screen's draft: the `plan` as it is being edited, and as it was last `saved`. Unsaved edits are kept. */
+/**
+ * A screen's draft: the `plan` as it is being edited, and as it was last `saved`. Unsaved edits are kept,
+ * and are listed against a newer plan if one has appeared, so that they undo none of it unseen.
+ */
 export function draftOf(screen, saved) {
   if (!hasUnsavedEdits(screen)) drafts.set(screen, { plan: structuredClone(saved), saved });
-  return drafts.get(screen);
+  const draft = drafts.get(screen);
+  if (saved.revision > draft.saved.revision) draft.saved = saved;
+  return draft;
 }
 
 export function hasUnsavedEdits(screen) {
