@@ -17,7 +17,7 @@ from edge_coach.clinic.contents import CONTENT_VERSION, RESULT_KINDS, Contents, 
 from edge_coach.coaching.events import Reason
 from edge_coach.records import schema
 from edge_coach.records.nested import Document
-from edge_coach.records.rows import KINDS, Row, Span, VisitRow
+from edge_coach.records.rows import KINDS, AnswerRow, Row, Span, VisitRow
 
 SEQUENCE = re.compile(rb'"sequence":\d+')
 # A replacement calls a visit interrupted that the old device finished, and a stop is explained afterwards.
@@ -38,7 +38,9 @@ class Digest:
     @classmethod
     def of(cls, summary: ExportSummary, tables: Mapping[str, list[Document]]) -> Self:
         rows = {kind: tables.get(kind.table, []) for kind in RESULT_KINDS}
-        last_rows = {kind: each if issubclass(kind, Span) else each[-1:] for kind, each in rows.items()}
+        last_rows = {
+            kind: each if issubclass(kind, Span | AnswerRow) else each[-1:] for kind, each in rows.items()
+        }
         times = (datetime.fromisoformat(row["time"]) for row in rows[VisitRow] if row["clock_trusted"])
         return cls(summary, last_rows, max(map(datetime.timestamp, times), default=0))
 
@@ -54,9 +56,10 @@ class _Entry:
 
 
 def progress_of(row: Mapping[str, Any]) -> tuple[float, ...]:
-    """Higher for the later state of a row. Only visits, sessions and check-ups change."""
+    """Higher for the later state of a row. Only visits, sessions, check-ups and answers change."""
     reason = REASON_RANKS.get(row.get("stop_reason", ""), 0)
-    return row.get("duration_s") or 0, bool(row.get("ended")), reason
+    amendments = bool(row.get("site")) + bool(row.get("taken_back"))
+    return row.get("duration_s") or 0, bool(row.get("ended")), reason, amendments
 
 
 def begins_with(rows_up_to: RowsUpTo, digest: Digest) -> bool:

@@ -20,18 +20,23 @@ from edge_coach.clinic.contents import RESULT_KINDS, gather
 from edge_coach.clinic.usb.export import export
 from edge_coach.clinic.usb.intake import take_in, take_setup
 from edge_coach.clinic.usb.patient_exports import unlock_exports
-from edge_coach.records.rows import VisitRow
+from edge_coach.coaching.events import Site
+from edge_coach.records.rows import AnswerRow, Row, VisitRow
 from tests.clinic.report.conftest import NODE_FILES
 from tests.clinic.report.diary import MONDAY, Diary
 
 SEEDS = range(8)
-STEPS = 45
+STEPS = 50
+
+
+def progress_of(row):
+    return row.get("duration_s") or len(row.get("site") or "")
 
 
 def results_of(contents):
     """Each result's id, and how far it has come. No id may be there twice."""
     rows = [row for kind in RESULT_KINDS for row in contents.tables[kind]]
-    found = {row.id: getattr(row, "duration_s", 0) for row in rows}
+    found = {row.id: progress_of(vars(row)) for row in rows}
     assert len(found) == len(rows) == len({row.sequence for row in rows})
     return found
 
@@ -45,7 +50,7 @@ class Device:
     data: Path
     clinic: Clinic
     known: set[str]  # the enrolments whose exports it can open
-    visit: VisitRow | None = None  # still under way
+    to_finish: list[Row] = field(default_factory=list)  # the last states of a visit that is under way
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,7 @@ class World:
             (stick / "older").mkdir(parents=True)
         for clinic in (CLINIC, OTHER):
             self.set_up(clinic, self.sticks[0])
-        weights = {self.exercise: 8, self.collect: 8, self.replace: 2, self.give_keys: 1, self.mishandle: 2}
+        weights = {self.exercise: 11, self.collect: 8, self.replace: 2, self.give_keys: 1, self.mishandle: 2}
         for step in self.random.choices(list(weights), list(weights.values()), k=STEPS):
             step(self.random.choice(self.devices), self.random.choice(self.sticks))
         for device in self.random.sample(self.devices, len(self.devices)):
@@ -83,10 +88,9 @@ class World:
         return MONDAY + timedelta(self.day, next(self.numbers))
 
     def exercise(self, device, _stick):
-        """Ends a visit, or begins one that an export may catch halfway."""
-        if device.visit:
-            store(device.data, [device.visit.model_copy(update={"ended": True, "duration_s": 600})])
-            device.visit = None
+        """Takes a visit further, or begins one that an export may catch halfway."""
+        if device.to_finish:
+            store(device.data, [device.to_finish.pop()])
             return
         self.day += 1
         diary = Diary(patient=device.clinic.patient)
@@ -103,7 +107,10 @@ class World:
         store(device.data, [plan, visit, *parts])
         self.owners |= dict.fromkeys((row.id for row in (visit, *others)), device.clinic.patient)
         self.pains |= {visit.id: self.day} if answer == "strong_pain" else {}
-        device.visit = visit
+        device.to_finish = [
+            visit.model_copy(update={"ended": True, "duration_s": 600}),
+            diary.tables[AnswerRow][0].model_copy(update={"site": Site.SHOULDER}),
+        ]
 
     def collect(self, device, stick):
         before = results_of(gather(device.data)) if device.data.exists() else {}
@@ -190,7 +197,7 @@ def test_no_result_that_reached_a_stick_is_lost_doubled_or_misfiled(tmp_path, no
 def check_page(world, line, expected):
     """The page may show more than those hold, from the parts of a damaged one that still open."""
     rows = [row for table in line["tables"].values() for row in table]
-    listed = {row["id"]: row.get("duration_s", 0) for row in rows}
+    listed = {row["id"]: progress_of(row) for row in rows}
     assert len(listed) == len(rows) and latest_of(listed, expected) == listed
     assert {world.owners[each] for each in listed} <= {line["patient"]}
     assert {row["id"] for row in rows if not row.get("isUnfiled")} <= expected.keys()

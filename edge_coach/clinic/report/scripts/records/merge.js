@@ -14,9 +14,9 @@ function highest(items, keysOf) {
 }
 
 /** Higher for the later state of a row. A replacement calls a visit interrupted that the old device finished. */
-function progressOf({ duration_s: seconds, ended, stop_reason: reason }) {
+function progressOf({ duration_s: seconds, ended, stop_reason: reason, site, taken_back: isTakenBack }) {
   const explained = { interrupted: -1, pain: 1, tired: 1 }[reason];
-  return [seconds, ended, explained].map((each) => Number(each ?? 0));
+  return [seconds, ended, explained, Boolean(site) + Boolean(isTakenBack)].map((each) => Number(each ?? 0));
 }
 
 function momentOf(row) {
