@@ -38,7 +38,7 @@ def coach(
     plans = PlanStore(folder)
     if new_plan:
         refuse_others_plan(folder, read_yaml(new_plan, Plan).patient, new_plan)
-    elif not profile.appliance:
+    elif not profile.appliance and plans.path.exists():
         refuse_others_plan(folder, _plan_in_force(plans).patient, plans.path)
     with ExitStack() as stack:
         stop_signals = stack.enter_context(catch_stop_signals())  # so that the visit is stored first

@@ -49,9 +49,8 @@ def _owners(data: Path) -> list[str | None]:
 
 
 def _not_theirs(subject: Path, data: Path, patient: str | None, owner: str | None, remedy: str) -> CoachError:
+    cause = f"{data} holds results of {owner}, not {patient or 'an unnamed patient'}"
     if owner is None:
         cause = f"{data} holds results with no patient's code, which would become those of {patient}"
-        return CoachError(subject, cause, f"{remedy}. If they are, put that code in its {PLAN_FILE} first")
-    return CoachError(
-        subject, f"{data} holds results of {owner}, not {patient or 'an unnamed patient'}", remedy
-    )
+        remedy = f"Use another folder or, if they are theirs, first write that code into its {PLAN_FILE}"
+    return CoachError(subject, cause, remedy)

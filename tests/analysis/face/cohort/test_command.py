@@ -46,8 +46,9 @@ def export(folder, clinic, takes):
         FaceRow(id=name, time=day, takes={"smiling": take}, **stamp)
         for (name, day), take in zip(days.items(), takes, strict=True)
     ]
-    store(folder / "data", rows)
+    folder.mkdir(exist_ok=True)
     run("enrol", clinic.save_setup(folder / "setup.json"), "--data", folder / "data")
+    store(folder / "data", rows)
     run("export", "--data", folder / "data", "--out", folder / "stick")
     return next((folder / "stick").glob("*.export"))
 
