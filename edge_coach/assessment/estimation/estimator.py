@@ -1,13 +1,13 @@
 """Estimates posture and the arm's pose over time, against one rest."""
 
 from dataclasses import dataclass
-from math import nan
+from math import exp, nan
 
 import numpy as np
 
 from edge_coach.assessment.estimation.evidence import EvidenceBuilder
 from edge_coach.assessment.estimation.regressor import ARM, POSTURE, UNITS, Answer, regress, shipped_weights
-from edge_coach.assessment.estimation.turn import Turn, agreed_turn, narrowing_deg
+from edge_coach.assessment.estimation.turn import Turn, agreed_turn, clear_turn_deg, narrowing_deg
 from edge_coach.assessment.posture import ArmPose, Posture, healthy_rise_cm
 from edge_coach.assessment.rest import Rest
 from edge_coach.assessment.setup import Setup
@@ -18,6 +18,7 @@ SMOOTHING_S = 0.05  # for an estimate that is unsure by half a unit; a surer one
 # An estimate stands for this long, if no joint has moved this far.
 FRESH_S = 0.12
 UNMOVED_TRUNKS = 0.008
+TURN_MEMORY_S = 1.0
 BACK_VIEW_DEG = 90  # nobody seated turns so far: the network has swapped their left and right
 ROTATION = Posture._fields.index("rotation_deg")
 RAISE = ARM.start + ArmPose._fields.index("raise_deg")
@@ -49,6 +50,7 @@ class Estimator:
         self._unmoved_px = UNMOVED_TRUNKS * rest.body_px
         self._smoothed = np.zeros(len(UNITS))
         self._time_s = -np.inf
+        self._recent_turn_deg = 0.0
         self._latest = UNKNOWN
         self._points_px = rest.pose.points
         self._facing_rest = rest.pose if setup.view is View.FRONT else None
@@ -77,7 +79,7 @@ class Estimator:
         narrowed_deg = self.narrowed_deg(pose)
         if narrowed_deg > BACK_VIEW_DEG or (answers := self._regress(pose)) is None:
             return UNKNOWN
-        means, sigmas = _with_agreed_turn(answers[0], answers[1], narrowed_deg)
+        means, sigmas = self._with_agreed_turn(time_s, answers, narrowed_deg)
         kept = np.exp((self._time_s - time_s) / (SMOOTHING_S * 2 * sigmas.clip(0, 1)))
         self._smoothed = means + kept * (self._smoothed - means)
         self._time_s = time_s
@@ -92,11 +94,14 @@ class Estimator:
             *(0.5 + 0.5 * np.tanh(answers[1].odds / 2)).tolist(),
         )
 
-
-def _with_agreed_turn(from_joints: Answer, from_all: Answer, narrowed_deg: float) -> Floats:
-    """Gives a row of means and one of deviations."""
-    joints_only, table = (np.array([each.means, each.sigmas]) for each in (from_joints, from_all))
-    seen, by_joints = (Turn(*(each[:, ROTATION] * UNITS[ROTATION]).tolist()) for each in (table, joints_only))
-    turn = agreed_turn(seen, by_joints, narrowed_deg, table[0, RAISE] * UNITS[RAISE])
-    table[:, ROTATION] = np.divide(turn, UNITS[ROTATION])
-    return table
+    def _with_agreed_turn(self, time_s: float, answers: list[Answer], narrowed_deg: float) -> Floats:
+        """Gives a row of means and one of deviations."""
+        joints_only, table = (np.array([each.means, each.sigmas]) for each in answers)
+        seen, by_joints = (
+            Turn(*(each[:, ROTATION] * UNITS[ROTATION]).tolist()) for each in (table, joints_only)
+        )
+        faded_deg = self._recent_turn_deg * exp((self._time_s - time_s) / TURN_MEMORY_S)
+        self._recent_turn_deg = clear_turn_deg(seen, by_joints, narrowed_deg) or faded_deg
+        turn = agreed_turn(seen, by_joints, narrowed_deg, table[0, RAISE] * UNITS[RAISE], faded_deg)
+        table[:, ROTATION] = np.divide(turn, UNITS[ROTATION])
+        return table
