@@ -49,6 +49,10 @@ class SystemMonitor:
         }
         return {notice for notice, holds in holding.items() if holds}
 
+    @property
+    def clock_trusted(self) -> bool:
+        return self._clock.trusted
+
     def stamp(self) -> Stamp:
         return Stamp(self._clock.now(), self._clock.trusted, self.boot_id, round(time.monotonic(), 3))
 

@@ -64,6 +64,9 @@ class Loop:
             self.parts.recorder.writer.salvaged = False  # the visit has told of it
         if step.over and (not showing_message or self.visit.idle):  # a message may have come with a new plan
             self._begin_visit()
+        elif self.visit.greeting and self.parts.monitor.clock_trusted and not self._date_known:
+            self._hush()
+            self._begin_visit()  # network time comes after the first screen, and may end a hold
         return step
 
     def finish(self) -> None:
@@ -75,6 +78,7 @@ class Loop:
         parts = self.parts
         plan = parts.plans.current()
         self.plan = plan
+        self._date_known = parts.monitor.clock_trusted
         history = parts.recorder.begin_visit(plan, may_resume=not self.non_interactive)
         self.phrasebook = load_phrasebook(plan.language, plan.pace)
         no_patient = parts.needs_patient and not parts.plans.path.exists()
@@ -131,10 +135,14 @@ class Loop:
         own = {notice for notice, holds in holding.items() if holds}
         return own.union(parts.hardware.faults, parts.monitor.notices, filter(None, [writer.fault]))
 
+    def _hush(self) -> None:
+        if speaker := self.parts.hardware.speaker:
+            speaker.hush()
+
     def _speak(self, step: Step) -> None:
         speaker, plan = self.parts.hardware.speaker, self.plan
-        if speaker and step.hush:
-            speaker.hush()
+        if step.hush:
+            self._hush()
         if speaker and step.speak:
             speaker.play(partial(load_sound, step.speak, plan.language, plan.pace, plan.volume_percent))
 

@@ -63,6 +63,10 @@ class Assessor:
         """Places the target at this share of the exercise's full movement."""
         self._counter.aim_at(reach)
 
+    def count_small_efforts(self) -> None:
+        """Counts the smallest movement that the camera can tell from its own jitter."""
+        self._counter.count_small_efforts()
+
     def finish(self) -> Repetition | None:
         """The repetition that the end of a recording cut short, if it was as good as done."""
         return self._counter.finish()

@@ -93,8 +93,10 @@ class OpenExcursion:
         turned = self._out_px(self._latest) - low_px > max(TURNED_SHARE * self.size_px, self._min_size_px)
         return turned or time_s - self._low.time_s >= SETTLE_S * low_px / self.size_px
 
-    def is_stale(self, time_s: float) -> bool:
-        return time_s - self._pause.time_s > MAX_HOLD_S or time_s - self.base.time_s > MAX_EXCURSION_S
+    def is_stale(self, time_s: float, *, at_target: bool) -> bool:
+        """Whether the hand has only gone to rest somewhere else. At the target it is holding a reach."""
+        held_s = 0 if at_target else time_s - self._pause.time_s
+        return held_s > MAX_HOLD_S or time_s - self.base.time_s > MAX_EXCURSION_S
 
     def measured(self, history: Iterable[Hand]) -> Excursion:
         edge_px, drift_px_s = EDGE_SHARE * self.size_px, self._min_size_px / MAX_DEPARTURE_S
@@ -145,7 +147,7 @@ class ExcursionFinder:
         self.current = None
 
     def update(
-        self, time_s: float, hand: Hand | None, home_px: Floats, min_size_px: float
+        self, time_s: float, hand: Hand | None, home_px: Floats, min_size_px: float, *, at_target: bool
     ) -> Excursion | None:
         """The excursion that this moment ends. An unseen hand is taken to stay where it was."""
         if hand:
@@ -158,7 +160,7 @@ class ExcursionFinder:
             self.current.follow(hand)
         if self.current.is_over(time_s):
             return self.finish()
-        if self.current.is_stale(time_s):
+        if self.current.is_stale(time_s, at_target=at_target):
             self.forget()
         return None
 

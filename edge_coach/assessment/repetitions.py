@@ -25,6 +25,7 @@ from edge_coach.body import Floats, Joint, Pose
 from edge_coach.terms import RestChange
 
 MIN_EXCURSION_TRUNKS = 0.1  # about 5 cm
+MIN_EFFORT_TRUNKS = 0.04  # about 2 cm, for an arm that barely moves
 MIN_EXCURSION_JITTERS = 3.0
 FIDGET_SHARE = 0.25  # of the patient's usual excursion
 CLEAR_SHARE = 0.5  # of the way to the target
@@ -49,7 +50,7 @@ class RepetitionCounter:
         self._sizes: deque[float] = deque(maxlen=RECENT_EXCURSIONS)  # as shares of the full movement
         self._tries: deque[tuple[float, Floats | None]] = deque(maxlen=RECENT_EXCURSIONS)  # reach and course
         self._rest: Rest | None = None
-        self._min_size_px = inf
+        self._min_trunks = MIN_EXCURSION_TRUNKS
         self._present_s = -inf
         self._aim = 1.0
         self._course: Floats | None = None
@@ -62,6 +63,11 @@ class RepetitionCounter:
         self._aim = reach
         if self._tries:
             self._course = min(self._tries, key=lambda attempt: abs(attempt[0] - reach))[1]
+
+    def count_small_efforts(self) -> None:
+        if self._min_trunks != MIN_EFFORT_TRUNKS:
+            self._min_trunks = MIN_EFFORT_TRUNKS
+            self._sizes.clear()
 
     def update(
         self, time_s: float, pose: Pose | None, rest: Rest | None, estimate: Estimate, labels: Labels
@@ -82,7 +88,13 @@ class RepetitionCounter:
             hand = None
         if self._setup.exercise.picks_up and not self._finder.current:
             self._fetching.update(time_s, self._persistence.lasting)
-        excursion = self._finder.update(time_s, hand, self._path.home_px, self._min_size_px)
+        min_size_px = np.fmax(
+            self._min_trunks * rest.body_px, MIN_EXCURSION_JITTERS * rest.jitter_px[self._arm[-1]]
+        )
+        at_target = self._finder.current is not None and self._has_reached(self._finder.current)
+        excursion = self._finder.update(
+            time_s, hand, self._path.home_px, float(min_size_px), at_target=at_target
+        )
         return self._movement(hand, self._count(excursion) or self._release(time_s))
 
     def finish(self) -> Repetition | None:
@@ -116,10 +128,6 @@ class RepetitionCounter:
         current = self._finder.current
         if not current or current.size_px < CLEAR_SHARE * self._aim * self._path.length_px:
             self._finder.forget()
-        jitter_px = rest.jitter_px[self._arm[-1]]
-        self._min_size_px = float(
-            np.fmax(MIN_EXCURSION_TRUNKS * rest.body_px, MIN_EXCURSION_JITTERS * jitter_px)
-        )
 
     def _remember(self, sample: FrameSample) -> None:
         self._samples.append(sample)

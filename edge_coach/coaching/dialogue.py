@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Generator, Set
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from edge_coach.assessment.workspace import ReachResult
 from edge_coach.body import Frame, Pose
 from edge_coach.coaching.company import PatientChoice
 from edge_coach.coaching.events import (
@@ -12,20 +13,23 @@ from edge_coach.coaching.events import (
     Event,
     Reason,
     RepetitionMade,
-    StopExplained,
+    TakenBack,
+    Topic,
     VisitBegun,
     VisitEnded,
 )
-from edge_coach.coaching.history import History
-from edge_coach.coaching.scenes import Scene, Week
+from edge_coach.coaching.history import Done, History, Slot
+from edge_coach.coaching.scenes import Scene
 from edge_coach.coaching.signals import Button, Notice
 from edge_coach.coaching.slouch import SlouchWatch
 from edge_coach.coaching.voice import Voice
 from edge_coach.plan.model import Plan
 from edge_coach.speech.phrases import Phrasebook
+from edge_coach.terms import Side
 
 ASK_AGAIN_S = 25.0
 MAX_REPEATS = 2
+UNATTENDED_S = 600.0  # switched on in an empty room, after a power cut say
 
 Result = TypeVar("Result")
 Stage = Generator[Scene, None, Result]
@@ -49,7 +53,7 @@ class ConfirmedCount:
     """The count that the patient sees and hears, which never runs ahead of the records."""
 
     def __init__(self) -> None:
-        self.total = 0  # of the visit
+        self.total = 0  # of the day
         self.count = 0  # of the set
         self._unsaved: list[RepetitionMade] = []
         self._from_earlier_sets: set[RepetitionMade] = set()
@@ -86,16 +90,31 @@ class Dialogue:
     events: list[Event] = field(default_factory=list)
     slouch: SlouchWatch = field(default_factory=SlouchWatch)
     patient_choice: PatientChoice = field(default_factory=PatientChoice)
+    side: Side = Side.RIGHT  # once the visit has begun
+    answers: dict[Topic, Answer] = field(default_factory=dict)  # the last on each topic, unless taken back
+    done: dict[Slot, Done] = field(default_factory=dict)  # today
+    reach_result: ReachResult | None = None  # of this visit's reach test
+    set_ended_s: float | None = None
+    last_remark: str | None = None  # on a set
+    ring_taught: bool = False
     camera_on: bool = False
     asking: bool = False  # a question waits for its answer
     trying: bool = False  # somebody is only trying the coach, so nothing is stored
     shorter: bool = False
     gentle: bool = False
     begun: bool = False  # the patient is past the welcome
-    feels_well: bool = True  # by every answer so far
     exercises_done: bool = False
     _in_visit: bool = False
     _on_activity_end: Callable[[Reason | None], None] | None = None
+
+    def __post_init__(self) -> None:
+        self.done = dict(self.history.done_today)
+        self.gentle = self.history.gentle
+        self.tally.total = self.history.movements_today
+
+    @property
+    def feels_well(self) -> bool:
+        return all(answer is Answer.FINE for answer in self.answers.values())
 
     @property
     def stopped(self) -> bool:
@@ -138,10 +157,20 @@ class Dialogue:
         self.begun |= isinstance(event, VisitBegun)
         if isinstance(event, VisitBegun | VisitEnded):
             self._in_visit = isinstance(event, VisitBegun)
-        if isinstance(event, StopExplained) or (isinstance(event, Answered) and event.answer != Answer.FINE):
-            self.feels_well = False
+        if isinstance(event, Answered):
+            self.answers[event.topic] = event.answer
         if not self.trying:
             self.events.append(event)
+
+    def take_back(self, topic: Topic) -> None:
+        if self.answers.pop(topic, None):
+            self.record(TakenBack(topic))
+
+    def begin_trying(self) -> None:
+        """Hands the visit to somebody who is not the patient, and so has no past."""
+        self.trying = True
+        self.history = History(weekday=self.history.weekday)
+        self.__post_init__()
 
     def take_events(self) -> tuple[Event, ...]:
         events = tuple(self.events)
@@ -163,8 +192,6 @@ class Dialogue:
         if self._in_visit:
             self.record(VisitEnded(reason))
 
-    def week(self) -> Week | None:
-        today = self.history.weekday
-        if today is None or self.trying:
-            return None
-        return Week(today, self.history.active_weekdays | ({today} if self.tally.total else set()))
+    def open_records(self, side: Side, *, resumed: bool = False) -> None:
+        self.side = side
+        self.record(VisitBegun(self.plan, side, resumed))

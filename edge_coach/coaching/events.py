@@ -42,6 +42,9 @@ class Topic(StrEnum):
     TIREDNESS_AFTER = "tiredness_after"
 
 
+PAIN_TOPICS = (Topic.PAIN_BEFORE, Topic.PAIN_DURING, Topic.PAIN_AFTER)
+
+
 class Answer(StrEnum):
     FINE = "fine"
     DIFFERENT = "different"
@@ -76,13 +79,28 @@ class DoseChange(StrEnum):
 class VisitBegun:
     plan: Plan
     side: Side
-    resumed: bool = False
+    resumed: bool = False  # after a crash, or a warning sign that was taken back
 
 
 @dataclass(frozen=True)
 class Answered:
     topic: Topic
     answer: Answer
+
+
+@dataclass(frozen=True)
+class PainLocated:
+    """Adds to the last answer on a topic."""
+
+    topic: Topic
+    site: Site
+
+
+@dataclass(frozen=True)
+class TakenBack:
+    """The last answer on a topic was a slip."""
+
+    topic: Topic
 
 
 @dataclass(frozen=True)
@@ -93,8 +111,11 @@ class SessionBegun:
     repetitions: int  # in each set, likewise
     correct_every: int | None
     shorter: bool
-    gentle: bool  # the patient has some pain, so the coach does not urge
+    gentle: bool  # the patient has some pain, so the coach asks less and does not urge
     resumed: bool = False  # it carries on the session of `History.resume`
+    dose_step: int = 0
+    dose_change: DoseChange | None = None
+    extra_round: int = 0
 
 
 @dataclass(frozen=True)
@@ -117,6 +138,11 @@ class RepetitionMade:
 class CorrectionSpoken:
     time_s: float
     pattern: Pattern
+
+
+@dataclass(frozen=True)
+class Practised:
+    duration_s: float  # of a set, or of its part before a pause
 
 
 @dataclass(frozen=True)
@@ -147,10 +173,13 @@ class VisitEnded:
 Event = (
     VisitBegun
     | Answered
+    | PainLocated
+    | TakenBack
     | SessionBegun
     | TargetPlaced
     | RepetitionMade
     | CorrectionSpoken
+    | Practised
     | SessionEnded
     | CheckUpEnded
     | StopExplained

@@ -7,7 +7,7 @@ from edge_coach.assessment.rest import Rest
 from edge_coach.assessment.results import Point
 from edge_coach.body import Image, Pose
 from edge_coach.coaching.company import Follow
-from edge_coach.coaching.events import Event
+from edge_coach.coaching.events import Event, Site
 from edge_coach.coaching.sets.states import State
 from edge_coach.coaching.signals import Light
 from edge_coach.terms import Pattern, Side
@@ -22,8 +22,29 @@ class Week:
 
 
 @dataclass(frozen=True)
+class Progress:
+    """All that the patient has done so far, today included."""
+
+    days: int
+    movements: int
+    best_day: int
+    best_reach: float | None = None  # in a reach test, as a share of a healthy arm's
+    goal: str | None = None  # these two are not keys: they are shown as they are
+    message: str | None = None
+
+
+@dataclass(frozen=True)
 class Greeting:
     week: Week | None
+    progress: Progress | None = None
+
+
+@dataclass(frozen=True)
+class BodyMap:
+    """A figure, as in a mirror, with a mark where it hurts."""
+
+    side: Side
+    site: Site
 
 
 @dataclass(frozen=True)
@@ -37,7 +58,6 @@ class Task:
 @dataclass(frozen=True)
 class Agenda:
     tasks: tuple[Task, ...]
-    offered: int | None = None
 
 
 @dataclass(frozen=True)
@@ -110,17 +130,30 @@ class LiveView:
 
 @dataclass(frozen=True)
 class Achievement:
-    repetitions: int
+    repetitions: int  # today's
     week: Week | None
+    progress: Progress | None = None
 
 
 class Backdrop(Enum):
     PICTURE = auto()  # the title's own
+    ANSWERS = auto()  # each button's own, above it
     DARK = auto()
 
 
 MovingPicture = Demonstration | Mirror | LiveView
-Body = Backdrop | Greeting | Agenda | Options | Telephone | Note | MovingPicture | Countdown | Achievement
+Body = (
+    Backdrop
+    | Greeting
+    | BodyMap
+    | Agenda
+    | Options
+    | Telephone
+    | Note
+    | MovingPicture
+    | Countdown
+    | Achievement
+)
 
 
 class Urgency(Enum):

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Button(StrEnum):
-    GO = "go"  # yes, or go on
+    GO = "go"  # yes, all is well, or go on
     STOP = "stop"  # no, stop or back: it never leads into exercise
 
 

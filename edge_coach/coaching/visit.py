@@ -6,22 +6,23 @@ from dataclasses import replace
 from edge_coach.body import Frame, Pose
 from edge_coach.coaching.activities.activity import Activities
 from edge_coach.coaching.dialogue import ConfirmedCount, Dialogue, Ending, Inputs, Stage
-from edge_coach.coaching.events import CorrectionSpoken, Reason, RepetitionMade, VisitBegun
+from edge_coach.coaching.dose import next_round
+from edge_coach.coaching.events import CorrectionSpoken, Reason, RepetitionMade
 from edge_coach.coaching.history import History, Resume
 from edge_coach.coaching.messages import NoticeAnnouncer
 from edge_coach.coaching.scenes import MovingPicture, Scene, Step, Urgency
+from edge_coach.coaching.sets.corrections import CORRECTIONS
 from edge_coach.coaching.sets.exercise_set import ReachSession
 from edge_coach.coaching.signals import BLIND, NOT_SAVING, Button, Light, Notice
-from edge_coach.coaching.stages.check_in import check_in
+from edge_coach.coaching.stages.advice import advise_hold
 from edge_coach.coaching.stages.farewell import ASLEEP, farewell, sleep
-from edge_coach.coaching.stages.menu import choose_exercise
 from edge_coach.coaching.stages.programme import run_check_ups, run_exercises
-from edge_coach.coaching.stages.welcome import welcome
+from edge_coach.coaching.stages.welcome import get_ready, welcome
 from edge_coach.coaching.voice import Voice
 from edge_coach.exercises import SETS
 from edge_coach.plan.model import Plan
 from edge_coach.speech.phrases import Phrasebook
-from edge_coach.terms import Pattern, Side
+from edge_coach.terms import Side
 
 MAX_ABSENT_S = 180.0  # with nobody seen and nothing pressed
 MAX_INACTIVE_S = 7_200.0  # with nothing pressed or done; by then the check-in is out of date
@@ -46,6 +47,14 @@ class Visit:
         non_interactive: bool = False,
         no_patient: bool = False,
     ):
+        if non_interactive:  # a recording is of no particular day, and can be neither held nor asked for less
+            history = History(
+                history.weekday,
+                history.active_weekdays,
+                earlier=history.earlier,
+                clean_shares=history.clean_shares,
+                reach_tests=history.reach_tests,
+            )
         self._voice = Voice(phrasebook.durations_s)
         self._announcer = NoticeAnnouncer(self._voice)
         self._dialogue = Dialogue(plan, history, phrasebook, self._voice, ConfirmedCount(), non_interactive)
@@ -58,6 +67,11 @@ class Visit:
     @property
     def speaking(self) -> bool:
         return self._voice.busy
+
+    @property
+    def greeting(self) -> bool:
+        """Whether it is awake and has not begun."""
+        return not (self._dialogue.begun or self._scene is ASLEEP)
 
     @property
     def idle(self) -> bool:
@@ -91,8 +105,8 @@ class Visit:
         undisturbed = asleep or self._emergency
         notice = None if undisturbed else self._announcer.announce(time_s, notices, pressed=bool(presses))
         speak, hush = self._voice.take_turn()
-        if speak in set(Pattern):
-            dialogue.record(CorrectionSpoken(time_s, Pattern(speak)))
+        if speak in CORRECTIONS:
+            dialogue.record(CorrectionSpoken(time_s, CORRECTIONS[speak]))
         shown = self._with_caption_and_notice(scene or ASLEEP, notice)
         if asleep and Notice.BUTTONS_DEAD in notices:  # no press will wake it
             shown = replace(shown, title=Notice.BUTTONS_DEAD)
@@ -150,9 +164,11 @@ class Visit:
         dialogue = self._dialogue
         resume = dialogue.history.resume
         if dialogue.non_interactive:
-            side = dialogue.plan.side or Side.RIGHT
-            dialogue.record(VisitBegun(dialogue.plan, side))
-            yield from farewell(dialogue, (yield from run_exercises(dialogue, self._activities, side, 0)))
+            dialogue.open_records(dialogue.plan.side or Side.RIGHT)
+            yield from farewell(dialogue, (yield from run_exercises(dialogue, self._activities, 0)))
+        elif hold := dialogue.history.hold:
+            yield from advise_hold(dialogue, hold)
+            yield from sleep(dialogue)
         elif not no_patient and resume and resume.exercise_index < len(dialogue.plan.exercises):
             yield from farewell(dialogue, (yield from self._resume(resume)))
         elif chosen := (yield from welcome(dialogue, no_patient=no_patient)):
@@ -162,20 +178,19 @@ class Visit:
 
     def _from_check_in(self, side: Side) -> Stage[Ending]:
         dialogue = self._dialogue
-        dialogue.record(VisitBegun(dialogue.plan, side))
-        if not dialogue.trying and (ending := (yield from check_in(dialogue))):
+        dialogue.open_records(side)
+        if ending := (yield from get_ready(dialogue)) or (
+            yield from run_check_ups(dialogue, self._activities)
+        ):
             return ending
-        if not dialogue.trying and (ending := (yield from run_check_ups(dialogue, self._activities, side))):
-            return ending
-        if (first := (yield from choose_exercise(dialogue))) is None:
-            return Ending(Reason.STOPPED)
-        return (yield from run_exercises(dialogue, self._activities, side, first))
+        if (extra_round := next_round(dialogue)) is None:
+            return Ending()
+        return (yield from run_exercises(dialogue, self._activities, extra_round))
 
     def _resume(self, resume: Resume) -> Stage[Ending]:
         dialogue = self._dialogue
         dialogue.shorter = resume.shorter
         dialogue.gentle = resume.gentle
-        dialogue.tally.total = resume.repetitions
-        dialogue.record(VisitBegun(dialogue.plan, resume.side, resumed=True))
+        dialogue.open_records(resume.side, resumed=True)
         dialogue.voice.say("welcome_back")
-        return run_exercises(dialogue, self._activities, resume.side, resume.exercise_index, resume)
+        return run_exercises(dialogue, self._activities, resume.extra_round, resume)

@@ -21,6 +21,8 @@ class Voice:
         self._time_s = 0.0
         self._free_at_s = -inf
         self._cut = False
+        self._in_full = False
+        self._sound_at_s = -inf
         self.latest: str | None = None
 
     @property
@@ -29,14 +31,24 @@ class Voice:
 
     @property
     def quiet_s(self) -> float:
-        return 0.0 if self.busy else self._time_s - self._free_at_s
+        return 0.0 if self.busy else self._time_s - max(self._free_at_s, self._sound_at_s)
 
     def set_time(self, time_s: float) -> None:
         self._time_s = time_s
+        self._in_full &= self.busy
+
+    def note_sound(self) -> None:
+        """Notes that a sound other than speech has broken the silence."""
+        self._sound_at_s = self._time_s
 
     def say(self, *phrases: str) -> None:
         """Queues phrases to be spoken in turn, however long that takes."""
         self._waiting.extend(map(_Waiting, phrases))
+
+    def say_in_full(self, *phrases: str) -> None:
+        """Queues phrases that `hush` cannot cut off."""
+        self.say(*phrases)
+        self._in_full = True
 
     def interject(self, phrase: str) -> None:
         """Queues a phrase ahead of all but earlier interjections. A new count replaces an unspoken one."""
@@ -53,6 +65,8 @@ class Voice:
         self._waiting = deque(each for each in self._waiting if each.stale_at_s < inf and not interjections)
 
     def hush(self) -> None:
+        if self._in_full:
+            return
         self._cut |= self._time_s < self._free_at_s
         self._waiting.clear()
         self._free_at_s = min(self._free_at_s, self._time_s)

@@ -13,6 +13,7 @@ from edge_coach.errors import CoachError
 from edge_coach.terms import View
 
 SETS = "sets"
+FILM_S = 5.2  # each demonstration is one repetition, which is furthest out halfway through
 GAMES = files(__name__) / "games"
 
 
@@ -42,6 +43,7 @@ class Exercise(BaseModel):
     target: Offset  # where the wrist ends a full repetition
     elbow: Offset  # which way the elbow points there, for the demonstration
     any_direction: bool = False  # the hand may go anywhere around its resting place, as in a game
+    two_handed: bool = False  # the other hand is meant to help
     picks_up: bool = False  # the hand may fetch an object first, and put it down after
     # What makes it this exercise: how the arm is held when the hand is furthest out, in a partial try too.
     at_top: dict[Literal["raise_deg", "elbow_deg", "outward", "up", "forward"], Bounds] = {}

@@ -96,6 +96,10 @@ class Prescription(Section):
         return self
 
     @property
+    def target_reach(self) -> float | None:
+        return self.target_percent / 100 if self.target_percent else None
+
+    @property
     def ceiling(self) -> Dose:
         return Dose(self.max_sets or self.sets, self.max_repetitions or self.repetitions)
 

@@ -88,6 +88,9 @@ class Database:
         """Yields the same rows one at a time, since years of them would not fit in a Pi's memory."""
         return self._select(kind, equal, "ORDER BY sequence")
 
+    def newest_first(self, kind: type[RowType], **equal: object) -> Iterator[RowType]:
+        return self._select(kind, equal, "ORDER BY sequence DESC")
+
     def latest(self, kind: type[RowType], **equal: object) -> RowType | None:
         return next(self._select(kind, equal, "ORDER BY sequence DESC LIMIT 1"), None)
 
@@ -101,8 +104,9 @@ class Database:
     def columns(self, kind: type[Row]) -> list[str]:
         return _column_names(self.connection, kind.table)
 
-    def count(self, kind: type[Row]) -> int:
-        return int(self.connection.execute(f"SELECT count(*) FROM {kind.table}").fetchone()[0])
+    def count(self, kind: type[Row], **equal: object) -> int:
+        found = self.connection.execute(f"SELECT count(*) FROM {kind.table} {_where(equal)}", equal)
+        return int(found.fetchone()[0])
 
     def close(self) -> None:
         self.connection.close()
@@ -111,8 +115,7 @@ class Database:
         return int(self.connection.execute(f"SELECT max(last) FROM ({LAST_SEQUENCES})").fetchone()[0] or 0)
 
     def _select(self, kind: type[RowType], equal: dict[str, object], order: str) -> Iterator[RowType]:
-        where = " AND ".join(f"{column} IS :{column}" for column in equal) or "1"
-        found = self.connection.execute(f"SELECT * FROM {kind.table} WHERE {where} {order}", equal)
+        found = self.connection.execute(f"SELECT * FROM {kind.table} {_where(equal)} {order}", equal)
         for values in found:
             try:
                 yield kind.model_validate(dict(values))
@@ -135,6 +138,10 @@ class Database:
         oldest = f"SELECT sequence FROM {kind.table} ORDER BY sequence LIMIT ?"
         excess = max(self.count(kind) - MAX_ROWS_KEPT[kind], 0)
         self.connection.execute(f"DELETE FROM {kind.table} WHERE sequence IN ({oldest})", [excess])
+
+
+def _where(equal: Mapping[str, object]) -> str:
+    return "WHERE " + " AND ".join(f"{column} IS :{column}" for column in equal) if equal else ""
 
 
 def _as_column(value: Any) -> Any:

@@ -1,15 +1,22 @@
 """What the next visit needs to know of the earlier ones."""
 
+import json
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from itertools import islice
 
 from edge_coach.assessment.workspace import ReachResult
-from edge_coach.coaching.events import Reason
-from edge_coach.coaching.history import History, Resume
+from edge_coach.coaching.dose import COMPARED_DAYS, PAIN_FREE_DAYS, DayOutcome, todays_step
+from edge_coach.coaching.events import PAIN_TOPICS, Answer, Reason, Site
+from edge_coach.coaching.history import Done, DoseStep, History, Resume, Slot, Totals
 from edge_coach.plan.model import Plan
-from edge_coach.records.database import Database
+from edge_coach.records import schema
+from edge_coach.records.database import Database, load_rows
 from edge_coach.records.dates import Dates
+from edge_coach.records.days import Day, recent_days
+from edge_coach.records.holds import hold_in_force
 from edge_coach.records.rows import (
     CHECK_UPS,
     PlanRow,
@@ -33,10 +40,17 @@ CLEAN_SHARES = f"""
     FROM repetitions r JOIN sessions s ON s.id = r.session_id
     WHERE day NOT IN (:today, :boot_id) AND different_movement IS NOT 1 AND helped IS NOT 1
     GROUP BY exercise, day HAVING share IS NOT NULL ORDER BY min(r.sequence)"""
-ACTIVE_DAYS = f"SELECT DISTINCT {DAY} FROM repetitions r"
-FINISHED_TODAY = f"""
-    SELECT exercise_index FROM sessions r
-    WHERE plan_id = :plan_id AND ended AND stop_reason IS NULL AND {DAY} = :today"""
+MOVEMENTS_BY_DAY = f"SELECT coalesce({DAY}, r.boot_id) AS day, count(*) FROM repetitions r GROUP BY day"
+DAYS_DONE = f"""
+    SELECT exercise, count(DISTINCT day) FROM (
+        SELECT exercise, coalesce({DAY}, r.boot_id) AS day FROM sessions r WHERE ended AND stop_reason IS NULL
+    ) WHERE day NOT IN (:today, :boot_id) GROUP BY exercise"""
+LAST_TARGETS = """
+    SELECT exercise, target_reach FROM sessions
+    WHERE typeof(target_reach) = 'real' AND NOT gentle AND side = coalesce(?, side) ORDER BY sequence"""
+COMPENSATED_SHARE = """
+    SELECT avg(verdict(compensations != '[]', score)) FROM repetitions
+    WHERE session_id IN (SELECT value FROM json_each(?))"""
 
 
 @dataclass(frozen=True)
@@ -53,7 +67,8 @@ def recall(database: Database, plan: Plan, now: Stamp, *, may_resume: bool = Tru
     _add_sql_functions(database, dates)
     stored = database.latest(PlanRow)
     plan_id = stored.id if stored and stored.holds(plan) else None
-    session = _resumable(database, dates, plan_id, now) if may_resume else None
+    hold = hold_in_force(database, dates, plan, now)
+    session = _resumable(database, dates, plan_id, now) if may_resume and not hold else None
     visit = database.latest(VisitRow, id=session.visit_id) if session else None
     left_open = [*database.rows(VisitRow, ended=False), *database.rows(SessionRow, ended=False)]
     interrupted = [
@@ -61,17 +76,57 @@ def recall(database: Database, plan: Plan, now: Stamp, *, may_resume: bool = Tru
         for span in left_open
         if span not in (visit, session)
     ]
-    today = now.time.date() if now.clock_trusted else None
+    days = recent_days(database, dates, now, visit)
+    today = next(days)
+    telling = (day for day in days if day.sessions or day.pains)
+    before = list(islice(telling, max(1 + COMPARED_DAYS, PAIN_FREE_DAYS)))
+    movements = dict(map(tuple, database.connection.execute(MOVEMENTS_BY_DAY)))
+    movements_today = sum(database.count(RepetitionRow, session_id=each.id) for each in today.sessions)
+    not_today = {"today": str(today.date), "boot_id": now.boot_id}
     history = History(
-        weekday=today.weekday() if today else None,
-        active_weekdays=_active_weekdays(database, today) if today else frozenset(),
-        finished_today=_finished(database, plan_id, today) if today else frozenset(),
-        clean_shares=_clean_shares(database, today, now.boot_id),
+        weekday=today.date.weekday() if today.date else None,
+        active_weekdays=_active_weekdays(movements, today.date) if today.date else frozenset(),
+        first_visit=not movements,
+        earlier=_earlier_totals(movements, movements_today, str(today.date or now.boot_id)),
+        movements_today=movements_today,
+        done_today=_done(database, plan, (each for each in today.sessions if each != session)),
+        dose=_dose_step(database, plan, today, before),
+        hold=hold.kind if hold else None,
+        last_pain=_last_pain(today, *before),
+        gentle=any(day.pains for day in (today, *before[:1])),
+        recovering=today.said(Answer.TIRED) or any(day.pains for day in before[:PAIN_FREE_DAYS]),
+        days_done=dict(map(tuple, database.connection.execute(DAYS_DONE, not_today))),
+        last_targets=dict(map(tuple, database.connection.execute(LAST_TARGETS, [plan.side]))),
+        clean_shares=_clean_shares(database, not_today),
         days_since_check_up=_days_since_check_up(database, dates, now),
         reach_tests=_reach_tests(database, dates, now),
         resume=_resume(database, session) if session else None,
     )
     return Past(history, stored, visit, session, tuple(interrupted))
+
+
+def with_unsaved(past: Past, rows: Iterable[Row], plan: Plan, now: Stamp) -> Past:
+    """Adds the pain and the exercise that a failing disk has not taken, so that neither is forgotten."""
+    with load_rows(schema.VERSION, []) as database:
+        database.put(rows)
+        saved, unsaved = past.history, recall(database, plan, now, may_resume=False).history
+    slots = {*saved.done_today, *unsaved.done_today}
+    done = {
+        slot: saved.done_today.get(slot, Done()).plus(unsaved.done_today.get(slot, Done())) for slot in slots
+    }
+    history = replace(
+        saved,
+        weekday=unsaved.weekday,
+        first_visit=saved.first_visit and unsaved.first_visit,
+        movements_today=saved.movements_today + unsaved.movements_today,
+        done_today=done,
+        hold=saved.hold or unsaved.hold,
+        last_pain=unsaved.last_pain or saved.last_pain,
+        gentle=saved.gentle or unsaved.gentle,
+        recovering=saved.recovering or unsaved.recovering,
+        resume=None,
+    )
+    return Past(history, past.plan)
 
 
 def _add_sql_functions(database: Database, dates: Dates) -> None:
@@ -100,21 +155,71 @@ def _resumable(database: Database, dates: Dates, plan_id: str | None, now: Stamp
 
 
 def _resume(database: Database, session: SessionRow) -> Resume:
-    saved = len(database.rows(RepetitionRow, session_id=session.id))
     return Resume(
-        session.exercise_index, session.side, saved, session.target_reach, session.shorter, session.gentle
+        session.exercise_index,
+        session.side,
+        database.count(RepetitionRow, session_id=session.id),
+        session.target_reach,
+        session.shorter,
+        session.gentle,
+        session.extra_round or 0,
     )
 
 
-def _active_weekdays(database: Database, today: date) -> frozenset[int]:
-    active = {day for (day,) in database.connection.execute(ACTIVE_DAYS)}
+def _active_weekdays(movements: Mapping[str, int], today: date) -> frozenset[int]:
     week_so_far = (today - timedelta(days) for days in range(today.weekday() + 1))
-    return frozenset(day.weekday() for day in week_so_far if str(day) in active)
+    return frozenset(day.weekday() for day in week_so_far if str(day) in movements)
 
 
-def _finished(database: Database, plan_id: str | None, today: date) -> frozenset[int]:
-    found = database.connection.execute(FINISHED_TODAY, {"plan_id": plan_id, "today": str(today)})
-    return frozenset(index for (index,) in found)
+def _earlier_totals(movements: Mapping[str, int], movements_today: int, today: str) -> Totals:
+    others = [count for day, count in movements.items() if day != today]
+    return Totals(len(others), sum(movements.values()) - movements_today, max(others, default=0))
+
+
+def _done(database: Database, plan: Plan, sessions: Iterable[SessionRow]) -> dict[Slot, Done]:
+    """Sums what was done of each exercise. It counts under a new plan that keeps it in its place."""
+    done: dict[Slot, Done] = {}
+    prescribed = {(index, each.name) for index, each in enumerate(plan.exercises)}
+    for session in (each for each in sessions if (each.exercise_index, each.exercise) in prescribed):
+        slot = Slot(session.extra_round or 0, session.exercise_index)
+        made = database.count(RepetitionRow, session_id=session.id)
+        done[slot] = done.get(slot, Done()).plus(Done(made, session.ended and session.stop_reason is None))
+    return done
+
+
+def _last_pain(*days: Day) -> Site | None:
+    asked = [row for day in days for row in day.answers if row.topic in PAIN_TOPICS]
+    pains = (row for day in days for row in day.pains if row.visit_id == asked[0].visit_id)
+    return next((row.site or Site.ELSEWHERE for row in pains), None)
+
+
+def _dose_step(database: Database, plan: Plan, today: Day, before: Sequence[Day]) -> DoseStep:
+    if last := _last_from_the_same_start(database, plan, today):
+        return DoseStep(last.dose_step or 0, last.dose_change)
+    days_away = (today.date - before[0].date).days if before and today.date and before[0].date else None
+    return todays_step(plan, [_outcome(database, plan, day) for day in before], days_away)
+
+
+def _last_from_the_same_start(database: Database, plan: Plan, day: Day) -> SessionRow | None:
+    """Gives a day's last session, if its plan had these exercises at these starting doses."""
+    then = database.latest(PlanRow, id=day.sessions[0].plan_id) if day.sessions else None
+    exercises = then.content.get("exercises", ()) if then else ()
+    starts = [(each.get("name"), each.get("sets"), each.get("repetitions")) for each in exercises]
+    return day.sessions[0] if starts == [(each.name, *each.dose(0)) for each in plan.exercises] else None
+
+
+def _outcome(database: Database, plan: Plan, day: Day) -> DayOutcome:
+    last = _last_from_the_same_start(database, plan, day)
+    done = _done(database, plan, (each for each in day.sessions if not (each.shorter or each.gentle)))
+    sessions = json.dumps([each.id for each in day.sessions])
+    return DayOutcome(
+        step=last.dose_step or 0 if last else None,
+        finished=all(done.get(Slot(0, index), Done()).finished for index in range(len(plan.exercises))),
+        pain=bool(day.pains),
+        strong_pain=day.said(Answer.STRONG_PAIN),
+        tired=day.said(Answer.TIRED),
+        compensated_share=database.connection.execute(COMPENSATED_SHARE, [sessions]).fetchone()[0],
+    )
 
 
 def _days_since_check_up(database: Database, dates: Dates, now: Stamp) -> dict[str, int]:
@@ -147,9 +252,8 @@ def _reach_tests(database: Database, dates: Dates, now: Stamp) -> list[ReachResu
     ]
 
 
-def _clean_shares(database: Database, today: date | None, boot_id: str) -> dict[str, list[float]]:
+def _clean_shares(database: Database, not_today: Mapping[str, str]) -> dict[str, list[float]]:
     shares = defaultdict(list)
-    values = {"today": str(today), "boot_id": boot_id}
-    for exercise, share, _ in database.connection.execute(CLEAN_SHARES, values):
+    for exercise, share, _ in database.connection.execute(CLEAN_SHARES, not_today):
         shares[exercise].append(share)
     return dict(shares)

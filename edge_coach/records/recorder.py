@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from edge_coach import __version__
 from edge_coach.coaching import events
-from edge_coach.coaching.events import Event, RepetitionMade
+from edge_coach.coaching.events import Event, RepetitionMade, Topic
 from edge_coach.coaching.history import History
 from edge_coach.plan.model import Plan
 from edge_coach.records import traces
-from edge_coach.records.recall import Past, recall
+from edge_coach.records.recall import Past, recall, with_unsaved
 from edge_coach.records.rows import (
     CHECK_UPS,
     AnswerRow,
@@ -56,6 +56,7 @@ class RowBuilder:
         self._visit = visit
         self._session = session
         self._check_up: CheckUpRow | None = None
+        self._answers: dict[Topic, AnswerRow] = {}  # the last on each
         self._began_s: dict[str, float] = {}  # by id, on the loop's clock
         self._time_s = 0.0
 
@@ -75,7 +76,14 @@ class RowBuilder:
             case events.VisitBegun():
                 self._begin_visit(event)
             case events.Answered() if self._visit:
-                return [self._stamp().new(AnswerRow, visit_id=self._visit.id, **vars(event))]
+                self._answers[event.topic] = self._stamp().new(
+                    AnswerRow, visit_id=self._visit.id, **vars(event)
+                )
+                return [self._answers[event.topic]]
+            case events.PainLocated(topic, site):
+                return self._amend(topic, site=site)
+            case events.TakenBack(topic):
+                return self._amend(topic, taken_back=True)
             case events.SessionBegun() if self._visit:
                 self._begin_session(event, self._visit)
             case events.TargetPlaced(reach):
@@ -88,6 +96,9 @@ class RowBuilder:
                 return [
                     self._stamp().new(CorrectionRow, session_id=session_id, time_s=time_s, pattern=pattern)
                 ]
+            case events.Practised(duration_s) if self._session:
+                practice_s = round((self._session.practice_s or 0) + duration_s, 3)
+                self._session = _changed(self._session, practice_s=practice_s)
             case events.SessionEnded(reason) if self._session:
                 self._session = _changed(self._with_duration(self._session), ended=True, stop_reason=reason)
             case events.CheckUpEnded() if self._visit:
@@ -101,10 +112,16 @@ class RowBuilder:
                 self._visit = _changed(self._with_duration(self._visit), ended=True, stop_reason=reason)
         return []
 
+    def _amend(self, topic: Topic, **fields: object) -> list[Row]:
+        self._answers[topic] = self._answers[topic].model_copy(update=fields)
+        return [self._answers[topic]]
+
     def _begin_visit(self, event: events.VisitBegun) -> None:
         if self._plan is None or not self._plan.holds(event.plan):
             self._plan = self._stamp().new(PlanRow, content=event.plan.model_dump(mode="json"))
-        if not (event.resumed and self._visit):
+        if event.resumed and self._visit:
+            self._visit = _changed(self._visit, ended=False, stop_reason=None)
+        else:
             self._visit = self._stamp().new(VisitRow, plan_id=self._plan.id, side=event.side)
             self._session = None
 
@@ -128,6 +145,9 @@ class RowBuilder:
             repetitions_per_set=event.repetitions,
             shorter=event.shorter,
             gentle=event.gentle,
+            dose_step=event.dose_step,
+            dose_change=event.dose_change,
+            extra_round=event.extra_round,
             correct_every=event.correct_every,
             thresholds=setup.thresholds.in_use(),
             classifier=setup.classifier,
@@ -191,6 +211,8 @@ class Recorder:
         """Reads what a new visit needs of the past. Only this waits for the disk, and only between visits."""
         past = self.writer.read(lambda database: recall(database, plan, self._stamp(), may_resume=may_resume))
         past = past or Past()
+        if unsaved := self.writer.waiting_results:
+            past = with_unsaved(past, unsaved, plan, self._stamp())
         self.writer.put(past.interrupted)
         self._builder = RowBuilder(self._stamp, past.plan, past.visit, past.session)
         return past.history

@@ -54,9 +54,14 @@ class Writer(Generic[Receipt]):
         return sum(len(receipts) for _, receipts in list(self._backlog))
 
     @property
+    def waiting_results(self) -> list[Row]:
+        """The last state of each result, such as a visit or an answer, that still waits for the disk."""
+        waiting = (row for rows, _ in list(self._backlog) for row in rows if type(row) not in MAX_ROWS_KEPT)
+        return list({row.id: row for row in waiting}.values())
+
+    @property
     def holds_results(self) -> bool:
-        """Whether any result, such as a visit or an answer, still waits for the disk."""
-        return any(type(row) not in MAX_ROWS_KEPT for rows, _ in list(self._backlog) for row in rows)
+        return bool(self.waiting_results)
 
     def put(self, rows: Sequence[Row], receipts: Sequence[Receipt] = ()) -> None:
         if len(self._backlog) >= MAX_BACKLOG_BATCHES:

@@ -6,6 +6,8 @@ from edge_coach.coaching.messages import BAD_NEWS
 from edge_coach.coaching.scenes import (
     Achievement,
     Agenda,
+    Backdrop,
+    BodyMap,
     Countdown,
     Greeting,
     Note,
@@ -14,12 +16,13 @@ from edge_coach.coaching.scenes import (
     Task,
     Telephone,
     Urgency,
-    Week,
 )
 from edge_coach.coaching.signals import Notice
 from edge_coach.screens import theme
+from edge_coach.screens.body_map import draw_body_map
 from edge_coach.screens.canvas import Box, Canvas
-from edge_coach.screens.lettering import figures
+from edge_coach.screens.lettering import MAX_WORD_CHARS, figures
+from edge_coach.screens.progress import draw_achievement, draw_greeting
 from edge_coach.screens.theme import (
     CALM,
     CARD,
@@ -38,15 +41,19 @@ EMBLEM_PX = 250
 MIN_EMBLEM_PX = 40
 TITLE_ROOM_PX = 164
 DETAIL_ROOM_PX = 56
-WEEK_PX = 116
-MAX_WORD_CHARS = 32
+BUTTON_WIDTH_PX = 420
+BUTTON_GAP_PX = 32
 MAX_NOTE_CHARS = 220
 
 
 def draw_card(canvas: Canvas, area: Box, scene: Scene) -> None:
     match scene.body:
-        case Greeting(week=Week() as week):
-            _week(canvas, _heading(canvas, area, scene, WEEK_PX), week)
+        case Greeting(progress=progress) as greeting if progress:
+            draw_greeting(canvas, _under_words(canvas, area, scene), progress, greeting.week)
+        case Backdrop.ANSWERS:
+            _answers(canvas, area, scene)
+        case BodyMap() as body:
+            draw_body_map(canvas, _under_words(canvas, area, scene), body)
         case Agenda() as agenda:
             _agenda(canvas, area, scene, agenda)
         case Options(phrases):
@@ -58,7 +65,7 @@ def draw_card(canvas: Canvas, area: Box, scene: Scene) -> None:
         case Countdown() as countdown:
             _countdown(canvas, area, scene, countdown)
         case Achievement() as achievement:
-            _achievement(canvas, area, scene, achievement)
+            draw_achievement(canvas, _under_words(canvas, area, scene), achievement)
         case _:
             _heading(canvas, area, scene)
 
@@ -78,6 +85,11 @@ def draw_dial(canvas: Canvas, box: Box, share: float) -> Box:
     return box.middle(size_px * 2 // 3, size_px * 7 // 10)
 
 
+def button_columns(area: Box, count: int) -> list[Box]:
+    width_px = min(BUTTON_WIDTH_PX, (area.width - BUTTON_GAP_PX) // 2)
+    return area.columns(*[width_px] * count, gap=BUTTON_GAP_PX)
+
+
 def _tone_of(scene: Scene) -> Tone:
     if scene.urgency is not Urgency.NONE:
         return URGENT
@@ -86,16 +98,20 @@ def _tone_of(scene: Scene) -> Tone:
 
 def _heading(canvas: Canvas, area: Box, scene: Scene, below_px: int = 0) -> Box:
     """Draws the picture over the words, as large as it can be, and returns the room asked for below."""
-    words_px = canvas.text_height(
-        area._replace(height=TITLE_ROOM_PX), canvas.words.text(scene.title), TITLE_PX
-    )
-    words_px += DETAIL_ROOM_PX if scene.detail else 0
+    words_px = _words_height(canvas, area, scene)
     picture_px = min(EMBLEM_PX, area.height - words_px - below_px - 4 * theme.GAP_PX)
     picture, words, below = area.rows(picture_px, words_px, below_px, gap=theme.GAP_PX if below_px else 28)
     if picture_px >= MIN_EMBLEM_PX:
         canvas.emblem(picture, scene.title, _tone_of(scene))
     _words(canvas, words, scene)
     return below
+
+
+def _words_height(canvas: Canvas, area: Box, scene: Scene) -> int:
+    title_px = canvas.text_height(
+        area._replace(height=TITLE_ROOM_PX), canvas.words.text(scene.title), TITLE_PX
+    )
+    return title_px + (DETAIL_ROOM_PX if scene.detail else 0)
 
 
 def _words(canvas: Canvas, area: Box, scene: Scene) -> None:
@@ -106,17 +122,27 @@ def _words(canvas: Canvas, area: Box, scene: Scene) -> None:
         canvas.text(detail, canvas.words.text(scene.detail), DETAIL_PX, PAGE)
 
 
-def _week(canvas: Canvas, area: Box, week: Week) -> None:
-    names = canvas.words.text("weekdays").split()
-    for day, cell in enumerate(area.columns(*[88] * len(names), gap=12)):
-        mark, name = cell.rows(None, 38, gap=4)
-        if day in week.active:
-            canvas.icons(canvas.disc(mark, SUNNY.fill).inset(10, 10), [theme.STAR], SUNNY.emphasis)
-        else:
-            canvas.disc(mark, CARD.fill)
-        if day == week.today:
-            canvas.ring(mark, theme.TEAL, 5)
-        canvas.text(name, f"*{names[day]}*" if day == week.today else names[day], SMALL_PX, PAGE)
+def _under_words(canvas: Canvas, area: Box, scene: Scene) -> Box:
+    """Draws the words at the top, on one line each, and returns the room below."""
+    words, below = area.rows(88 + (DETAIL_ROOM_PX if scene.detail else 0), None, gap=8)
+    _words(canvas, words, scene)
+    return below
+
+
+def _answers(canvas: Canvas, area: Box, scene: Scene) -> None:
+    """Draws the question, and above each button a picture of its answer. A warning sign has its own too."""
+    sign_px = 110 if scene.urgency is Urgency.SERIOUS else 0
+    words_px = _words_height(canvas, area, scene)
+    gap_px = 12 if sign_px else 32
+    answers_px = min(200, area.height - sign_px - words_px - 3 * gap_px)
+    sign, words, answers = area.rows(sign_px, words_px, answers_px, gap=gap_px)
+    if sign_px:
+        canvas.emblem(sign, scene.title, URGENT)
+    _words(canvas, words, scene)
+    for label, tone, place in zip(
+        (scene.stop, scene.go), (URGENT, CALM), button_columns(answers, 2), strict=True
+    ):
+        canvas.emblem(place, label or scene.title, tone)
 
 
 def _agenda(canvas: Canvas, area: Box, scene: Scene, agenda: Agenda) -> None:
@@ -129,21 +155,21 @@ def _agenda(canvas: Canvas, area: Box, scene: Scene, agenda: Agenda) -> None:
     width_px = min(widest_px, (area.width - (across - 1) * theme.GAP_PX) // across)
     for indices, row in zip(grid, rows.rows(*[None] * len(grid), gap=10), strict=True):
         for index, tile in zip(indices, row.columns(*[width_px] * len(indices)), strict=True):
-            _task(canvas, tile, agenda.tasks[index], CHOSEN if index == agenda.offered else CARD)
+            _task(canvas, tile, agenda.tasks[index])
 
 
-def _task(canvas: Canvas, tile: Box, task: Task, tone: Tone) -> None:
+def _task(canvas: Canvas, tile: Box, task: Task) -> None:
     name = canvas.words.about(task.exercise, "name")
-    canvas.panel(tile, tone.fill)
+    canvas.panel(tile, CARD.fill)
     if tile.height > tile.width * 2 // 3:
         picture, words, dose = tile.inset(16, 28).rows(None, 84, 40, gap=6)
     else:
         picture, beside = tile.inset(14, 8).columns(min(tile.height - 16, 96), None, gap=8)
         picture, (words, dose) = picture.middle(picture.width, picture.width), beside.rows(46, 36, gap=0)
     canvas.emblem(picture, name, CALM)
-    canvas.text(words, f"*{canvas.words.text(name).rstrip('.')}*", DETAIL_PX - 4, tone)
+    canvas.text(words, f"*{canvas.words.text(name).rstrip('.')}*", DETAIL_PX - 4, CARD)
     label = canvas.words.text("sets_of" if task.sets > 1 else "times")
-    canvas.text(dose, figures(label.format(sets=task.sets, repetitions=task.repetitions)), SMALL_PX, tone)
+    canvas.text(dose, figures(label.format(sets=task.sets, repetitions=task.repetitions)), SMALL_PX, CARD)
     if task.done:
         badge = canvas.disc(Box(picture.centre[0] + picture.height // 5, picture.y, 44, 44), SUNNY.fill)
         canvas.icons(badge.inset(6, 6), [theme.TICK], SUNNY.emphasis)
@@ -182,19 +208,3 @@ def _countdown(canvas: Canvas, area: Box, scene: Scene, countdown: Countdown) ->
     canvas.icons(picture, canvas.words.pictures[scene.title], theme.TEAL)
     canvas.text(seconds, f"*{figures(countdown.left_s)}*", 124, PAGE)
     _words(canvas, words, scene)
-
-
-def _achievement(canvas: Canvas, area: Box, scene: Scene, achievement: Achievement) -> None:
-    words, prize, days = area.rows(96, 210, WEEK_PX if achievement.week else 0, gap=24)
-    _words(canvas, words, scene)
-    plate = prize.columns(560)[0]
-    canvas.panel(plate, CARD.fill)
-    picture, amount = plate.inset(32, 20).columns(170, None)
-    canvas.emblem(picture, scene.title, SUNNY)
-    number, unit = amount.rows(None, 44, gap=0)
-    canvas.text(number, f"*{figures(achievement.repetitions)}*", 116, CARD)
-    canvas.text(
-        unit, canvas.words.text("movement" if achievement.repetitions == 1 else "movements"), DETAIL_PX, CARD
-    )
-    if achievement.week:
-        _week(canvas, days, achievement.week)

@@ -16,6 +16,7 @@ from edge_coach.speech.phrases import EMPHASIS
 FONTS = files("edge_coach.screens") / "fonts"
 LINE_SPACING = 1.16
 SHRINK_PX = 2
+MAX_WORD_CHARS = 32
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,17 @@ def letter(text: str, typeface: Typeface, size_px: int, room_px: tuple[int, int]
             ImageDraw.Draw(masks[emphasised]).text((x, baseline), letters, 255, fonts[emphasised], "ls")
             x += fonts[emphasised].getlength(letters)
     return Lettering(*map(np.asarray, masks))
+
+
+def fitting(text: str, room_px: tuple[int, int]) -> str:
+    """Makes somebody's own text safe to draw: with no emphasis, and cut short if it cannot fit."""
+    words = [word[:MAX_WORD_CHARS] for word in text.replace(EMPHASIS, "").split()]
+    for count in range(len(words), 0, -1):
+        shown = " ".join(words[:count] + ["..."] * (count < len(words)))
+        height_px, width_px = letter(shown, Typeface(), MIN_PX, room_px).plain.shape
+        if width_px <= room_px[0] and height_px <= room_px[1]:
+            return shown
+    return "..."
 
 
 def figures(numbers: object) -> str:

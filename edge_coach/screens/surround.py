@@ -1,9 +1,10 @@
 """Draws what surrounds a screen's content: the banner, the buttons, a picture's caption and the score."""
 
 from edge_coach.coaching.scenes import Countdown, Scene, Score
+from edge_coach.coaching.sets.corrections import CORRECTIONS
 from edge_coach.coaching.signals import Button
 from edge_coach.screens.canvas import Box, Canvas
-from edge_coach.screens.cards import draw_dial
+from edge_coach.screens.cards import button_columns, draw_dial
 from edge_coach.screens.lettering import figures
 from edge_coach.screens.theme import (
     CALM,
@@ -20,10 +21,8 @@ from edge_coach.screens.theme import (
     TICK,
     Tone,
 )
-from edge_coach.terms import Pattern
 
 BANNER_PX = 72
-BUTTON_WIDTH_PX = 420
 KEY_WIDTH_PX = 72
 BUTTON_STYLES = {Button.STOP: (CROSS, STOP), Button.GO: (TICK, GO)}
 
@@ -48,9 +47,8 @@ def draw_banner(canvas: Canvas, area: Box, scene: Scene) -> Box:
 
 def draw_buttons(canvas: Canvas, area: Box, scene: Scene, *, keys: bool) -> dict[Button, Box]:
     """Draws Stop on the left with a cross and Go on the right with a tick, and returns their places."""
-    width_px = min(BUTTON_WIDTH_PX, (area.width - 32) // 2)
     labels = {button: label for button, label in ((Button.STOP, scene.stop), (Button.GO, scene.go)) if label}
-    places = dict(zip(labels, area.columns(*[width_px] * len(labels), gap=32), strict=True))
+    places = dict(zip(labels, button_columns(area, len(labels)), strict=True))
     for button, box in places.items():
         _button(canvas, box, labels[button], *BUTTON_STYLES[button], f"{button}_key" if keys else None)
     return places
@@ -98,7 +96,7 @@ def draw_surround(
 
 
 def _caption(canvas: Canvas, box: Box, phrase: str) -> None:
-    tone, icons = SUNNY if phrase in set(Pattern) else CALM, canvas.words.pictures[phrase]
+    tone, icons = SUNNY if phrase in CORRECTIONS else CALM, canvas.words.pictures[phrase]
     canvas.panel(box, tone.fill)
     picture, words = box.inset(24, 4).columns(76 * len(icons), None)
     canvas.icons(picture, icons, tone.emphasis)

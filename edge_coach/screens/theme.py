@@ -37,6 +37,14 @@ MARK_GOOD = _hex("4be08f")
 MARK_REACHED = _hex("5cc2ff")
 MARK_FAULT = _hex("ff6a55")
 
+# The patient's tree.
+SKY = _hex("e3f1f4")
+FAR_HILL = _hex("c9e2c0")
+HILL = _hex("a5cf94")
+BARK = _hex("6b4a32")
+LEAVES = (_hex("2f7d4f"), _hex("4a9a5b"), _hex("74b566"))
+FRUIT = _hex("f08a24")
+
 TITLE_PX = 68
 CAPTION_PX = 54
 DETAIL_PX = 40
@@ -52,4 +60,5 @@ STAR = "star"
 ALERT = "priority_high"
 DOWN = "arrow_downward"
 PERSON = "person"
-ICONS = (TICK, CROSS, STAR, ALERT, DOWN, PERSON)
+PAIN = "bolt"
+ICONS = (TICK, CROSS, STAR, ALERT, DOWN, PERSON, PAIN)

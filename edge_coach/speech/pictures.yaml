@@ -12,28 +12,56 @@ nothing_saved: group
 use_right_arm: accessibility arrow_forward
 use_left_arm: arrow_back accessibility
 todays_plan: checklist
-start_with_this: play_arrow
+let_us_begin: play_arrow
+dose_grown: trending_up
+are_you_patient: person
+
+green_means: check_circle
+press_red: cancel
+red_means: cancel
+carer_seat: event_seat chair_alt
+carer_gap: chair_alt
+into_the_ring: target
+ring_star: star
 
 feel_as_usual: sentiment_satisfied
-new_weakness: personal_injury
-new_droop: sentiment_dissatisfied
-new_speech_trouble: record_voice_over
+same_strength: accessibility_new
+same_face: face
+same_speech: record_voice_over
+feel_different: sentiment_dissatisfied
 still_exercise: accessibility_new
 call_if_worried: call
-free_of_pain: sentiment_calm
-strong_pain: sentiment_stressed
+comfortable: sentiment_calm
+red_if_it_hurts: cancel
+comfortable_now: sentiment_calm
+shoulder_hurt: bolt
+arm_hurt: bolt
+hand_hurt: bolt
+elsewhere_hurt: bolt
+pain_mild: bolt
+pain_in_shoulder: bolt
+pain_in_arm: bolt
+pain_in_hand: bolt
+have_mild_pain: sentiment_neutral
+have_strong_pain: sentiment_stressed
+is_that_right: undo
+change_answer: undo
 go_gently: spa
+gentle_today: spa
 stop_if_it_hurts: front_hand
 enough_energy: battery_charging_full
+energy_left: battery_charging_full
+feel_tired: battery_low
 shorter_visit: clock_loader_40
 full_visit: checklist
-stopped_for_pain: sentiment_stressed
-tired_now: battery_low
 call_emergency: call emergency
 do_not_wait: emergency
 dial_on_mobile: call
 call_therapist: call
 no_more_today: front_hand
+exercise_on_hold: front_hand
+call_for_new_plan: call
+leave_me_on: power
 
 exercise_name: accessibility_new
 exercise_how: accessibility_new
@@ -49,6 +77,9 @@ side_raise_name: accessibility_new
 side_raise_how: accessibility_new
 opposite_shoulder_name: person
 opposite_shoulder_how: person undo
+right_arm: accessibility arrow_forward
+left_arm: arrow_back accessibility
+both_hands: handshake
 watch_first: visibility
 and_back: undo
 
@@ -67,6 +98,7 @@ move_back: event_seat arrow_downward
 move_closer: event_seat arrow_upward
 show_hand: front_hand
 keep_still: airline_seat_recline_normal
+rest_your_hand: airline_seat_recline_normal
 sit_up_again: airline_seat_recline_normal arrow_upward
 comfortable_reach: sentiment_calm
 target_set: target
@@ -88,11 +120,25 @@ trunk_forward: arrow_back airline_seat_recline_normal
 trunk_rotation: person 360
 shoulder_elevation: person arrow_downward
 other: person arrow_upward
+trunk_forward_again: arrow_back airline_seat_recline_normal
+trunk_rotation_again: person 360
+shoulder_elevation_again: person arrow_downward
+other_again: person arrow_upward
+much_better: thumb_up
+easier: spa target
+small_counts: favorite
+other_hand_may_help: handshake
+trying_counts: favorite
+
+all_reached: target
+all_steady: airline_seat_recline_normal
+most_reached: target
 set_done: flag
 rest_now: weekend
 
+paused_comfortable: pause
 carry_on: play_arrow
-stop_for_today: stop
+change_something: tune
 skip_exercise: skip_next
 watch_again: visibility
 new_target: target
@@ -158,6 +204,10 @@ face_cannot_measure: videocam_off
 face_no_verdict: priority_high
 face_new_signs: call emergency
 face_then_call: call
+
+one_more_round: replay
+best_day: trophy
+further_than_before: trending_up
 all_done: trophy
 good_effort: favorite
 goodbye: home
@@ -213,5 +263,13 @@ update_nothing_lost: check_circle
 settings_kept: sd_card_alert
 
 # Labels
+yes_same: sentiment_satisfied
+no_different: sentiment_dissatisfied
+yes_comfortable: sentiment_calm
+no_hurts: sentiment_stressed bolt
+yes_a_little: sentiment_neutral
+no_a_lot: sentiment_stressed bolt
+yes_energy: battery_charging_full
+no_tired: battery_low
 trying: group
 asleep: bedtime

@@ -146,7 +146,7 @@ def test_a_write_that_hangs_is_told_of_and_the_count_goes_on(home, monkeypatch):
     home.steps = iter(home.loop.step, None)  # as with a real camera
     try:
         home.until(lambda step: step.scene.notice is Notice.DISK_READ_ONLY)
-        home.until_count(3)
+        home.until(lambda step: step.scene.body.score.count == 3)
     finally:
         disk.set()
     eventually(lambda: writer.unsaved == 0)

@@ -94,13 +94,15 @@ def test_waking_takes_up_a_new_plan_and_remembers_the_day(home):
     home.until(lambda step: step.light is Light.ASLEEP, pressing=True)
     write_files(home.folder, {"plan.yaml": f"{PLAN}\nrevision: 2"})
     home.presses.append(Button.STOP)
-    week = home.until(lambda step: step.scene.title == "welcome").scene.body.week
+    week = home.until(lambda step: step.scene.title == "done_today").scene.body.week
     assert (home.loop.plan.revision, week.active) == (2, {week.today})
 
 
 def test_just_trying_stores_no_result(home):
+    (home.folder / "plan.yaml").write_text(f"{PLAN}\nvisitors: yes")
     home.switch_on()
-    home.presses.append(Button.STOP)
+    home.presses += [Button.STOP] * 2
+    home.until(lambda step: step.scene.title == "just_trying")
     home.until_count(2)
     home.switch_off()
     assert home.rows(SessionRow) == []

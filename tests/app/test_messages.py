@@ -33,8 +33,6 @@ def test_a_message_posted_before_the_start_comes_before_the_welcome(home):
 def test_a_new_plan_wakes_the_coach_is_spoken_and_is_followed(home):
     home.switch_on()
     home.presses.append(Button.STOP)
-    home.until(showing("just_trying"))
-    home.presses.append(Button.STOP)
     home.until(lambda step: step.light is Light.ASLEEP)
     PlanStore(home.folder).put(plan_for(revision=42))
     post_messages(home, "stick", Message(News.PLAN_TAKEN, News.ITS_NUMBER, "42", stay_s=1), COPIED)
@@ -75,8 +73,8 @@ def test_an_exercise_goes_on_under_a_banner_and_its_visit_keeps_its_plan(home):
 def test_nothing_covers_the_advice_to_call_for_help(home):
     home.switch_on()
     home.until(showing("feel_as_usual"), pressing=True)
-    home.presses.append(Button.STOP)
-    home.until(showing("call_emergency"), pressing=True)
+    home.presses += [Button.STOP] * 2
+    home.until(showing("call_emergency"))
     post_messages(home, "stick", COPIED)
     home.until(lambda _: not home.loop.visit.speaking)
     assert next(home.steps).scene.title == "call_emergency"

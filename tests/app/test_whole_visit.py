@@ -25,15 +25,15 @@ PINS = Pins(go=17, stop=27, light=22)
 PLAN = "exercises: [{name: cup, sets: 2, repetitions: 2, rest_s: 5}]"
 ANSWERS = [
     ("welcome", PINS.go),
+    ("green_means", PINS.stop),
     ("use_right_arm", PINS.go),
-    ("todays_plan", PINS.go),
     ("feel_as_usual", PINS.go),
-    ("free_of_pain", PINS.go),
+    ("comfortable", PINS.go),
     ("enough_energy", PINS.go),
-    ("start_with_this", PINS.go),
+    ("todays_plan", PINS.go),
     # From here to the last repetition, nothing is pressed.
-    ("free_of_pain", PINS.go),
-    ("tired_now", PINS.stop),
+    ("comfortable", PINS.go),
+    ("energy_left", PINS.go),
     ("all_done", PINS.go),
     ("asleep", PINS.stop),
     ("done_today", None),
@@ -70,7 +70,7 @@ def test_a_whole_visit_by_video_buttons_framebuffer_and_alsa(tmp_path, monkeypat
             while (step := advance()).scene.title != title:
                 pass
             screens[title] = screen_of(profile.tv)
-            assert not step.camera_wanted or title in ("free_of_pain", "tired_now")
+            assert not step.camera_wanted or title in ("comfortable", "energy_left")
             for drive in ["drive_low", "drive_high"] * 2 if pin else []:  # each press is a double one
                 getattr(pins.pin(pin), drive)()
                 camera.time_s += 0.1

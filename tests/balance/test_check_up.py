@@ -41,7 +41,7 @@ def begin(tmp_path, monkeypatch):
         return (
             Story(plan_of(balance={"enabled": True, "show_sway": False} | balance), history)
             .to_check_in()
-            .press(*answers)
+            .press(*answers, GO)
         )
 
     return begin
@@ -78,7 +78,7 @@ def test_a_recorded_stream_drives_a_whole_check_up_into_the_records(tmp_path, mo
     assert not home.loop.visit.interruptible
     home.presses.append(GO)
     assert not home.until(lambda step: step.speak == "balance_step_off").camera_wanted
-    home.until(lambda step: step.scene.title == "start_with_this", pressing=True)
+    home.until(lambda step: step.scene.title == "cup_name", pressing=True)
     (row,) = home.rows(BalanceRow)
     home.switch_off()
 
@@ -128,26 +128,26 @@ def test_the_voice_alone_takes_the_patient_through_the_three_phases(begin, condi
     [
         {"enabled": False},
         {"history": History(days_since_check_up={"balance": 6})},
-        {"answers": (GO, GO, STOP, GO)},  # tired
-        {"answers": (GO, STOP, STOP, GO, GO)},  # in mild pain
-        {"answers": (STOP, STOP, STOP, STOP, GO, GO, GO)},  # not feeling as usual
+        {"answers": (GO, GO, STOP, GO, GO)},  # tired
+        {"answers": (GO, STOP, GO, GO, GO, GO, GO)},  # in mild pain
+        {"answers": (STOP, GO, GO, GO, GO, GO, GO, GO)},  # not feeling as usual
     ],
 )
 def test_it_is_not_offered_unless_enabled_due_and_the_patient_is_well(begin, settings):
-    assert begin(**settings).title == "start_with_this"
+    assert begin(**settings).title == "cup_name"
 
 
 def test_declining_stores_nothing(begin):
     story = begin(history=History(days_since_check_up={"balance": 7}))
     assert story.title == "balance_offer"
-    assert story.press(STOP).title == "start_with_this" and not story.events(CheckUpEnded)
+    assert story.press(STOP).title == "cup_name" and not story.events(CheckUpEnded)
 
 
 @pytest.mark.parametrize(("presses", "reason"), [([STOP], Reason.SKIPPED), ([GO, STOP], Reason.NO_HELPER)])
 def test_nobody_is_asked_onto_the_board_without_a_support_and_a_helper(begin, presses, reason):
     story = begin().press(GO, *presses)
     assert ended(story).reason is reason
-    assert story.title == "start_with_this" and "balance_step_on" not in story.said
+    assert story.title == "cup_name" and "balance_step_on" not in story.said
 
 
 def test_it_starts_only_at_a_press_that_was_asked_for_with_someone_on_the_board(begin):
@@ -180,7 +180,7 @@ def test_a_mishap_ends_it_as_incomplete_and_opens_the_eyes_at_once(begin, mishap
 def test_after_a_stop_for_strong_pain_the_visit_ends(begin):
     story = recording(begin()).wait(20).press(STOP)
     assert ended(story).reason is Reason.STOPPED
-    assert story.press(GO, GO).title == "call_therapist"
+    assert story.press(STOP, STOP, GO, GO).title == "no_more_today"
     assert story.events(VisitEnded) == [VisitEnded(Reason.PAIN)]
 
 

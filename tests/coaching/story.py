@@ -11,6 +11,7 @@ from edge_coach.assessment.posture import ArmPose
 from edge_coach.body import Frame, Joint
 from edge_coach.coaching.events import RepetitionMade
 from edge_coach.coaching.history import History
+from edge_coach.coaching.scenes import Options
 from edge_coach.coaching.sets.states import State
 from edge_coach.coaching.signals import Button
 from edge_coach.coaching.visit import Visit
@@ -34,11 +35,11 @@ def shifted(right_px=0, down_px=0):
 
 
 class Story:
-    def __init__(self, plan=None, history=None, *, rate_hz=10, non_interactive=False):
+    def __init__(self, plan=None, history=None, *, rate_hz=10, non_interactive=False, time_s=1000.0):
         plan = plan or plan_of()
         self.words = load_phrasebook(plan.language, plan.pace)
         self.visit = Visit(plan, history or History(), self.words, non_interactive=non_interactive)
-        self.rate_hz, self.time_s = rate_hz, 1000.0
+        self.rate_hz, self.time_s = rate_hz, time_s
         self.notices, self.faults, self.disk_works = set(), set(), True
         self.steps, self.times_s, self._unsaved = [], [], []
         self.movement, self.helped = None, False
@@ -91,7 +92,15 @@ class Story:
         return self
 
     def to_check_in(self):
-        return self.press(GO, GO)
+        return self.press(GO)
+
+    def pause_for(self, choice):
+        """Pauses, says that all is well, and takes one of the things that can be changed."""
+        self.press(STOP, GO, STOP, GO)
+        while self.title != choice:
+            assert isinstance(self.body, Options)
+            self.press(STOP)
+        return self.press(GO)
 
     def to_mirror(self):
         while not self.last.camera_wanted:

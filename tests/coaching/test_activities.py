@@ -56,17 +56,17 @@ def game(monkeypatch):
 def test_a_game_needs_only_its_own_set(game):
     story = game().to_mirror()
     assert story.body.targets == TARGETS
-    story.press(GO, GO).wait_for("rest_now").press(GO, GO, GO).wait_for("free_of_pain")
+    story.press(GO, GO).wait_for("rest_now").press(GO, GO, GO).wait_for("comfortable")
     made = [(each.set_number, each.number, each.target_reach) for each in story.events(RepetitionMade)]
     assert made == [(1, 1, 0.4), (1, 2, 0.8), (2, 1, 0.4), (2, 2, 0.8)]
     assert story.events(SessionEnded) == [SessionEnded(None)]
 
 
 def test_a_game_pauses_with_its_own_choices_and_carries_on(game):
-    story = game().to_mirror().press(GO, STOP)
+    story = game().to_mirror().press(GO, STOP, GO, STOP, GO)
     assert Choice.WATCH_AGAIN in story.body.phrases and Choice.NEW_TARGET not in story.body.phrases
-    assert story.press(GO).body.score.count == 1
-    assert story.press(STOP, STOP, GO).events(SessionEnded) == [SessionEnded(Reason.STOPPED)]
+    assert story.press(GO, GO).body.score.count == 1
+    assert story.press(STOP, STOP).events(SessionEnded) == [SessionEnded(Reason.STOPPED)]
 
 
 def test_a_game_resumes_after_a_crash(game):
@@ -92,7 +92,7 @@ def test_a_check_up_that_the_patient_walks_away_from_is_stored_once_with_its_fin
 @pytest.mark.parametrize("urgency", [Urgency.NONE, Urgency.EMERGENCY])
 def test_an_emergency_is_protected_by_its_urgency_whatever_its_words(monkeypatch, urgency):
     def ask_for_ever(dialogue, **_):
-        yield from dialogue.ask(replace(Scene("new_droop"), urgency=urgency))
+        yield from dialogue.ask(replace(Scene("same_face"), urgency=urgency))
 
     monkeypatch.setattr(visit, "welcome", ask_for_ever)
     story = Story()

@@ -52,8 +52,8 @@ def test_with_no_answer_the_coach_goes_on_with_the_person_it_shows():
 
 def test_no_to_everyone_pauses_and_the_question_comes_back():
     story = Visitors().to_question().press(STOP, STOP)
-    assert story.title == Choice.CARRY_ON
-    assert story.press(GO).wait(1).body.choosing
+    assert story.title == "paused_comfortable"
+    assert story.press(GO, GO).wait(1).body.choosing
 
 
 def test_the_question_goes_when_the_carer_does():
@@ -70,15 +70,14 @@ def test_a_carer_who_joins_an_exercise_does_not_interrupt_it():
 
 
 def test_a_wrong_choice_is_undone_from_the_pause_and_its_target_with_it():
-    story = Visitors().to_question().press(STOP, GO).settle().repeat().press(*[STOP] * len(Choice))
-    assert story.title == Choice.OTHER_PERSON
-    story.press(GO).wait_for("this_person").press(STOP, GO).settle().repeat()
+    story = Visitors().to_question().press(STOP, GO).settle().repeat()
+    story.pause_for(Choice.OTHER_PERSON).wait_for("this_person").press(STOP, GO).settle().repeat()
     assert None in story.requests
     assert len(story.events(TargetPlaced)) == 2
 
 
 def test_a_patient_alone_is_not_offered_another_person():
-    assert Choice.OTHER_PERSON not in Story().to_exercise().press(STOP).body.phrases
+    assert Choice.OTHER_PERSON not in Story().to_exercise().press(STOP, GO, STOP, GO).body.phrases
 
 
 def test_a_recording_is_not_asked():

@@ -7,6 +7,7 @@ from simulated.stick_figure import perform, reach_to
 
 from edge_coach.body import Patch
 from edge_coach.coaching.events import (
+    CorrectionSpoken,
     Reason,
     RepetitionMade,
     SessionBegun,
@@ -20,7 +21,7 @@ from edge_coach.coaching.sets.states import State
 from edge_coach.coaching.signals import Notice
 from edge_coach.plan.model import default_plan
 from edge_coach.terms import Pattern, Side
-from tests.coaching.story import GO, PICTURE, STOP, Story, plan_of, shifted
+from tests.coaching.story import PICTURE, Story, plan_of, shifted
 
 TWO_SETS = plan_of({"name": "cup", "sets": 2, "repetitions": 3, "rest_s": 5})
 
@@ -71,7 +72,7 @@ def test_the_comfortable_try_places_a_target_that_a_weak_arm_can_reach():
     story = Story().to_exercise()
     assert story.said[-2:] == ["comfortable_reach", "cup_how"] and not story.body.targets
     first, second = story.repeat(2, share=0.5).events(RepetitionMade)
-    [placed] = story.events(TargetPlaced)
+    placed = story.events(TargetPlaced)[0]
     assert placed.reach == pytest.approx(0.5, abs=0.1)
     assert (first.target_reach, second.target_reach, second.repetition.reached) == (None, placed.reach, True)
     assert story.said.index("1") + 1 == story.said.index("target_set")
@@ -82,9 +83,8 @@ def test_only_the_therapist_raises_the_target_past_the_full_movement():
 
 
 def test_the_calibration_can_be_redone_without_losing_the_count():
-    story = Story().to_exercise().repeat(share=0.4).press(STOP, STOP, STOP, STOP, STOP)
-    assert story.title == "new_target"
-    story.press(GO).settle().repeat(share=0.8)
+    story = Story().to_exercise().repeat(share=0.4)
+    story.pause_for("new_target").settle().repeat(share=0.8)
     assert [placed.reach for placed in story.events(TargetPlaced)] == pytest.approx([0.4, 0.8], abs=0.1)
     assert story.counted == [1, 2]
 
@@ -106,7 +106,7 @@ def test_a_stored_trace_has_keypoints_and_no_pixels():
 
 def test_earlier_success_fades_the_corrections():
     story = Story(history=History(clean_shares={"cup": [1.0] * 3})).to_exercise()
-    assert story.repeat(4, faults=[Pattern.OTHER]).said.count(Pattern.OTHER) == 2
+    assert len(story.repeat(4, faults=[Pattern.OTHER]).events(CorrectionSpoken)) == 2
     assert story.events(SessionBegun)[0].correct_every == 2
 
 
@@ -135,13 +135,13 @@ def test_a_recording_that_ends_on_the_way_back_keeps_its_last_repetition():
     story = Story(non_interactive=True).wait(2).act([(1, 1), (0.5, 1), (0.8, 0.4)])
     assert numbers(story) == []
     story.visit.wind_up()
-    assert [type(event) for event in story.wait(1).events()[-4:-2]] == [RepetitionMade, TargetPlaced]
+    assert [type(event) for event in story.wait(1).events()[-5:-3]] == [RepetitionMade, TargetPlaced]
 
 
 def test_after_a_crash_the_visit_carries_on_from_the_last_saved_repetition_with_no_press():
     story = Story(TWO_SETS, History(resume=Resume(0, Side.LEFT, repetitions=4, target_reach=0.7))).settle()
     assert (story.said[0], story.body.score.count, story.body.score.set_number) == ("welcome_back", 1, 2)
-    story.repeat(2).wait_for("free_of_pain")
+    story.repeat(2).wait_for("comfortable")
     assert numbers(story) == [(2, 2), (2, 3)]
     assert story.events(VisitBegun)[0].resumed and story.events(SessionBegun)[0].resumed
-    assert story.events(TargetPlaced) == []
+    assert story.events(RepetitionMade)[0].target_reach == 0.7

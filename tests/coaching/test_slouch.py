@@ -10,7 +10,7 @@ from edge_coach.body import HIPS, Joint
 from edge_coach.coaching.events import RepetitionMade
 from edge_coach.coaching.sets.states import State
 from edge_coach.terms import RestChange
-from tests.coaching.story import GO, SEATED, STOP, Story, plan_of, shifted
+from tests.coaching.story import SEATED, Story, plan_of, shifted
 
 TWO_SETS = plan_of({"name": "cup", "sets": 2, "repetitions": 1, "rest_s": 5})
 
@@ -63,5 +63,5 @@ def test_a_patient_who_sits_as_well_as_before_is_left_in_peace(pose):
 
 
 def test_measuring_again_accepts_a_new_seat():
-    story = Story().to_exercise().press(*[STOP] * 5, GO)
+    story = Story().to_exercise().pause_for("new_target")
     assert "sit_up_again" not in until_exercising(story, SUNK).said

@@ -26,10 +26,11 @@ def test_the_table_has_the_papers_states_and_transitions():
     assert len(State) == 8
 
 
-def test_1_a_patient_who_stays_out_of_place_is_advised_a_few_times(story):
-    story.to_mirror().wait(90, OFF_TO_THE_RIGHT)
+def test_1_a_patient_who_stays_out_of_place_is_advised_a_few_times_and_then_less_often(story):
+    story.to_mirror().wait(30, OFF_TO_THE_RIGHT)
     assert story.state is State.OUT and story.body.misplaced
     assert story.said.count("move_left") == 3
+    assert story.wait(60, OFF_TO_THE_RIGHT).said.count("move_left") == 6
 
 
 def test_a_patient_who_is_in_place_from_the_start_is_shown_no_warning(story):
@@ -59,8 +60,8 @@ def test_4_the_target_appears_once_the_rest_posture_is_measured(story):
 
 
 def test_5_a_patient_who_stops_is_invited_to_go_again_but_not_nagged(story):
-    story.to_exercise().forget().wait(100)
-    assert story.said == ["when_you_are_ready"] * 2 + ["how_to_stop"]
+    story.to_exercise().forget().wait(15)
+    assert story.said == ["when_you_are_ready"]
     assert list(follow(State.NORMAL, {Trigger.STOPPED})) == [(State.EXERCISE, Action.PROPOSE_REPETITION)]
 
 

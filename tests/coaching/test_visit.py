@@ -12,13 +12,11 @@ from edge_coach.coaching.events import (
     Reason,
     SessionBegun,
     SessionEnded,
-    StopExplained,
-    Topic,
     VisitBegun,
     VisitEnded,
 )
-from edge_coach.coaching.history import History
-from edge_coach.coaching.scenes import Agenda, Demonstration, Telephone, Week
+from edge_coach.coaching.history import Done, History, Slot
+from edge_coach.coaching.scenes import Agenda, Demonstration, Week
 from edge_coach.coaching.signals import Light, Notice
 from edge_coach.screens.painter import Painter
 from edge_coach.terms import Pattern, Side
@@ -26,7 +24,6 @@ from tests.coaching.story import GO, STOP, Story, plan_of
 
 SHORT = {"sets": 1, "repetitions": 2, "rest_s": 5}
 TWO_EXERCISES = plan_of({"name": "cup", **SHORT}, {"name": "switch", **SHORT})
-WITH_PHONES = plan_of(phones={"emergency": "112", "therapist": "020 7946 0123"})
 
 
 def exercises_begun(story):
@@ -35,8 +32,8 @@ def exercises_begun(story):
 
 def test_once_begun_the_exercises_run_on_to_the_end_without_a_press():
     story = Story(TWO_EXERCISES, History(weekday=2, active_weekdays=frozenset({0})))
-    story.press(*[GO] * 6).settle().repeat(2).wait_for("rest_now").settle().repeat(2).wait_for("free_of_pain")
-    story.press(GO, STOP)
+    story.press(*[GO] * 5).settle().repeat(2).wait_for("rest_now").settle().repeat(2).wait_for("comfortable")
+    story.press(GO, GO)
     assert (story.title, story.body.repetitions, story.body.week) == ("all_done", 4, Week(2, {0, 2}))
     story.wait_for("asleep")
     kinds = [type(step.scene.body).__name__ for step in story.steps if step.camera_wanted]
@@ -55,7 +52,7 @@ def test_once_begun_the_exercises_run_on_to_the_end_without_a_press():
 def test_with_no_side_in_the_plan_the_coach_asks():
     story = Story(plan_of(side=None)).press(GO, STOP)
     assert story.title == "use_left_arm"
-    assert story.press(GO, GO).events(VisitBegun)[0].side is Side.LEFT
+    assert story.press(GO).events(VisitBegun)[0].side is Side.LEFT
 
 
 def test_a_question_waits_for_an_hour_and_is_asked_again_only_twice():
@@ -63,55 +60,12 @@ def test_a_question_waits_for_an_hour_and_is_asked_again_only_twice():
     assert (story.title, story.said.count("feel_as_usual")) == ("feel_as_usual", 3)
 
 
-@pytest.mark.parametrize("signs_denied", [0, 1, 2])
-def test_a_warning_sign_shows_and_reads_out_the_emergency_number(signs_denied):
-    story = (
-        Story(WITH_PHONES, rate_hz=2).to_check_in().press(STOP, *[STOP] * signs_denied, GO).forget().wait(15)
-    )
-    assert (story.title, story.body, story.counted) == ("call_emergency", Telephone("112"), [1, 1, 2])
-    assert story.wait(3600).title == "call_emergency"
-
-
-def test_with_no_emergency_number_in_the_plan_there_is_still_one_to_dial():
-    story = Story(rate_hz=2).to_check_in().press(STOP, GO).wait(15)
-    assert (story.last.scene.detail, story.body, story.counted) == (
-        "dial_on_mobile",
-        Telephone("112"),
-        [1, 1, 2],
-    )
-
-
-def test_pressing_on_and_on_cannot_dismiss_the_emergency_advice_but_going_back_can():
-    story = Story(WITH_PHONES).to_check_in().press(STOP, GO)
-    for _ in range(20):
-        assert story.press(GO).wait(1).title == "call_emergency"
-    assert story.press(STOP).last.over
-
-
-@pytest.mark.parametrize("presses", [[STOP], [STOP, GO], [GO], [GO] * 2, [GO] * 5, [GO] * 6 + [STOP]])
+@pytest.mark.parametrize("presses", [[STOP], [GO], [GO] * 2, [GO] * 3, [GO] * 5 + [STOP]])
 def test_a_visit_forgotten_at_a_question_is_not_carried_on_the_next_day(presses):
     story = Story(rate_hz=0.01).press(*presses).wait(8 * 3600)
     assert (story.title, story.last.camera_wanted) == ("asleep", False)
     assert story.events(VisitEnded) == [VisitEnded(Reason.LEFT)] * len(story.events(VisitBegun))
     assert story.press(GO).last.over
-
-
-def test_no_notice_says_to_carry_on_beside_the_emergency_advice():
-    story = Story(rate_hz=2).to_check_in().press(STOP, GO)
-    story.notices = {Notice.CLOCK_UNSET}
-    assert Notice.CLOCK_UNSET not in story.wait(30).said
-    assert not any(step.scene.notice for step in story.steps)
-
-
-def test_a_patient_who_has_done_the_days_plan_is_told_so_and_may_go_again():
-    assert Story(TWO_EXERCISES, History(finished_today=frozenset({0}))).title == "welcome"
-    story = Story(TWO_EXERCISES, History(finished_today=frozenset({0, 1})))
-    assert story.title == "done_today"
-    assert exercises_begun(story.to_mirror()) == ["cup"]
-
-
-def test_the_emergency_advice_stays_all_night():
-    assert Story(rate_hz=0.01).to_check_in().press(STOP, GO).wait(8 * 3600).title == "call_emergency"
 
 
 def test_a_camera_missing_from_the_start_is_spoken_of_again_at_the_mirror():
@@ -126,63 +80,25 @@ def test_a_coach_that_no_button_can_wake_does_not_ask_for_a_press():
     assert (story.wait(900).title, story.last.light) == (Notice.BUTTONS_DEAD, Light.ASLEEP)
 
 
-def test_a_warning_sign_is_stored_before_anything_else_is_pressed():
-    assert Story().to_check_in().press(STOP, GO).events()[1:] == [
-        Answered(Topic.FEELING, Answer.WARNING_SIGNS),
-        VisitEnded(Reason.WARNING_SIGNS),
-    ]
-
-
-def test_strong_pain_ends_the_visit_with_the_therapists_number():
-    story = Story(WITH_PHONES).to_check_in().press(GO, STOP, GO)
-    assert (story.title, story.body) == ("call_therapist", Telephone("020 7946 0123"))
-    assert story.events()[-1] == VisitEnded(Reason.PAIN)
-    assert story.wait(6).press(GO).title == "asleep"
-
-
-def test_strong_pain_afterwards_brings_the_therapists_number_and_no_cheering():
-    story = Story(plan_of({"name": "cup", **SHORT})).to_exercise().repeat(2).wait_for("free_of_pain")
-    assert story.press(STOP, GO).title == "call_therapist"
-    assert story.events()[-2:] == [Answered(Topic.PAIN_AFTER, Answer.STRONG_PAIN), VisitEnded(None)]
-
-
-def test_someone_in_pain_is_never_urged():
-    story = Story().to_check_in().press(GO, STOP, STOP, GO).to_exercise().repeat().forget()
-    story.act([(1, 0.4), (8, 0.4), (1, 0)]).wait(20)
-    assert {"and_back", "stop_if_it_hurts"} <= set(story.said)
-    assert not {"a_little_further", "when_you_are_ready"} & set(story.said)
-
-
-def test_tiredness_offers_a_shorter_visit():
-    story = Story(plan_of({"name": "cup", "sets": 3, "repetitions": 10}, {"name": "switch", "sets": 1}))
-    story.to_check_in().press(GO, GO, STOP, GO)
-    assert [(task.sets, task.repetitions) for task in story.body.tasks] == [(1, 10), (1, 5)]
-
-
-@pytest.mark.parametrize("presses", range(6))
+@pytest.mark.parametrize("presses", range(5))
 def test_the_stop_button_alone_never_starts_an_exercise(presses):
     story = Story(TWO_EXERCISES).press(*[GO] * presses, *[STOP] * 20)
     assert exercises_begun(story) == []
 
 
-def test_the_menu_chooses_where_to_begin():
-    story = Story(TWO_EXERCISES).press(*[GO] * 5, STOP, GO).press(STOP, STOP, STOP, GO, STOP, STOP)
-    assert exercises_begun(story) == ["switch", "cup"]
-
-
 def test_an_exercise_done_earlier_today_is_not_asked_for_again():
-    story = Story(TWO_EXERCISES, History(finished_today=frozenset({0}))).to_exercise()
-    assert exercises_begun(story.repeat(2).wait_for("free_of_pain")) == ["switch"]
+    story = Story(TWO_EXERCISES, History(done_today={Slot(0, 0): Done(2, finished=True)})).to_exercise()
+    assert exercises_begun(story.repeat(2).wait_for("comfortable")) == ["switch"]
 
 
 def test_stop_silences_the_coach_and_pauses_at_once():
     story = Story().to_mirror().wait(0.5).press(STOP)
-    assert (story.last.hush, story.title, story.last.light) == (True, "carry_on", Light.WAITING)
+    assert (story.last.hush, story.title, story.last.light) == (True, "paused_comfortable", Light.WAITING)
 
 
 def test_a_stop_pressed_as_the_last_set_ends_is_not_taken_for_an_answer():
     story = Story(plan_of({"name": "cup", **SHORT})).to_exercise().repeat(2)
-    assert story.press(STOP).title == "free_of_pain"
+    assert story.press(STOP).title == "comfortable"
 
 
 def test_go_repeats_the_instruction():
@@ -190,38 +106,16 @@ def test_go_repeats_the_instruction():
 
 
 def test_the_demonstration_can_be_watched_again():
-    story = Story().to_exercise().repeat().press(STOP, STOP, STOP, STOP, GO)
+    story = Story().to_exercise().repeat().pause_for("watch_again")
     assert isinstance(story.body, Demonstration)
     assert story.settle().body.score.count == 1
 
 
-@pytest.mark.parametrize(
-    ("answers", "reason", "title"),
-    [
-        ([GO, GO], Reason.PAIN, "call_therapist"),
-        ([GO, STOP], Reason.PAIN, "good_effort"),
-        ([STOP, GO], Reason.TIRED, "good_effort"),
-    ],
-)
-def test_an_early_stop_is_stored_at_once_and_then_explained(answers, reason, title):
-    story = Story().to_exercise().repeat().press(STOP, STOP, GO)
-    assert story.events()[-1] == SessionEnded(Reason.STOPPED)
-    assert story.press(*answers).title == title
-    assert story.events(StopExplained | VisitEnded) == [StopExplained(reason), VisitEnded(reason)]
-
-
 def test_a_skip_goes_on_to_the_next_exercise_and_is_not_cheered_as_all_done():
-    story = Story(TWO_EXERCISES).to_exercise().repeat().press(STOP, STOP, STOP, GO, STOP, STOP)
+    story = Story(TWO_EXERCISES).to_exercise().repeat().pause_for("skip_exercise")
     assert story.settle().body.score.count == 0
-    assert story.repeat(2).wait_for("free_of_pain").press(GO, STOP).title == "good_effort"
+    assert story.repeat(2).wait_for("comfortable").press(GO, GO).title == "good_effort"
     assert story.events(SessionEnded) == [SessionEnded(Reason.SKIPPED), SessionEnded(None)]
-
-
-def test_just_trying_counts_and_stores_nothing():
-    story = Story(plan_of({"name": "cup", **SHORT})).press(STOP, GO).to_exercise()
-    assert story.last.scene.trying
-    story.repeat(2, faults=[Pattern.OTHER]).wait_for("asleep")
-    assert (story.counted, story.events()) == ([1, 2], [])
 
 
 @pytest.mark.parametrize("button", [GO, STOP])

@@ -66,7 +66,7 @@ def begin(monkeypatch):
         activities = {"face": partial(CheckUp, partial(check_face, open_finder))}
         monkeypatch.setattr(stories, "Visit", partial(visit.Visit, activities=activities))
         story = Story(plan_of(face={"enabled": True, "short": True}), rate_hz=3)
-        return story.to_check_in().press(GO, GO, GO).press(GO, GO)
+        return story.to_check_in().press(GO, GO, GO, GO).press(GO, GO)
 
     return begin
 
@@ -76,8 +76,8 @@ def resting():
 
 
 def ended(story):
-    (event,) = story.wait_until(lambda: story.said[-2:] == WARNING).press(GO).events(CheckUpEnded)
-    assert not story.last.camera_wanted
+    assert not story.wait_until(lambda: story.said[-2:] == WARNING).last.camera_wanted
+    (event,) = story.press(GO).events(CheckUpEnded)
     return event
 
 
@@ -92,7 +92,7 @@ def test_a_whole_check_up_reaches_the_records_as_curves(tmp_path, monkeypatch):
     home.presses.clear()
     home.until(lambda step: home.patient.hear(step.speak) or step.speak == WARNING[-1])
     assert not home.loop.visit.interruptible
-    home.until(lambda step: step.scene.title == "start_with_this", pressing=True)
+    home.until(lambda step: step.scene.title == "cup_name", pressing=True)
     (row,) = home.rows(FaceRow)
     home.switch_off()
 

@@ -62,7 +62,11 @@ def test_the_week_and_the_fading_come_from_earlier_days(story):
         story.end()
         history = story.recall()
         story.wait(DAY_S)
-    assert (history.weekday, history.active_weekdays, history.finished_today) == (2, {0, 1, 2}, {0})
+    assert (history.weekday, history.active_weekdays, history.done_today) == (
+        2,
+        {0, 1, 2},
+        {(0, 0): (3, True)},
+    )
     assert history.clean_shares == {"cup": [1, 0.5, 1, 1]}
 
 
@@ -74,9 +78,9 @@ def test_an_untrusted_date_marks_no_day_but_still_counts_towards_fading(story):
     assert story.recall().weekday is None
     story.wait(0, clock_trusted=True, boot_id="second")
     history = story.recall()
-    assert (history.active_weekdays, history.finished_today, history.clean_shares) == (
+    assert (history.active_weekdays, history.done_today, history.clean_shares) == (
         set(),
-        set(),
+        {},
         {"cup": [1]},
     )
 
@@ -88,7 +92,7 @@ def test_a_visit_before_the_clock_was_set_counts_for_its_repaired_day(story):
     story.end()
     story.wait(60, time=WEDNESDAY, clock_trusted=True)
     history = story.recall()
-    assert (history.active_weekdays, history.finished_today) == ({2}, {0})
+    assert (history.active_weekdays, history.done_today) == ({2}, {(0, 0): (1, True)})
 
 
 def test_another_movement_or_help_does_not_fade_the_corrections(story):

@@ -9,15 +9,18 @@ from simulated.stick_figure import pose_at
 from edge_coach.assessment.rest import rest_of
 from edge_coach.body import Frame, Group
 from edge_coach.coaching.activities.activity import Choice
+from edge_coach.coaching.events import Site
 from edge_coach.coaching.scenes import (
     Achievement,
     Agenda,
+    BodyMap,
     Countdown,
     Demonstration,
     Greeting,
     Mirror,
     Note,
     Options,
+    Progress,
     Scene,
     Score,
     Target,
@@ -28,6 +31,7 @@ from edge_coach.coaching.scenes import (
 )
 from edge_coach.coaching.sets.states import State
 from edge_coach.coaching.signals import Button, Notice
+from edge_coach.coaching.stages.check_in import AMOUNT, COMFORT, SIGNS
 from edge_coach.exercises import exercise_names
 from edge_coach.plan.model import VisualSide
 from edge_coach.screens import theme
@@ -53,10 +57,21 @@ MIRROR = Mirror(
     None,
 )
 TASKS = tuple(Task(name, 10, 30, True) for name in exercise_names())[:6]
+PROGRESS = Progress(
+    400, 123_456, 1800, 1.0, "Hold my own *cup* of tea", "Little and often. See you on Friday."
+)
 LAYOUTS = [
     Scene("welcome", Greeting(WEEK), "press_to_start", "start", "not_now"),
-    Scene("free_of_pain", go="no_pain", stop="some_pain"),
-    *(Scene("start_with_this", Agenda(TASKS[:count], 0), stop="another") for count in (1, 3, 4, 6)),
+    Scene("welcome", Greeting(WEEK, PROGRESS), "press_to_start", "start", "not_now"),
+    Scene("welcome", Greeting(WEEK, replace(PROGRESS, goal="W" * 80, message="WWW " * 40)), "press_to_start"),
+    Scene("welcome", Greeting(WEEK, replace(PROGRESS, goal=None, message=None)), "press_to_start"),
+    Scene("welcome", Greeting(None, Progress(0, 0, 0))),
+    replace(COMFORT, detail="red_if_it_hurts"),
+    *SIGNS,
+    AMOUNT,
+    Scene("have_strong_pain", BodyMap(Side.LEFT, Site.HAND), "is_that_right"),
+    Scene("all_done", Achievement(1800, WEEK, PROGRESS), "further_than_before", "finish", "back"),
+    *(Scene("todays_plan", Agenda(TASKS[:count]), stop="back") for count in (1, 3, 4, 6)),
     Scene(Choice.CARRY_ON, Options(tuple(Choice))),
     Scene(
         "call_emergency",
@@ -191,7 +206,7 @@ def test_a_camera_of_any_shape_is_shown_undistorted(shape):
 
 def test_a_click_presses_the_button_that_is_drawn_there():
     painter = Painter(WORDS, VisualSide.RIGHT)
-    image = painter.draw(Scene("tired_now"))
+    image = painter.draw(Scene("carry_on"))
     for button, tone in ((Button.GO, theme.GO), (Button.STOP, theme.STOP)):
         y, x = np.argwhere((image == tone.fill).all(axis=2)).mean(axis=0).astype(int)
         assert painter.button_at(x, y) is button

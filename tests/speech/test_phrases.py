@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 
 from edge_coach.coaching.activities.activity import Choice
+from edge_coach.coaching.events import Site
+from edge_coach.coaching.sets.corrections import CORRECTIONS
 from edge_coach.coaching.sets.cues import PRAISE
 from edge_coach.coaching.signals import Notice
 from edge_coach.exercises import exercise_names
@@ -17,14 +19,16 @@ from edge_coach.speech.sounds import SAMPLE_RATE_HZ, load_sound
 from edge_coach.terms import Pattern, Side
 
 ENGLISH = load_phrasebook("en")
-NOT_PHRASES = {"name", "how"}
-SIDED = ("use_{}_arm", "with_{}_arm", "sit_side_{}", "sit_oblique_{}")
+TOPICS = {"name", "how"}
+SIDED = ("use_{}_arm", "{}_arm", "with_{}_arm", "sit_side_{}", "sit_oblique_{}")
 
 
 def keys_in_the_code():
     """Outside the enumerations of events and states, each single word in quotes names a phrase or a label."""
     folder = Path(str(files("edge_coach.coaching")))
-    sources = [path for path in folder.rglob("*.py") if path.stem not in ("events", "signals", "states")]
+    sources = [
+        path for path in folder.rglob("*.py") if path.stem not in ("events", "history", "signals", "states")
+    ]
     for source in sources:
         nodes = list(ast.walk(ast.parse(source.read_text())))
         pieces = {id(piece) for node in nodes if isinstance(node, ast.JoinedStr) for piece in node.values}
@@ -34,8 +38,15 @@ def keys_in_the_code():
 
 def test_every_phrase_that_the_coach_uses_is_written_and_no_other():
     sided = [key.format(side) for side in Side for key in SIDED]
-    topical = [f"{name}_{topic}" for name in [*exercise_names(), "exercise"] for topic in NOT_PHRASES]
-    used = {*keys_in_the_code(), *sided, *Notice, *Pattern, *Choice, *PRAISE} - NOT_PHRASES
+    topical = [f"{name}_{topic}" for name in [*exercise_names(), "exercise"] for topic in TOPICS]
+    sites = [f"{site}_hurt" for site in Site] + [
+        f"pain_in_{site}" for site in Site if site is not Site.ELSEWHERE
+    ]
+    used = (
+        {*keys_in_the_code(), *sided, *Notice, *Pattern, *Choice, *PRAISE, *CORRECTIONS, *sites}
+        - TOPICS
+        - set(CHECK_UPS)
+    )
     check_ups = {key for key in ENGLISH.phrases if key.partition("_")[0] in CHECK_UPS}  # tested with each
     assert used - set(ENGLISH.labels) == set(ENGLISH.phrases) - set(topical) - check_ups
 
@@ -74,6 +85,12 @@ def test_each_sound_is_audible_and_as_long_as_the_coach_believes(language, pace)
         sound = load_sound(phrase, language, pace)
         assert sound.dtype == np.int16 and sound.std() > 1500, phrase
         assert len(sound) / SAMPLE_RATE_HZ == pytest.approx(duration_s, abs=0.02), phrase
+
+
+def test_slow_speech_is_about_110_words_a_minute():
+    words = sum(len(text.split()) for text in ENGLISH.phrases.values())
+    durations_s = load_phrasebook("en", Pace.SLOW).durations_s
+    assert 100 < 60 * words / sum(durations_s[phrase] for phrase in ENGLISH.phrases) < 120
 
 
 def test_the_slow_pace_is_slower_and_the_volume_is_heeded():

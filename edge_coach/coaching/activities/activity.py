@@ -1,14 +1,15 @@
 """The protocol that every activity follows, and the one function that runs any of them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Protocol
 
 from edge_coach.coaching.dialogue import Dialogue, Stage
-from edge_coach.coaching.events import Reason
+from edge_coach.coaching.events import Answer, Answered, Reason, Topic
 from edge_coach.coaching.history import Resume
 from edge_coach.coaching.scenes import Options, Scene
+from edge_coach.coaching.stages.check_in import COMFORT
 from edge_coach.terms import Side
 
 
@@ -16,14 +17,10 @@ class Choice(StrEnum):
     """What a pause can offer. Each is a phrase."""
 
     CARRY_ON = "carry_on"
-    STOP = "stop_for_today"
     SKIP = "skip_exercise"
     WATCH_AGAIN = "watch_again"
     NEW_TARGET = "new_target"
     OTHER_PERSON = "other_person"
-
-
-ENDING_CHOICES = {Choice.STOP: Reason.STOPPED, Choice.SKIP: Reason.SKIPPED}
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ class Assignment:
     name: str  # of the exercise or check-up
     side: Side
     exercise_index: int = 0
-    rest_first: bool = False
+    extra_round: int = 0
     resume: Resume | None = None
 
 
@@ -42,7 +39,7 @@ class Activity(Protocol):
 
     @property
     def pause_choices(self) -> Sequence[Choice]:
-        """What a press of stop offers. With none, that press ends the activity."""
+        """What a pause offers to change: three at most. With none, a press of stop ends the activity."""
 
     def begin(self) -> None:
         """Stores that it has begun."""
@@ -59,23 +56,33 @@ Activities = Mapping[str, Callable[[Dialogue, Assignment], Activity]]
 
 
 def run_activity(dialogue: Dialogue, activity: Activity) -> Stage[Reason | None]:
-    """Runs an activity with its pauses, and gives the reason if it ended early."""
+    """Runs an activity with its pauses, and gives the reason if it ended early.
+
+    Pain is given as the reason but stored as a stop, since the patient may yet take it back.
+    """
     activity.begin()
     dialogue.begin_activity(on_end=activity.end)
     reason = yield from activity.perform(None)
     while reason is Reason.STOPPED and activity.pause_choices:
-        choice = yield from _pause(dialogue, activity.pause_choices)
-        if choice in ENDING_CHOICES:
-            reason = ENDING_CHOICES[choice]
+        outcome = yield from _pause(dialogue, activity.pause_choices)
+        if isinstance(outcome, Reason):
+            reason = outcome
             break
-        reason = yield from activity.perform(choice)
-    dialogue.end_activity(reason)
+        reason = yield from activity.perform(outcome)
+    dialogue.end_activity(Reason.STOPPED if reason is Reason.PAIN else reason)
     return reason
 
 
-def _pause(dialogue: Dialogue, choices: Sequence[Choice]) -> Stage[Choice]:
-    """Offers the choices one at a time, until one is taken."""
-    while True:
+def _pause(dialogue: Dialogue, choices: Sequence[Choice]) -> Stage[Choice | Reason]:
+    """Asks about pain, and then how to go on. From any question, three presses of stop end the activity."""
+    dialogue.voice.hush()
+    if not (yield from dialogue.ask(replace(COMFORT, title="paused_comfortable"))):
+        return Reason.PAIN
+    dialogue.record(Answered(Topic.PAIN_DURING, Answer.FINE))
+    if (yield from dialogue.ask(Scene(Choice.CARRY_ON))):
+        return Choice.CARRY_ON
+    if (yield from dialogue.ask(Scene("change_something", stop="stop"))):
         for choice in choices:
             if (yield from dialogue.ask(Scene(choice, Options(tuple(choices))))):
-                return choice
+                return Reason.SKIPPED if choice is Choice.SKIP else choice
+    return Reason.STOPPED

@@ -8,7 +8,6 @@ from edge_coach.assessment.rest import Rest
 from edge_coach.assessment.results import Assessment, Repetition
 from edge_coach.assessment.setup import Setup
 from edge_coach.body import Pose
-from edge_coach.plan.model import MIN_TARGET_PERCENT
 
 MAX_STILLNESS_WAIT_S = 10.0  # a tremor must not bar the exercise
 COMPENSATED_REACH = 0.9  # part of such a reach was the trunk's
@@ -16,23 +15,20 @@ TRACE_S = 60.0
 
 
 def comfortable_target(attempt: Repetition) -> float | None:
-    """Places the target from a first try. Only the therapist raises it past the full movement.
+    """Places the target from a first try.
 
     Another movement, or a lift by the other hand, says nothing of what the arm can do, and places none.
     """
     if attempt.reach is None or attempt.helped:
         return None
-    reach = attempt.reach * (COMPENSATED_REACH if attempt.compensations else 1.0)
-    return min(max(reach, MIN_TARGET_PERCENT / 100), 1.0)
+    return attempt.reach * (COMPENSATED_REACH if attempt.compensations else 1.0)
 
 
 class Calibration:
     """An assessor with its own rest posture, and the recent frames from which a trace is cut."""
 
-    def __init__(self, setup: Setup, target_reach: float | None, time_s: float) -> None:
+    def __init__(self, setup: Setup, time_s: float) -> None:
         self.assessor = Assessor(setup)
-        if target_reach is not None:
-            self.assessor.aim_at(target_reach)
         self._begun_s = time_s
         self._recent: deque[Assessment] = deque()
         self.rest: Rest | None = None

@@ -3,36 +3,44 @@
 from itertools import cycle
 
 from edge_coach.assessment.results import Movement, Repetition
-from edge_coach.assessment.setup import Setup
-from edge_coach.coaching.dialogue import Dialogue
-from edge_coach.coaching.sets.triggers import MAX_REMINDERS
+from edge_coach.coaching.activities.session import Session
 from edge_coach.terms import View
 
 PRAISE = ("praise_good", "praise_well_done", "praise_that_is_it", "praise_lovely")
 PRAISE_EVERY = 3
+# The reminders to an arm that does not move, by their number.
+EASE_AT = 2
+HELP_AT = 3
+WAY_OUT_AT = 4
+GIVE_UP_AT = 5
 
 
 class Cues:
-    def __init__(self, dialogue: Dialogue, setup: Setup, *, instructed: bool) -> None:
+    def __init__(self, session: Session, *, instructed: bool) -> None:
+        dialogue, setup = session.dialogue, session.settings.setup
+        self._brief = session.familiar or session.made >= session.settings.repetitions
+        self._teaching = dialogue.history.first_visit and setup.view is View.FRONT
         self._dialogue = dialogue
         self._voice = dialogue.voice
         self.instruction = dialogue.phrasebook.about(setup.exercise.name, "how")
+        self.stillness = "rest_your_hand" if self._brief else "keep_still"
         self._screen_hidden = setup.view is not View.FRONT
         self._praise = cycle(PRAISE)
         self._reaches = 0
         self._short_tries = 0
-        self._idle_reminders = 0
+        self.idle_reminders = 0
         self._different_tries = 0
         self._mentioned_help = False
+        self._urged = False
         self._side = setup.side
         self._instructed = instructed
-        self._after_count: list[str] = []
+        self._after_count = session.after_count
         self.counted = dialogue.tally.count
 
     def direct(self) -> None:
         self._voice.drop_waiting()
         if not self._dialogue.non_interactive:
-            self._voice.say("keep_still")
+            self._voice.say(self.stillness)
             self._instructed = False
 
     def ask_to_reach(self, has_target: bool) -> None:
@@ -43,12 +51,14 @@ class Cues:
         if not has_target:
             self._voice.say("comfortable_reach")
         self._voice.say(self.instruction)
-        if has_target and not self._screen_hidden:
+        if has_target and not (self._screen_hidden or self._brief):
             self._voice.say("reach_the_ring")
 
-    def target_placed(self, *, in_use: bool) -> None:
+    def target_placed(self) -> None:
         self._voice.drop_waiting()
-        self._after_count = ["target_set"] if in_use else []
+        self._after_count.append("target_set")
+        if self._teaching and not self._dialogue.ring_taught:
+            self._after_count.append("into_the_ring")
 
     def count(self) -> None:
         """Speaks a new count. The screen shows `counted`, so the two change in the same step."""
@@ -56,14 +66,14 @@ class Cues:
             return
         self.counted = self._dialogue.tally.count
         self._voice.interject(str(self.counted))
-        self._voice.say(*self._after_count)
-        self._after_count = []
 
     def propose_repetition(self, movement: Movement, has_target: bool) -> None:
-        self._idle_reminders = 0 if movement.finished else self._idle_reminders + 1
         if movement.finished is None:
-            self._voice.remark(self._idle_words(movement))
-        elif has_target and not (movement.finished.reached or movement.finished.different_movement):
+            self._remind(movement)
+            return
+        self.idle_reminders = 0
+        self._urged = False
+        if has_target and not (movement.finished.reached or movement.finished.different_movement):
             if self._short_tries % PRAISE_EVERY == 0:
                 self._voice.remark("good_try")
             self._short_tries += 1
@@ -78,25 +88,43 @@ class Cues:
         """Answers another movement, now and then, and a lift by the other hand, once in a set."""
         if repetition.different_movement:
             if self._different_tries % PRAISE_EVERY == 0:
-                self._after_count = ["different_movement", self.instruction]
+                self._after_count += ["different_movement", self.instruction]
             self._different_tries += 1
         elif repetition.helped and not (self._mentioned_help or self._dialogue.gentle):
             self._mentioned_help = True
-            self._after_count = ["own_strength"]
+            self._after_count.append("own_strength")
 
     def encourage(self, has_target: bool) -> None:
-        urging = has_target and not self._dialogue.gentle
+        """Urges a slow hand on, once, and otherwise asks for it back."""
+        urging = has_target and not (self._dialogue.gentle or self._urged)
+        self._urged = True
         self._voice.remark("a_little_further" if urging else "and_back")
+
+    def ask_back(self) -> None:
+        self._voice.say("and_back")
 
     def praise(self) -> None:
         """Praises now and then, or each time if the patient cannot see the target change."""
-        if self._screen_hidden or self._reaches % PRAISE_EVERY == 0:
+        if self._teaching and not self._dialogue.ring_taught:
+            self._dialogue.ring_taught = True
+            self._voice.drop_waiting()
+            self._voice.say("ring_star")
+        elif self._screen_hidden or self._reaches % PRAISE_EVERY == 0:
             self._voice.remark(next(self._praise))
         self._reaches += 1
 
-    def _idle_words(self, movement: Movement) -> str:
-        if self._idle_reminders >= MAX_REMINDERS:  # the arm may not be able to, so show the way out
-            return "how_to_stop"
+    def _remind(self, movement: Movement) -> None:
+        """Speaks to an arm that does not move. It may not be able to, so each reminder asks for less."""
         if movement.progress is None:
-            return "show_hand"
-        return "stop_if_it_hurts" if self._dialogue.gentle else "when_you_are_ready"
+            self._voice.remark("show_hand")
+            return
+        self.idle_reminders += not self._dialogue.non_interactive
+        if self.idle_reminders == EASE_AT:
+            self._voice.say("easier", "small_counts")
+        elif self.idle_reminders == HELP_AT and not self._dialogue.gentle:
+            self._mentioned_help = True
+            self._voice.say("other_hand_may_help")
+        elif self.idle_reminders == WAY_OUT_AT:
+            self._voice.say("how_to_stop")
+        elif self.idle_reminders < GIVE_UP_AT:
+            self._voice.remark("stop_if_it_hurts" if self._dialogue.gentle else "when_you_are_ready")

@@ -7,50 +7,56 @@ from edge_coach.body import Frame, Group, Pose
 from edge_coach.coaching.activities.activity import Assignment, Choice
 from edge_coach.coaching.activities.session import Session, SetCounter
 from edge_coach.coaching.dialogue import Dialogue, Stage
-from edge_coach.coaching.events import Reason, TargetPlaced
+from edge_coach.coaching.events import Reason
 from edge_coach.coaching.scenes import Mirror, Scene, Target
 from edge_coach.coaching.sets.calibration import Calibration, comfortable_target
-from edge_coach.coaching.sets.corrections import Corrector
-from edge_coach.coaching.sets.cues import Cues
+from edge_coach.coaching.sets.cues import EASE_AT, GIVE_UP_AT, Cues
 from edge_coach.coaching.sets.other_arm import OtherArmWatch
 from edge_coach.coaching.sets.positioning import seating
 from edge_coach.coaching.sets.states import Action, State, Trigger, follow
 from edge_coach.coaching.sets.triggers import FAULTS, HandWatch, PlaceWatch
 from edge_coach.coaching.sets.who_exercises import ask_who_exercises
 from edge_coach.coaching.signals import BLIND, Notice
-from edge_coach.terms import Pattern, RestChange
+from edge_coach.terms import Pattern, RestChange, View
 
 MAX_SAVE_S = 3.0  # a failing disk must not hold up the visit
+EASED_SHARE = 0.5  # of the target
+SMALL_TARGET = 0.25  # an arm whose target is nearer has its smallest efforts counted
 
 
 class ReachSession(Session):
-    """An exercise done in sets. It carries the target and the corrector across sets and pauses."""
+    """An exercise done in sets. It carries what it has learnt of the patient across sets and pauses."""
 
-    pause_choices: tuple[Choice, ...] = (*Session.pause_choices, Choice.NEW_TARGET)
+    pause_choices: tuple[Choice, ...] = (Choice.WATCH_AGAIN, Choice.NEW_TARGET, Choice.SKIP)
 
     def __init__(self, dialogue: Dialogue, assignment: Assignment) -> None:
         super().__init__(dialogue, assignment)
-        percent = self.prescription.target_percent
-        self._prescribed_reach = percent / 100 if percent else None
-        resumed_reach = assignment.resume.target_reach if assignment.resume else None
-        self.target_reach = self._prescribed_reach or resumed_reach
-        self.corrector = Corrector(self.settings.correct_every)
         self.other_arm = OtherArmWatch(self.settings.setup)
         self.calibration: Calibration | None = None  # kept only for a recording, which does not pause
+        self.eased = False  # for an arm that was not seen to move
+
+    @property
+    def target_reach(self) -> float | None:
+        return self.challenge.reach if self.challenge else None
 
     def perform(self, choice: Choice | None) -> Stage[Reason | None]:
         if choice is Choice.OTHER_PERSON:
             self.dialogue.patient_choice.reopen()
         if choice in (Choice.NEW_TARGET, Choice.OTHER_PERSON):
-            self.target_reach = self._prescribed_reach
+            self.challenge = self.challenge if self.prescription.target_reach else None
             self.dialogue.slouch.forget()
         reason = yield from super().perform(choice)
-        if self.dialogue.patient_choice.company_seen:
-            self.pause_choices = (*ReachSession.pause_choices, Choice.OTHER_PERSON)
+        if self.dialogue.patient_choice.company_seen:  # choosing again also measures again
+            self.pause_choices = (Choice.WATCH_AGAIN, Choice.OTHER_PERSON, Choice.SKIP)
         return reason
 
-    def run_set(self, counter: SetCounter) -> Stage[bool]:
+    def run_set(self, counter: SetCounter) -> Stage[None]:
         return ExerciseSet(self, counter).run()
+
+    def ease(self) -> None:
+        self.eased = True
+        if self.challenge:
+            self.challenge.move_to(EASED_SHARE * self.challenge.reach)
 
 
 class ExerciseSet:
@@ -73,24 +79,20 @@ class ExerciseSet:
         self._corrected = False
         self._may_ask_to_sit_up = not dialogue.non_interactive  # once: not everyone can
         self._on_slouched_rest = False
-        self._cues = Cues(dialogue, self._setup, instructed=session.calibration is not None)
+        self._cues = Cues(session, instructed=session.calibration is not None)
 
-    def run(self) -> Stage[bool]:
-        """Runs the set, and gives False if the patient pressed stop."""
-        dialogue = self._dialogue
-        if self._session.made == 0 and not dialogue.non_interactive:
+    def run(self) -> Stage[None]:
+        dialogue, session = self._dialogue, self._session
+        needs_telling = self._camera_fault or self._setup.view is not View.FRONT or not session.familiar
+        if session.made == 0 and needs_telling and not dialogue.non_interactive:
             self._voice.say(self._camera_fault or seating(self._setup))
         try:
             yield from self._repeat_until_done()
         finally:  # however the set ends, a repetition that was as good as done is kept
             if self._calibration and self._counting and (last := self._calibration.assessor.finish()):
                 self._record(last, self._calibration)
-        if not self._counter.complete:
-            dialogue.take_press()
-            self._voice.hush()
-            return False
-        yield from self._finish()
-        return True
+        if self._counter.complete:
+            yield from self._finish()
 
     @property
     def _has_target(self) -> bool:
@@ -106,7 +108,7 @@ class ExerciseSet:
 
     def _repeat_until_done(self) -> Stage[None]:
         dialogue = self._dialogue
-        while not (self._counter.complete or dialogue.stopped):
+        while not (self._counter.complete or dialogue.stopped or self._session.given_up):
             if dialogue.take_press():
                 self._voice.say(self._camera_fault or self._instruction())
             if group := self._group_in_question():
@@ -142,7 +144,8 @@ class ExerciseSet:
         # The rest posture is taken only after the patient has heard how to sit.
         heard = self._state is State.IN and not self._voice.busy
         if self._calibration is None and (heard or self._dialogue.non_interactive):
-            self._calibration = Calibration(self._setup, self._session.target_reach, time_s)
+            self._calibration = Calibration(self._setup, time_s)
+            self._aim(self._calibration)
             self._hand = HandWatch(time_s, self._dialogue.plan.pace)
             self._session.calibration = self._calibration if self._dialogue.non_interactive else None
         calibration = self._calibration
@@ -171,6 +174,8 @@ class ExerciseSet:
         triggers = self._hand.triggers(assessment)
         if not self._has_target:
             triggers.discard(Trigger.REACHED)
+        if self._hand.held(assessment) and self._counting:
+            self._cues.ask_back()
         if settled and not movement.under_way:
             triggers.add(Trigger.AT_START)
         if movement.under_way or not self._voice.busy:
@@ -192,7 +197,7 @@ class ExerciseSet:
             case Action.SHOW_TARGET:
                 self._counting = True
             case Action.PROPOSE_REPETITION:
-                self._cues.propose_repetition(self._movement, self._has_target)
+                self._propose_repetition()
             case Action.ASK_TO_REACH:
                 self._cues.ask_to_reach(self._has_target)
             case Action.ENCOURAGE:
@@ -201,7 +206,22 @@ class ExerciseSet:
                 self._cues.praise()
             case Action.CORRECT if self._fault:
                 self._corrected = True
-                self._voice.interject(self._fault)
+                self._session.correct(self._fault)
+
+    def _propose_repetition(self) -> None:
+        self._cues.propose_repetition(self._movement, self._has_target)
+        self._session.given_up = self._cues.idle_reminders >= GIVE_UP_AT
+        if self._cues.idle_reminders == EASE_AT and self._calibration:
+            self._session.ease()
+            self._aim(self._calibration)
+
+    def _aim(self, calibration: Calibration) -> None:
+        """Tells the assessor where the target now is."""
+        reach = self._session.target_reach
+        if reach is not None:
+            calibration.assessor.aim_at(reach)
+        if self._session.eased or (reach is not None and reach < SMALL_TARGET):
+            calibration.assessor.count_small_efforts()
 
     def _reposition(self) -> None:
         self._voice.drop_waiting()
@@ -221,30 +241,24 @@ class ExerciseSet:
             repetition = replace(repetition, rest_change=RestChange.SLOUCHED)
         self._counter.record(repetition, calibration.trace(repetition), session.target_reach)
         self._dialogue.patient_choice.exercised = True
-        if session.target_reach is None and (reach := comfortable_target(repetition)):
-            session.target_reach = reach
-            calibration.assessor.aim_at(reach)
-            self._dialogue.record(TargetPlaced(reach))
-            self._cues.target_placed(in_use=not self._counter.complete)
-        if not self._counter.complete:
-            self._cues.comment_on(repetition)
+        if session.challenge is None and (reach := comfortable_target(repetition)):
+            session.place_target(reach)
+            self._cues.target_placed()
+        self._aim(calibration)
+        self._cues.comment_on(repetition)
 
     def _finish(self) -> Stage[None]:
-        """Waits for the last count, then says so. A press of stop is left for the next part."""
+        """Waits for the last count, and speaks it. A press of stop is left for the next part."""
         dialogue, deadline_s = self._dialogue, self._dialogue.now.time_s + MAX_SAVE_S
         self._movement = Movement()
         self._pose = None
         self._fault = None
         while dialogue.tally.count < self._counter.made and dialogue.now.time_s < deadline_s:
             if dialogue.stopped:
-                break
+                return
             yield self._scene()
-        if dialogue.stopped:
-            return
-        self._cues.count()
-        self._voice.say("set_done")
-        yield self._scene()
-        while self._voice.busy and not (dialogue.non_interactive or dialogue.stopped):
+        if not dialogue.stopped:
+            self._cues.count()
             yield self._scene()
 
     def _instruction(self) -> str:
@@ -254,8 +268,8 @@ class ExerciseSet:
         if self._state is State.OUT:
             return self._place.advice or seating(self._setup)
         if self._state is State.IN:
-            return "keep_still"
-        return self._fault or self._cues.instruction
+            return self._cues.stillness
+        return self._session.corrector.words_for(self._fault) if self._fault else self._cues.instruction
 
     def _scene(self) -> Scene:
         if camera_fault := self._camera_fault:

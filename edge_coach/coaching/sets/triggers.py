@@ -1,5 +1,8 @@
 """Turns what the camera sees, and for how long, into the triggers of the state table."""
 
+from math import inf
+
+from edge_coach.assessment.excursions import HALFWAY
 from edge_coach.assessment.results import Assessment
 from edge_coach.assessment.setup import Setup
 from edge_coach.body import Pose
@@ -15,6 +18,7 @@ MAX_REMINDERS = 3
 GOOD_ENOUGH_S = 25.0  # a room may not allow the ideal seat
 SLOW_S = 7.0  # the paper's th_tg
 IDLE_S = 12.0
+HELD_S = 3.0  # at the target
 WAIT_FACTORS = {Pace.NORMAL: 1.0, Pace.SLOW: 1.5}
 
 FAULTS = {
@@ -26,9 +30,10 @@ FAULTS = {
 
 
 class Reminder:
-    """Comes due at intervals, but only a few times running."""
+    """Comes due at intervals, but only so many times running."""
 
-    def __init__(self, interval_s: float, time_s: float) -> None:
+    def __init__(self, interval_s: float, time_s: float, most: float = MAX_REMINDERS) -> None:
+        self._most = most
         self._interval_s = interval_s
         self.restart(time_s)
 
@@ -37,7 +42,7 @@ class Reminder:
         self._given = 0
 
     def due(self, time_s: float) -> bool:
-        if self._given == MAX_REMINDERS or time_s - self._since_s < self._interval_s:
+        if self._given == self._most or time_s - self._since_s < self._interval_s:
             return False
         self._since_s = time_s
         self._given += 1
@@ -73,9 +78,20 @@ class PlaceWatch:
 class HandWatch:
     def __init__(self, time_s: float, pace: Pace) -> None:
         factor = WAIT_FACTORS[pace]
-        self._idle = Reminder(IDLE_S * factor, time_s)
+        self._idle = Reminder(IDLE_S * factor, time_s, most=inf)
         self._slow = Reminder(SLOW_S * factor, time_s)
+        self._held = Reminder(HELD_S * factor, time_s, most=1)
+        self._held_long = Reminder(IDLE_S, time_s)
         self._reached = False
+
+    def held(self, assessment: Assessment) -> bool:
+        """Whether it is time to ask for a hand that stays at the target to come back."""
+        time_s, movement = assessment.time_s, assessment.movement
+        if movement.reached and (movement.progress or 0) > HALFWAY:
+            return self._held.due(time_s) or self._held_long.due(time_s)
+        self._held.restart(time_s)
+        self._held_long.restart(time_s)
+        return False
 
     def triggers(self, assessment: Assessment) -> set[Trigger]:
         time_s, movement = assessment.time_s, assessment.movement

@@ -16,29 +16,58 @@ phrases:
   use_right_arm: Will you use your *right* arm?
   use_left_arm: Will you use your *left* arm?
   todays_plan: Here is your *plan* for today.
-  start_with_this: Shall we *start* with this one?
+  let_us_begin: Let us *begin*.
+  dose_grown: Today there is a *little more*.
+  are_you_patient: Are you the *patient*?
 
-  # Check-in
+  # The first day
+  green_means: Green means *yes*, or go on.
+  press_red: Now press the *red cross*.
+  red_means: Red means *no*, or stop.
+  carer_seat: A helper can sit *to one side*.
+  carer_gap: Leave room for a chair between you.
+  into_the_ring: Now move your hand *into* the ring.
+  ring_star: The *star* shows that you got there.
+
+  # How the patient is. A yes always means that all is well.
   feel_as_usual: Do you feel the *same as usual*?
-  new_weakness: Is an arm or leg *newly weak*?
-  new_droop: Has your *face* started to *droop*?
-  new_speech_trouble: Is *talking* harder than before?
+  same_strength: Is your *strength* the same as usual?
+  same_face: Does your *face* look the same as usual?
+  same_speech: Is your *speech* the same as usual?
+  feel_different: You feel *different* today.
   still_exercise: Do you still want to *exercise*?
   call_if_worried: If you are worried, call a doctor.
-  free_of_pain: Are you *free of pain*?
-  strong_pain: Is the pain *strong*?
+  comfortable: Are you *comfortable*?
+  red_if_it_hurts: If anything hurts, press the red cross.
+  comfortable_now: Are you *comfortable* now?
+  shoulder_hurt: Last time, your shoulder hurt.
+  arm_hurt: Last time, your arm hurt.
+  hand_hurt: Last time, your hand hurt.
+  elsewhere_hurt: Last time, you had some pain.
+  pain_mild: Is it only a *little* pain?
+  pain_in_shoulder: Is the pain in your *shoulder*?
+  pain_in_arm: Is the pain in your *arm*?
+  pain_in_hand: Is the pain in your *hand*?
+  have_mild_pain: You have a *little* pain.
+  have_strong_pain: You have *a lot* of pain.
+  is_that_right: Is that right?
+  change_answer: Do you want to *change* an answer?
   go_gently: Do you want to exercise *gently*?
+  gentle_today: We will do *less* today, and go gently.
   stop_if_it_hurts: "*Stop* if it hurts."
   enough_energy: Do you have enough *energy*?
+  energy_left: Do you still have some *energy*?
+  feel_tired: You feel *tired*.
   shorter_visit: Shall we do *less* today?
   full_visit: Shall we do the *whole plan*?
-  stopped_for_pain: Did you stop because of *pain*?
-  tired_now: Are you *tired* now?
   call_emergency: Call *emergency services* now.
   do_not_wait: This could be a stroke. Do not wait.
   dial_on_mobile: This could be a stroke. On a *mobile*, dial
   call_therapist: Please call your *therapist*.
   no_more_today: No more exercise today.
+  exercise_on_hold: Your exercise is *on hold*.
+  call_for_new_plan: Call your therapist about the pain.
+  leave_me_on: Please leave me on until tomorrow.
 
   # Exercises. One without words of its own uses the first two.
   exercise_name: Next exercise.
@@ -55,6 +84,9 @@ phrases:
   side_raise_how: Lift your arm to the *side*.
   opposite_shoulder_name: Hand to shoulder.
   opposite_shoulder_how: Touch your *other shoulder*.
+  right_arm: Use your *right* arm.
+  left_arm: Use your *left* arm.
+  both_hands: Use *both* hands.
   watch_first: First, just *watch*.
   and_back: Now bring your hand *back*.
 
@@ -74,6 +106,7 @@ phrases:
   move_closer: Move your chair *closer*.
   show_hand: I cannot see your *hand*.
   keep_still: Sit tall. Rest your hand. *Keep still*.
+  rest_your_hand: "*Rest* your hand."
   sit_up_again: Please *sit up*, as you did before.
   comfortable_reach: Go only as far as is *comfortable*.
   target_set: That is your *target*.
@@ -96,12 +129,27 @@ phrases:
   trunk_rotation: Keep your *chest* still.
   shoulder_elevation: Keep your *shoulder* down.
   other: Sit up *straight*.
+  trunk_forward_again: Feel the *chair* behind you.
+  trunk_rotation_again: Let only your *arm* move.
+  shoulder_elevation_again: Let your shoulder *relax*.
+  other_again: Keep your *head* over your hips.
+  much_better: That is *much better*.
+  easier: Let us make it *easier*.
+  small_counts: Even a *small* movement counts.
+  other_hand_may_help: Your *other hand* can help.
+  trying_counts: "*Trying* is good work too. Let us move on."
+
+  # After a set. The coach says one that is true.
+  all_reached: You reached *every* target.
+  all_steady: You kept your body *steady*.
+  most_reached: You reached *most* of the targets.
   set_done: You have *finished* the set.
   rest_now: Now *rest* your arm.
 
   # Paused
-  carry_on: We have paused. Shall we *carry on*?
-  stop_for_today: Do you want to *stop* for today?
+  paused_comfortable: We have stopped. Are you *comfortable*?
+  carry_on: Shall we *carry on*?
+  change_something: Shall we *change* something?
   skip_exercise: Shall we *skip* this exercise?
   watch_again: Do you want to *watch* it again?
   new_target: Shall we *measure* you again?
@@ -113,7 +161,7 @@ phrases:
   # Balance
   balance_offer: Shall we check your *balance* today?
   balance_support: Is a firm *support* within reach?
-  balance_support_how: A heavy chair or a worktop.
+  balance_support_how: Such as a heavy chair.
   balance_helper: "*Helper*, will you stay beside them?"
   balance_helper_press: Only the helper may press the tick.
   balance_never_alone: This check needs *support* and a *helper*.
@@ -130,7 +178,7 @@ phrases:
   balance_eyes_closed_end: Now *open* your eyes.
   balance_head_turns: Now *turn* your head slowly, side to side.
   balance_head_turns_end: Now keep your head *still*.
-  balance_counting: Now *count* backwards from one hundred.
+  balance_counting: Now *count* backwards from 100.
   balance_counting_end: Now *stop* counting.
   balance_no_change: Keep *standing still*.
   balance_no_change_end: Stay *just like that*.
@@ -172,6 +220,9 @@ phrases:
   face_then_call: Then call *emergency services* at once.
 
   # Goodbye
+  one_more_round: Would you like *one more* round?
+  best_day: That is your *best day* so far.
+  further_than_before: You can reach *further* than before.
   all_done: You did it all. *Well done*!
   good_effort: "*Good effort* today."
   goodbye: Goodbye. *Rest well*.
@@ -236,9 +287,15 @@ labels:
   not_now: Not now
   next: Next
   back: Back
-  another: Another
-  no_pain: No pain
-  some_pain: I have pain
+  yes_same: "Yes"
+  no_different: No, different
+  yes_comfortable: "Yes"
+  no_hurts: No, it hurts
+  yes_a_little: Yes, a little
+  no_a_lot: No, a lot
+  yes_energy: "Yes"
+  no_tired: No, tired
+  mistake: My mistake
   ready: Ready
   repeat: Repeat
   pause: Pause
@@ -250,8 +307,13 @@ labels:
   asleep: Press a button to wake me
   count_of: of {total}
   set_of: Set {number} of {total}
-  movements: movements
-  movement: movement
+  movements: movements today
+  movement: movement today
+  in_all: "*{movements}* movements in all"
+  most_in_a_day: "Best day: *{movements}*"
+  furthest_reach: "Furthest reach: *{percent}%*"
+  my_goal: My goal
+  from_therapist: From your therapist
   sets_of: "{sets} sets of {repetitions}"
   times: "{repetitions} times"
   go_key: Enter
