@@ -14,7 +14,7 @@ from types import SimpleNamespace
 
 import pytest
 from simulated.clinic import CLINIC, OTHER, PASSPHRASE, Clinic
-from simulated.histories import store
+from simulated.histories import LAST_DAY, make_history, store
 
 from edge_coach.clinic.contents import RESULT_KINDS, gather
 from edge_coach.clinic.usb.export import export
@@ -208,4 +208,21 @@ def check_page(world, line, expected):
 def order_of(tables):
     return {
         name: [(row["id"], row["sequence"], row["date"]) for row in rows] for name, rows in tables.items()
+    }
+
+
+def test_a_first_release_export_is_joined_with_a_replacement_that_began_empty(fixtures, tmp_path, node):
+    stick, new = fixtures.export.parent, tmp_path / "new"
+    take_setup(
+        new, Clinic(serial="3c" * 8, set_up_at=LAST_DAY.isoformat()).save_setup(tmp_path / "setup.json")
+    )
+    store(new, make_history(1, seed=9, last_day=LAST_DAY + timedelta(30)))
+    export(new, stick)
+    opened = unlock_exports([stick], lambda: PASSPHRASE).open()
+    assert list(opened.tables[VisitRow])[-1].id == gather(new).tables[VisitRow][0].id
+    assert results_of(opened) == results_of(gather(fixtures.data)) | results_of(gather(new))
+    ((line,),) = json.loads(node(NODE_FILES / "sticks.mjs", PASSPHRASE, stick))
+    tables = json.loads(b"".join(opened.results_json()))["tables"]
+    assert {name: [row["id"] for row in rows] for name, rows in line["tables"].items()} == {
+        name: [row["id"] for row in rows] for name, rows in tables.items()
     }
