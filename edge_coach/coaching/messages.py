@@ -67,6 +67,7 @@ class News(StrEnum):
     STICK_NO_PATIENT = "stick_no_patient"
     ENROLLED = "enrolled"
     RESULTS_RESTORED = "results_restored"
+    RESULTS_MISSING = "results_missing"
     KEYS_REPLACED = "keys_replaced"
     SETUP_REFUSED = "setup_refused"
     FILE_LEFT = "file_left"
@@ -92,7 +93,7 @@ class News(StrEnum):
 BAD_NEWS = frozenset(  # shown in the colour of a notice
     {News.STICK_FULL, News.STICK_READ_ONLY, News.STICK_FAILED, News.STICK_PULLED, News.STICK_NO_PATIENT}
     | {News.SETUP_REFUSED, News.FILE_LEFT, News.PLAN_KEPT, News.RECEIPT_REFUSED, News.SETTINGS_KEPT}
-    | {News.UPDATE_REFUSED, News.UPDATE_UNDONE}
+    | {News.RESULTS_MISSING, News.UPDATE_REFUSED, News.UPDATE_UNDONE}
 )
 
 

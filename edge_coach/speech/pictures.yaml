@@ -241,6 +241,7 @@ stick_again: usb
 stick_no_patient: usb person
 enrolled: person check_circle
 results_restored: check_circle
+results_missing: assignment_late
 keys_replaced: key
 setup_refused: assignment_late
 file_left: delete

@@ -28,7 +28,7 @@ def take_in(data: Path, folder: Path, *, own_card: bool = False) -> list[FileOut
     if setups and (own_card or not is_enrolled(data)):
         outcomes += _or_refusal(News.SETUP_REFUSED, enrol(data, setups))
     elif is_enrolled(data):
-        outcomes += _or_refusal(News.FILE_CHANGED, _take_exports(data, folder))
+        outcomes += _or_refusal(News.RESULTS_MISSING, _take_exports(data, folder))
     if is_enrolled(data):
         enrolment = load_enrolment(data)
         files = [file for file in files if enrolment.enrolment in file.enrolments or not file.enrolments]

@@ -65,7 +65,7 @@ def restore_from_folder(data: Path, folder: Path, enrolment: Enrolment) -> Resto
         if added := bool(histories):
             _store(data, histories)
             _follow_newer_plan(data, exports, enrolment)
-    refusals = [refused(News.FILE_CHANGED, error) for error in exports.refusals]
+    refusals = [refused(News.RESULTS_MISSING, error) for error in exports.refusals]
     return Restored(bool(exports.exports or refusals), added, refusals)
 
 

@@ -39,7 +39,7 @@ def enrol(data: Path, files: Sequence[ClinicFile]) -> Iterator[FileOutcome]:
     yield from _enrolled(enrolment, restored) if was_free else restored.outcomes(enrolment.patient)
     if enrolment.earlier_keys and not restored.found:
         remedy = "Put the patient's exports on a stick, and plug that in"
-        yield refused(News.FILE_CHANGED, CoachError(file.path, "no export was found with it", remedy))
+        yield refused(News.RESULTS_MISSING, CoachError(file.path, "no export was found with it", remedy))
     yield from _shred(files)
 
 

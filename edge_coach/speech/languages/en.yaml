@@ -258,6 +258,7 @@ phrases:
   stick_no_patient: I have *no patient* yet. Nothing was copied.
   enrolled: I am *set up* for this patient.
   results_restored: The earlier results are back.
+  results_missing: Some *earlier results* may be missing.
   keys_replaced: I have *new keys*. The results are kept.
   setup_refused: I cannot use the *set-up file*.
   file_left: Please *delete* the set-up file.

@@ -125,7 +125,8 @@ def test_an_export_in_a_subfolder_is_restored_and_one_in_the_bin_is_not(data, fr
 
 def test_a_replacement_says_that_it_found_no_export_and_takes_one_later(data, free, stick):
     REPLACEMENT.save_setup(stick / "setup.json")
-    assert "no export was found" in take_in(free, stick)[1].text
+    _, missing = take_in(free, stick)
+    assert missing.message.phrase is News.RESULTS_MISSING and "no export was found" in missing.text
     export(data, stick)
     assert told(free, stick) == [(News.RESULTS_RESTORED, None)]
     assert gather(free).tables == gather(data).tables and PlanStore(free).read().revision == 3
