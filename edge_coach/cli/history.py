@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 Document = dict[str, Any]
 UNKNOWN = "-"
+HOLD_NOTES = {"strong_pain": "exercise held for the day", "repeated_pain": "exercise held until a new plan"}
 
 
 def history(data: Data = None, as_json: AsJson = False) -> None:
@@ -105,7 +106,7 @@ def _session_notes(session: Document) -> Iterator[str]:
 
 
 def _answer_line(answer: Document) -> tuple[str, ...]:
-    note = "taken back" if answer["taken_back"] else ""
+    note = "taken back" if answer["taken_back"] else HOLD_NOTES.get(answer["hold"], "")
     return (_when(answer), answer["topic"], answer["answer"], _cell(answer["site"]), note)
 
 

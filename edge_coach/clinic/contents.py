@@ -21,6 +21,7 @@ from edge_coach.records import schema
 from edge_coach.records.database import MAX_ROWS_KEPT, Database, load_rows, read_records
 from edge_coach.records.dates import Dates
 from edge_coach.records.day_doses import DayDoses
+from edge_coach.records.holds import awaits_new_plan, holds_begun
 from edge_coach.records.nested import Document, derived_fields, session_fields
 from edge_coach.records.rows import (
     CHECK_UPS,
@@ -91,6 +92,7 @@ class ExportSummary(BaseModel, serialize_by_alias=True):
     software_version: str
     counts: dict[str, int]
     set_up_at: datetime | None = None  # of the device that exported it
+    on_hold: bool = False  # repeated strong pain holds exercise until a new plan
 
 
 @dataclass(frozen=True)
@@ -171,6 +173,7 @@ def read_contents(
         content_version=CONTENT_VERSION,
         software_version=__version__,
         counts={kind.table: len(rows) for kind, rows in tables.items()},
+        on_hold=awaits_new_plan(database, dates, plan),
     )
     return Contents(summary, tables)
 
@@ -193,7 +196,10 @@ def _read_tables(database: Database, dates: Dates) -> dict[type[Row], Table]:
     for session in database.each(SessionRow):
         summary = summaries.get(session.id) or summarise([])
         add(session, derived_fields(session, dates) | session_fields(session, doses) | {"summary": summary})
-    for kind in tables.keys() - {RepetitionRow, SessionRow}:
+    holds = holds_begun(database, dates)
+    for answer in database.each(AnswerRow):
+        add(answer, derived_fields(answer, dates) | {"hold": holds.get(answer.id)})
+    for kind in tables.keys() - {RepetitionRow, SessionRow, AnswerRow}:
         for other in database.each(kind):
             add(other, derived_fields(other, dates))
     return tables
@@ -239,7 +245,7 @@ def _migrated(summary: ExportSummary, written: WrittenTables) -> Contents:
     except (sqlite3.Error, OverflowError) as error:
         raise ValueError("its rows do not fit their tables") from error
     _check_counts(summary, counts)
-    as_written = {"sequence": summary.sequence, "software_version": summary.software_version}
+    as_written = summary.model_dump(include={"sequence", "software_version", "on_hold"})
     return replace(contents, summary=contents.summary.model_copy(update=as_written))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from edge_coach.plan.model import Dose
 from edge_coach.records.rows import (
     KINDS,
+    AnswerRow,
     BalanceRow,
     FaceRow,
     ReachTestRow,
@@ -68,6 +69,8 @@ def _table_sheet(kind: type[Row]) -> Sheet:
     if kind is SessionRow:
         columns |= _named(*SESSION_COLUMNS, "sets", "repetitions_per_set", "stop_reason", "summary", LEFT_OUT)
         columns |= {f"day_dose_{name}": ("day_dose", name) for name in Dose._fields}
+    if kind is AnswerRow:
+        columns |= _named("topic", "answer", "site", "taken_back", "hold")
     if kind is RepetitionRow:
         columns |= {str(name): ("verdicts", name) for name in ("judged", "compensated", *Pattern)}
     elsewhere = {*TRAILING, *UNREADABLE, *(each.parts for each in PARTS_SHEETS.values())}

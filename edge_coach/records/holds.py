@@ -1,7 +1,7 @@
 """Decides from the records whether exercise is on hold. The coach obeys it, and the report shows it."""
 
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 
 from edge_coach.coaching.events import PAIN_TOPICS, Answer
 from edge_coach.coaching.history import HoldKind
@@ -30,14 +30,35 @@ class Hold:
 def hold_in_force(database: Database, dates: Dates, plan: Plan, now: Stamp) -> Hold | None:
     """Gives the hold under this plan, if there is one. An answer that was taken back begins none."""
     signs = _last(database, Answer.WARNING_SIGNS, 1)
-    pains = _last(database, Answer.STRONG_PAIN, 2)
+    pains = _last(database, Answer.STRONG_PAIN, 1)
     if signs and not _day_is_over(signs[0], database, dates, now):
         return Hold(HoldKind.WARNING_SIGNS, signs[0])
-    if len(pains) == 2 and _is_repeated(pains[1], pains[0], database, dates, plan):
+    if awaits_new_plan(database, dates, plan):
         return Hold(HoldKind.REPEATED_PAIN, pains[0])
     if pains and not _day_is_over(pains[0], database, dates, now):
         return Hold(HoldKind.STRONG_PAIN, pains[0])
     return None
+
+
+def awaits_new_plan(database: Database, dates: Dates, plan: Plan) -> bool:
+    """Whether repeated strong pain holds exercise under this plan."""
+    pains = _last(database, Answer.STRONG_PAIN, 2)
+    return len(pains) == 2 and _is_repeated(pains[1], pains[0], database, dates, plan)
+
+
+def holds_begun(database: Database, dates: Dates) -> dict[str, HoldKind]:
+    """Gives the hold that each report of strong pain began, by its id.
+
+    One with no site is left out: it may be from a coach that asked for none, and held nothing.
+    """
+    pains = [row for row in database.each(AnswerRow, answer=Answer.STRONG_PAIN) if not row.taken_back]
+    holds = {row.id: HoldKind.STRONG_PAIN for row in pains if row.site}
+    for first, second in pairwise(pains):
+        visits = [database.latest(VisitRow, id=each.visit_id) for each in (first, second)]
+        plan_ids = {visit and visit.plan_id for visit in visits}
+        if second.site and len(plan_ids) == 1 and _are_close(first, second, database, dates):
+            holds[second.id] = HoldKind.REPEATED_PAIN
+    return holds
 
 
 def _last(database: Database, answer: Answer, count: int) -> list[AnswerRow]:
@@ -63,10 +84,15 @@ def _is_repeated(first: AnswerRow, second: AnswerRow, database: Database, dates:
     last_asked = next(row for row in database.newest_first(AnswerRow) if row.topic in PAIN_TOPICS)
     if last_asked.visit_id != second.visit_id or _has_new_plan(first, database, plan):
         return False
+    return _are_close(first, second, database, dates)
+
+
+def _are_close(first: AnswerRow, second: AnswerRow, database: Database, dates: Dates) -> bool:
     first_day, second_day = dates.of(first).day, dates.of(second).day
     if first_day and second_day:
         return (second_day - first_day).days <= REPEATED_WITHIN_DAYS
-    recent = islice(database.newest_first(VisitRow), 1 + REPEATED_WITHIN_DAYS)
+    earlier = (visit for visit in database.newest_first(VisitRow) if visit.sequence < second.sequence)
+    recent = islice(earlier, 1 + REPEATED_WITHIN_DAYS)
     return first.visit_id in {visit.id for visit in recent}
 
 

@@ -10,6 +10,7 @@ from edge_coach.records import schema
 from edge_coach.records.database import Database
 from edge_coach.records.dates import Dates
 from edge_coach.records.day_doses import DayDoses
+from edge_coach.records.holds import holds_begun
 from edge_coach.records.rows import (
     CHECK_UPS,
     AnswerRow,
@@ -65,7 +66,9 @@ def each_session(database: Database) -> Iterator[Document]:
 def beside_sessions(database: Database) -> Document:
     """All of the document but its sessions."""
     dates = Dates(database)
-    answers = _grouped(database, dates, AnswerRow, "visit_id")
+    answers = defaultdict(list)
+    for answer in _answers(database, dates):
+        answers[answer["visit_id"]].append(answer)
     visits = _documents(database, dates, VisitRow)
     return {
         "version": schema.VERSION,
@@ -83,9 +86,14 @@ def check_ups(database: Database) -> dict[str, list[Document]]:
 
 def worrying_answers(database: Database) -> list[Document]:
     """The answers that tell of pain or of feeling unwell."""
-    dates = Dates(database)
-    answers = (row for row in database.each(AnswerRow) if row.answer not in (Answer.FINE, Answer.TIRED))
-    return [_document(row, dates) for row in answers]
+    answers = _answers(database, Dates(database))
+    return [each for each in answers if each["answer"] not in (Answer.FINE, Answer.TIRED)]
+
+
+def _answers(database: Database, dates: Dates) -> list[Document]:
+    """Every answer, with the `hold` that it began."""
+    holds = holds_begun(database, dates)
+    return [each | {"hold": holds.get(each["id"])} for each in _documents(database, dates, AnswerRow)]
 
 
 def _strays(database: Database, dates: Dates) -> list[Document]:

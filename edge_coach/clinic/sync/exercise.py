@@ -6,7 +6,9 @@ from collections.abc import Iterator, Mapping
 from edge_coach.clinic.sync.reading import Json, Reading, choice, count, flag, percent, quantity, text
 from edge_coach.plan.model import Dose
 from edge_coach.records.database import Database
+from edge_coach.records.dates import Dates
 from edge_coach.records.day_doses import DayDoses
+from edge_coach.records.holds import holds_begun
 from edge_coach.records.rows import (
     AnswerRow,
     CorrectionRow,
@@ -46,7 +48,13 @@ def describe_answer(answer: AnswerRow, _: Database) -> Reading:
 def describe_amendment(answer: AnswerRow, database: Database) -> Reading:
     """The answer as it ended, which supersedes the one with its `answer_id`."""
     final = describe_answer(answer, database)
-    components = (text("answer_id", answer.id), final.value, *final.components)
+    hold = holds_begun(database, Dates(database)).get(answer.id)
+    components = (
+        text("answer_id", answer.id),
+        final.value,
+        *final.components,
+        *([choice("hold", hold)] if hold else []),
+    )
     value = choice("answer_amended", "taken_back" if answer.taken_back else "pain_located")
     return Reading(value, components, category="survey")
 

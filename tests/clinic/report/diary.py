@@ -1,7 +1,9 @@
 """A patient's results written day by day, small enough to work the answers out by hand."""
 
 from datetime import datetime, timedelta
-from itertools import count
+from itertools import chain, count
+
+from simulated.histories import store
 
 from edge_coach.assessment.workspace import TEST_BEARINGS_DEG
 from edge_coach.clinic.contents import read_contents
@@ -114,6 +116,10 @@ class Diary:
         stamp = {"id": f"row {number}", "sequence": number, "boot_id": self.boot_id, "uptime_s": uptime_s}
         self.tables[kind].append(kind(**stamp, **_clock(self.day), **fields))
         return self.tables[kind][-1]
+
+    def stored_in(self, folder):
+        store(folder, sorted(chain(*self.tables.values()), key=lambda row: row.sequence))
+        return folder
 
     def exported(self, day):
         tables = {

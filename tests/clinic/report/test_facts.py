@@ -6,13 +6,12 @@ import pytest
 from playwright.sync_api import expect
 from simulated.browser import card, download, press
 from simulated.clinic import CLINIC
-from simulated.histories import store
 
 from edge_coach.clinic.sync.sources import SOURCES
 from edge_coach.records import rows
 from edge_coach.records.database import read_records
 from tests.clinic.report.diary import Diary
-from tests.clinic.report.test_clinic_page import show_caseload
+from tests.clinic.report.test_clinic_page import patient_with, show_caseload
 from tests.clinic.report.test_paper_and_sheets import printed_sheets
 from tests.clinic.sync.test_resources import said
 from tests.clinic.usb.test_commands import command, lines_of
@@ -33,15 +32,6 @@ def diary():
     step = {"dose_step": 2, "dose_change": "pain", "extra_round": 0, "practice_s": 300}
     diary.visit(36, [usual | each for each in unusual], answers, **step)
     return diary
-
-
-@pytest.fixture
-def data(diary, tmp_path):
-    store(
-        tmp_path,
-        sorted((row for each in diary.tables.values() for row in each), key=lambda row: row.sequence),
-    )
-    return tmp_path
 
 
 def test_they_reach_the_first_page_its_printout_and_the_notes(show, diary):
@@ -93,9 +83,9 @@ def test_they_reach_the_spreadsheets(show, diary, tmp_path):
     assert {line["share"] for line in lines_of(download(page, "Reach directions (5)", tmp_path))} == {"0.6"}
 
 
-def readings(data, kind):
+def readings(data, kind, suffix=""):
     """Each row's value and components as FHIR sends them, by code."""
-    describe = next(source.describe for source in SOURCES if source.kind is kind)
+    describe = next(each.describe for each in SOURCES if (each.kind, each.suffix) == (kind, suffix))
     with read_records(data) as database:
         described = [describe(row, database) for row in database.rows(kind)]
     return [
@@ -104,7 +94,8 @@ def readings(data, kind):
     ]
 
 
-def test_they_reach_fhir_where_a_slip_is_no_warning_sign(data):
+def test_they_reach_fhir_where_a_slip_is_no_warning_sign(diary, tmp_path):
+    data = diary.stored_in(tmp_path)
     slip, pain = readings(data, rows.AnswerRow)
     assert (slip["feeling"], slip["first_answer"], pain["pain_site"]) == (
         "taken_back",
@@ -124,10 +115,45 @@ def test_they_reach_fhir_where_a_slip_is_no_warning_sign(data):
     assert {name: session[name] for name in expected} == expected
 
 
-def test_they_reach_history(data):
+def test_they_reach_history(diary, tmp_path):
+    data = diary.stored_in(tmp_path)
     printed = " ".join(command("history", "--data", data).stdout.split())
     assert "dose step 2 (pain), 2 helped, 1 of another movement, elbow 37 deg, slouched" in printed
     assert "warning_signs - taken back" in printed and "mild_pain shoulder" in printed
     assert "left 0.60 finished" in printed
     (session,) = json.loads(command("history", "--data", data, "--json").stdout)["sessions"]
     assert session["day_dose"] == {"sets": 1, "repetitions": 12}
+
+
+def test_a_hold_is_shown_until_a_new_plan_and_its_days_are_not_missed(show, tmp_path):
+    diary = Diary()
+    for day in (0, 2):
+        diary.visit(day, answers={"pain_after": {"answer": "strong_pain", "site": "arm"}})
+    page = show(diary, 5)
+    pain = card(page, "Pain and early stops")
+    expect(pain).to_contain_text("Exercise is on hold")
+    expect(pain.locator("tbody tr")).to_contain_text(["held until a new plan", "held for the day"])
+    expect(card(page, "Dose")).to_contain_text("20 of 30 repetitions")
+    expect(card(page, "Dose").get_by_role("img", name="on hold")).to_have_count(3)
+    press(page, "Notes and CSV")
+    expect(page.locator("pre")).to_contain_text("Exercise is on hold")
+    holds = [line["hold"] for line in lines_of(download(page, "Answers (2)", tmp_path))]
+    assert holds == ["strong_pain", "repeated_pain"]
+    assert "held until a new plan" in command("history", "--data", diary.stored_in(tmp_path)).stdout
+    assert [each["hold"] for each in readings(tmp_path, rows.AnswerRow, "-amended")] == holds
+
+    diary.switch_on(5)
+    diary.prescribe(revision=1)
+    diary.visit(5)
+    page.goto("about:blank")
+    show(diary, 7)
+    expect(pain).not_to_contain_text("is on hold")
+    expect(card(page, "Dose")).to_contain_text("2 days on hold")
+
+
+def test_a_patient_on_hold_leads_the_caseload(clinic_page, tmp_path):
+    strong = {"pain_after": {"answer": "strong_pain", "site": "arm"}}
+    patients = [patient_with("a-hurt", {59: strong}, 60), patient_with("held", {1: strong, 2: strong}, 60)]
+    expect(show_caseload(clinic_page, tmp_path, *patients)).to_contain_text(
+        ["On hold: needs a new plan", "a-hurt"]
+    )

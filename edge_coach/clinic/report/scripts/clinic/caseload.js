@@ -138,7 +138,13 @@ function caseLine(patient, open) {
   const quiet = answers.askedOfPain ? "None reported" : unknown;
   return [
     button(record.patient, () => open(patient), "link"),
-    el("span", { class: "badges" }, marks, !concerns.length && quiet),
+    el(
+      "span",
+      { class: "badges" },
+      record.on_hold && badge("alert", "On hold: needs a new plan"),
+      marks,
+      !concerns.length && quiet,
+    ),
     recovery ? [recoveryBadge(recovery), note(reachLevels(recovery))] : "No test",
     el("span", { class: "preview" }, meter(share), percent(share)),
     [

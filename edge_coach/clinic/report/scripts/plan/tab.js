@@ -9,7 +9,7 @@ import { sealedFileAdvice } from "../clinic/hand-over.js";
 import { planChanges } from "../records/changes.js";
 import { within } from "../records/periods.js";
 import { withoutLeftOut } from "../records/record.js";
-import { undeliveredText } from "../views/sentences.js";
+import { holdText, undeliveredText } from "../views/sentences.js";
 import { planFields } from "./form.js";
 
 export function planTab({ record, period, device, draft }) {
@@ -51,6 +51,7 @@ export function planTab({ record, period, device, draft }) {
   listChanges();
   const isAhead = draft.saved.revision > record.plan.revision;
   return [
+    record.on_hold && el("p", { class: "message alert" }, holdText(record)),
     isAhead &&
       el(
         "p",

@@ -10,6 +10,10 @@ const SITE_NAMES = {
   hand: "in the hand",
   elsewhere: "outside the arm",
 };
+const HOLD_NAMES = {
+  strong_pain: "exercise held for the day",
+  repeated_pain: "exercise held until a new plan",
+};
 
 const standingAnswers = (visit) => visit.answers.filter((row) => !row.taken_back);
 const answered = (answer) => (visit) => standingAnswers(visit).some((row) => row.answer === answer);
@@ -64,7 +68,8 @@ export function repetitionsAsked(session) {
 
 function answerText(row) {
   if (row.taken_back) return `Taken back as a slip: ${saidText(row).toLowerCase()}`;
-  return saidText(row) + (row.answer === "warning_signs" ? "; told to call for help" : "");
+  const outcome = row.answer === "warning_signs" ? "told to call for help" : HOLD_NAMES[row.hold];
+  return outcome ? `${saidText(row)}; ${outcome}` : saidText(row);
 }
 
 function saidText({ topic, answer, site }) {

@@ -20,16 +20,19 @@ function doseDays(record, period) {
   );
   const inDoubt = doubtfulDays(sessions);
   const dueOn = dueFinder(sessions);
+  const isHeld = heldDays(dated);
   const days = [];
   let latest = 0;
   for (let day = Math.max(period.from, dated[0].when.from); day <= period.to; day++) {
     while (dated[latest + 1]?.when.from <= day) latest++;
     const { plan = record.plan, plan_id: planId } = dated[latest];
     const [due, made] = [dueOn(day, plan, planId), sessionsOn.get(day) ?? []];
-    const exercises = exercisesOfDay(plan.days.includes(weekdayOf(day)) ? due : [], made);
+    const isDue = plan.days.includes(weekdayOf(day));
+    const held = isDue && !doneIn(made) && isHeld(day);
+    const exercises = exercisesOfDay(isDue && !held ? due : [], made);
     const changes = [...new Set(made.map((session) => session.dose_change).filter(Boolean))];
     const found = { day, exercises, ...amountsOf(exercises), daily: prescribedIn(due), changes };
-    days.push({ ...found, status: dayStatus(found, inDoubt(day), day >= record.lastDay) });
+    days.push({ ...found, status: held ? "held" : dayStatus(found, inDoubt(day), day >= record.lastDay) });
   }
   return days;
 }
@@ -74,6 +77,16 @@ function everySession({ tables, salvagedSessions }) {
   return [...tables.sessions, ...salvagedSessions];
 }
 
+/** Whether the coach allowed no exercise on a day: after repeated pain, and before a visit under a new plan. */
+function heldDays(datedVisits) {
+  const began = datedVisits.filter(({ answers }) => answers.some(({ hold }) => hold === "repeated_pain"));
+  const spans = began.map(({ when, sequence, plan_id: planId }) => {
+    const next = datedVisits.find((visit) => visit.sequence > sequence && visit.plan_id !== planId);
+    return { after: when.from, before: next?.when.from ?? Infinity };
+  });
+  return (day) => spans.some(({ after, before }) => after < day && day < before);
+}
+
 /** Whether an undated session may have been on a day. */
 function doubtfulDays(sessions) {
   const undated = sessions.filter((session) => !isKnown(session.when.ms) && session.repetitions.length);
@@ -116,6 +129,7 @@ export function doseOf(record, period) {
     daysDue: count("done", "part", "missed"),
     daysActive: count("done", "part"),
     otherDays: count("extra"),
+    daysHeld: count("held"),
     daysUnknown: count("unknown"),
     movingS: sum(repetitionsOf(sessions), secondsOf),
     practiceS: sessions.every((each) => isKnown(each.practice_s))

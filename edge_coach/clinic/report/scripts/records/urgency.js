@@ -43,13 +43,14 @@ function byUrgency(a, b) {
 }
 
 /** What ranks a patient, the weightiest first. Lower is more urgent. */
-function urgencyKeys({ concerns, earlierAlerts, visits, dose, isOld }) {
+function urgencyKeys({ record, concerns, earlierAlerts, visits, dose, isOld }) {
   const gravest = (some) => Math.min(CONCERNS.length, ...some.map(({ rank }) => rank));
   const worrying = [...concerns.filter(({ tone }) => tone !== "plain"), ...earlierAlerts];
   const hasWarningSign = gravest(worrying) === 0;
   return [
     Number(!hasWarningSign),
     Number(isOld),
+    Number(!record.on_hold),
     gravest(worrying),
     Number(gravest(concerns) > gravest(worrying)), // this week's before an earlier one's
     Math.sign(visits.length),

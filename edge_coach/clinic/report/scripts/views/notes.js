@@ -28,6 +28,8 @@ import {
   earlierAlertsText,
   exerciseDoseText,
   faultsText,
+  heldDaysText,
+  holdText,
   leftOutText,
   levelsText,
   noConcernText,
@@ -71,7 +73,7 @@ export function notesTab({ record, period }) {
 function notesText(record, period) {
   const findings = findingsOf(record, period);
   const sections = {
-    "Pain and early stops": concernNotes(findings),
+    "Pain and early stops": [holdText(record), ...concernNotes(findings)],
     Recovery: [recoveryText(findings.recovery)],
     Dose: [...doseNotes(findings.dose), salvagedText(findings)],
     "Compensation, as a share of judged repetitions": compensationNotes(findings),
@@ -105,7 +107,7 @@ function concernNotes(findings) {
 
 function doseNotes(dose) {
   const lines = dose.exercises.map((each) => `${exerciseTitle(each.name)}: ${exerciseDoseText(each)}.`);
-  return [doseText(dose), ...lines, doseStepsText(dose), unknownDaysText(dose)];
+  return [doseText(dose), ...lines, doseStepsText(dose), heldDaysText(dose), unknownDaysText(dose)];
 }
 
 function compensationNotes({ compensation: { any, patterns }, leftOut }) {

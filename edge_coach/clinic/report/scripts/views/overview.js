@@ -17,6 +17,8 @@ import {
   earlierAlertsText,
   exerciseDoseText,
   faultsText,
+  heldDaysText,
+  holdText,
   leftOutText,
   levelsText,
   noConcernText,
@@ -39,6 +41,7 @@ const DAY_STYLES = {
   part: { sign: "◐", text: "part" },
   extra: { sign: "+", text: "extra" },
   missed: { sign: "✕", text: "missed" },
+  held: { sign: "‖", text: "on hold" },
   rest: { sign: "–", text: "rest day" },
   unknown: { sign: "?", text: "unknown" },
   open: { sign: "…", text: "not yet" },
@@ -75,6 +78,7 @@ function concernsCard(findings, report) {
   };
   const section = card(
     "Pain and early stops",
+    report.record.on_hold && el("p", { class: "message alert" }, holdText(report.record)),
     el("p", { class: "badges" }, concerns.length ? concernBadges(concerns) : none),
     concerns.length > 0 && longTable(["Concern", "Visit", "What happened"], concerns, line, FIRST_PAGE_ROWS),
     earlierAlerts.length > 0 &&
@@ -97,7 +101,7 @@ function doseCard({ dose }) {
     meter(ratio(each.done, each.prescribed)),
     exerciseDoseText(each),
   ];
-  const steps = doseStepsText(dose);
+  const remarks = [doseStepsText(dose), heldDaysText(dose)].filter(Boolean);
   return card(
     "Dose",
     dose.prescribed > 0 &&
@@ -108,7 +112,7 @@ function doseCard({ dose }) {
     el("p", {}, doseText(dose)),
     dose.days.length > DAYS_AS_TILES ? doseChart(doseText(dose), dose.days) : dayTiles(dose.days),
     dose.exercises.length > 0 && table(["Exercise", "Share", numeric("Done")], dose.exercises.map(line)),
-    steps && el("p", {}, steps),
+    remarks.map((remark) => el("p", {}, remark)),
     doubt && note(doubt),
   );
 }

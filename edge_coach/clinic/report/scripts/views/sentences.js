@@ -96,6 +96,17 @@ export function doseStepsText({ steps }) {
   return `The daily dose ${level}.${reasons.length ? ` Held back by ${reasons.join(", ")}.` : ""}`;
 }
 
+export function heldDaysText({ daysHeld }) {
+  return daysHeld ? `${counted(daysHeld, "day")} on hold for pain, and not counted as prescribed.` : null;
+}
+
+export function holdText({ on_hold: isOnHold }) {
+  return isOnHold
+    ? "Exercise is on hold after repeated strong pain, and the patient was told to call you. " +
+        "It goes on only when the device gets a new plan, changed or not."
+    : null;
+}
+
 export function restChangesText({ restChanges }) {
   return restChanges
     .map(({ kind, count }) => `${nameIn(REST_CHANGE_NAMES, kind)} (${whole(count)})`)
