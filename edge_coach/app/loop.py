@@ -14,10 +14,13 @@ from edge_coach.coaching.signals import Light, Notice
 from edge_coach.coaching.visit import Visit
 from edge_coach.devices.light_meter import LightMeter
 from edge_coach.devices.mailbox import Mailbox
+from edge_coach.devices.protocols import Utterance
 from edge_coach.devices.watchdog import Watchdog
+from edge_coach.plan.model import Plan
 from edge_coach.plan.store import PlanStore
 from edge_coach.records.recorder import Recorder
 from edge_coach.screens.painter import Painter
+from edge_coach.speech.chimes import chime
 from edge_coach.speech.phrases import load_phrasebook
 from edge_coach.speech.sounds import load_sound
 
@@ -140,11 +143,11 @@ class Loop:
             speaker.hush()
 
     def _speak(self, step: Step) -> None:
-        speaker, plan = self.parts.hardware.speaker, self.plan
+        speaker = self.parts.hardware.speaker
         if step.hush:
             self._hush()
-        if speaker and step.speak:
-            speaker.play(partial(load_sound, step.speak, plan.language, plan.pace, plan.volume_percent))
+        if speaker and (sound := sound_of(step, self.plan)):
+            speaker.play(sound)
 
     def _show(self, step: Step, frame: Frame | None) -> None:
         hardware = self.parts.hardware
@@ -156,3 +159,10 @@ class Loop:
             hardware.display.show(
                 Frame(self._painter.draw(step.scene, self._picture), hardware.camera.time_s)
             )
+
+
+def sound_of(step: Step, plan: Plan) -> Utterance | None:
+    """Gives the phrase or the chime that a step starts."""
+    if step.speak:
+        return partial(load_sound, step.speak, plan.language, plan.pace, plan.volume_percent)
+    return None if step.chime is None else partial(chime, step.chime, plan.volume_percent)

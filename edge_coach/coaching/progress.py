@@ -23,7 +23,7 @@ def progress(dialogue: Dialogue) -> Progress | None:
         days=earlier.days + bool(today),
         movements=earlier.movements + today,
         best_day=max(earlier.best_day, today),
-        best_reach=max((test.reach for test in _reach_tests(dialogue)), default=None),
+        best_reach=max((test.reach for test in reach_tests(dialogue)), default=None),
         goal=dialogue.plan.goal,
         message=dialogue.plan.message,
     )
@@ -32,7 +32,7 @@ def progress(dialogue: Dialogue) -> Progress | None:
 def news(dialogue: Dialogue) -> str | None:
     """Gives the phrase for the best thing that this visit has shown, if there is one."""
     history = dialogue.history
-    if dialogue.reach_result and reaches_further(_reach_tests(dialogue)):
+    if dialogue.reach_result and reaches_further(reach_tests(dialogue)):
         return "further_than_before"
     record = history.regular and dialogue.tally.total > max(history.earlier.best_day, history.movements_today)
     return "best_day" if record and not dialogue.trying else None
@@ -62,6 +62,6 @@ def set_remarks(repetitions: Sequence[Repetition]) -> list[str]:
     return [phrase for phrase, is_true in remarks.items() if is_true]
 
 
-def _reach_tests(dialogue: Dialogue) -> list[ReachResult]:
+def reach_tests(dialogue: Dialogue) -> list[ReachResult]:
     tests = [*dialogue.history.reach_tests, *filter(None, [dialogue.reach_result])]
     return [test for test in tests if test.side is (dialogue.plan.side or dialogue.side)]

@@ -8,6 +8,7 @@ from edge_coach.assessment.results import Point
 from edge_coach.body import Image, Pose
 from edge_coach.coaching.company import Follow
 from edge_coach.coaching.events import Event, Site
+from edge_coach.coaching.games.view import GameView
 from edge_coach.coaching.sets.states import State
 from edge_coach.coaching.signals import Light
 from edge_coach.terms import Pattern, Side
@@ -112,6 +113,7 @@ class Mirror:
     fault: Pattern | None
     misplaced: bool = False
     choosing: bool = False  # the question is whether this is the patient
+    game: GameView | None = None
 
 
 @dataclass(frozen=True)
@@ -186,3 +188,4 @@ class Step:
     light: Light
     over: bool  # the patient wants a new visit
     follow: Follow | None = None
+    chime: int | None = None  # a note to strike now

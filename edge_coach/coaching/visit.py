@@ -8,6 +8,9 @@ from edge_coach.coaching.activities.activity import Activities
 from edge_coach.coaching.dialogue import ConfirmedCount, Dialogue, Ending, Inputs, Stage
 from edge_coach.coaching.dose import next_round
 from edge_coach.coaching.events import CorrectionSpoken, Reason, RepetitionMade
+from edge_coach.coaching.games.moves import MOVES
+from edge_coach.coaching.games.reach_test import reach_test
+from edge_coach.coaching.games.session import GameSession
 from edge_coach.coaching.history import History, Resume
 from edge_coach.coaching.messages import NoticeAnnouncer
 from edge_coach.coaching.scenes import MovingPicture, Scene, Step, Urgency
@@ -27,7 +30,8 @@ from edge_coach.terms import Side
 MAX_ABSENT_S = 180.0  # with nobody seen and nothing pressed
 MAX_INACTIVE_S = 7_200.0  # with nothing pressed or done; by then the check-in is out of date
 CAPTION_LINGERS_S = 1.0
-BUILT_IN: Activities = {SETS: ReachSession}  # those that need no device of their own
+# The activities that need no device of their own.
+BUILT_IN: Activities = {SETS: ReachSession, **dict.fromkeys(MOVES, GameSession), "reach_test": reach_test}
 
 
 class Visit:
@@ -105,6 +109,7 @@ class Visit:
         undisturbed = asleep or self._emergency
         notice = None if undisturbed else self._announcer.announce(time_s, notices, pressed=bool(presses))
         speak, hush = self._voice.take_turn()
+        chime = self._voice.take_chime()
         if speak in CORRECTIONS:
             dialogue.record(CorrectionSpoken(time_s, CORRECTIONS[speak]))
         shown = self._with_caption_and_notice(scene or ASLEEP, notice)
@@ -112,7 +117,7 @@ class Visit:
             shown = replace(shown, title=Notice.BUTTONS_DEAD)
         light = Light.ASLEEP if asleep else self._light(notice)
         events, follow = dialogue.take_events(), dialogue.patient_choice.take_request()
-        return Step(shown, speak, hush, events, dialogue.camera_on, light, over=scene is None, follow=follow)
+        return Step(shown, speak, hush, events, dialogue.camera_on, light, scene is None, follow, chime)
 
     def wind_up(self) -> None:
         """Goes to the summary, as when a recording ends."""

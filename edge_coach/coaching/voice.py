@@ -23,6 +23,7 @@ class Voice:
         self._cut = False
         self._in_full = False
         self._sound_at_s = -inf
+        self._note: int | None = None
         self.latest: str | None = None
 
     @property
@@ -37,9 +38,17 @@ class Voice:
         self._time_s = time_s
         self._in_full &= self.busy
 
-    def note_sound(self) -> None:
-        """Notes that a sound other than speech has broken the silence."""
+    def chime(self, note: int) -> None:
+        """Has a note struck now, unless that would cut off speech."""
+        self._note = note
+
+    def take_chime(self) -> int | None:
+        """Gives the note to strike. Call it after `take_turn`."""
+        note, self._note = self._note, None
+        if note is None or self._time_s < self._free_at_s - GAP_S:
+            return None
         self._sound_at_s = self._time_s
+        return note
 
     def say(self, *phrases: str) -> None:
         """Queues phrases to be spoken in turn, however long that takes."""

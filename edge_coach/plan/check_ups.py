@@ -18,6 +18,10 @@ class CheckUpPlan(Section):
         return {"enabled": typed} if isinstance(typed, str | bool) else typed
 
 
+class ReachTestPlan(CheckUpPlan):
+    """The patient reaches along five lines, in about a minute. It follows recovery, and fits the games."""
+
+
 class Condition(StrEnum):
     """What the patient does in the middle phase of the balance check-up."""
 

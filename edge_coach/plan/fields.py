@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from edge_coach.exercises import exercise_names
+from edge_coach.exercises import prescribable_names
 from edge_coach.plan.yaml_file import WORD, as_word
 from edge_coach.speech.phrases import languages
 
@@ -77,7 +77,7 @@ def one_line(most_characters: int) -> tuple[Any, ...]:
 PERCENT = BeforeValidator(lambda typed: typed.removesuffix("%").strip() if isinstance(typed, str) else typed)
 NAMES = BeforeValidator(lambda typed: typed.split(",") if isinstance(typed, str) else typed)
 Days = Annotated[tuple[Annotated[Day, BeforeValidator(_day)], ...], BeforeValidator(_days)]
-ExerciseName = Annotated[str, WORD, *_one_of(exercise_names)]
+ExerciseName = Annotated[str, WORD, *_one_of(prescribable_names)]
 Language = Annotated[str, WORD, *_one_of(languages)]
 PatientCode = Annotated[
     str, *_matching(r"[A-Za-z0-9][A-Za-z0-9_-]{0,31}", "Use up to 32 letters, digits or dashes")

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from edge_coach.assessment.posture import Thresholds
 from edge_coach.assessment.setup import ADULT_SHOULDER_WIDTH_CM, Setup
 from edge_coach.exercises import load_exercise
-from edge_coach.plan.check_ups import BalancePlan, CheckUpPlan, FacePlan
+from edge_coach.plan.check_ups import BalancePlan, CheckUpPlan, FacePlan, ReachTestPlan
 from edge_coach.plan.fields import (
     NAMES,
     PERCENT,
@@ -144,9 +144,11 @@ class Plan(Section):
     phones: Phones = Field(default_factory=Phones)
     shoulder_width_cm: Annotated[float, Field(ge=20, le=60), NUMBER] = ADULT_SHOULDER_WIDTH_CM
     visual_side: Annotated[VisualSide, BeforeValidator(_either_spelling)] = VisualSide.CENTRE
+    neglected_side: Annotated[Side, WORD] | None = None  # the games put more targets there
     volume_percent: Annotated[int, Field(ge=0, le=100), PERCENT] = 80
     pace: Annotated[Pace, WORD] = Pace.NORMAL
     language: Language = "en"
+    reach_test: ReachTestPlan = Field(default_factory=lambda: ReachTestPlan(enabled=False))
     balance: BalancePlan = Field(default_factory=lambda: BalancePlan(enabled=False))
     face: FacePlan = Field(default_factory=lambda: FacePlan(enabled=False))
 

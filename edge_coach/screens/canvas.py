@@ -94,7 +94,7 @@ class Canvas:
         """Draws a share of a ring, clockwise from the top."""
         size_px = min(box.width, box.height)
         square = box.middle(size_px, size_px)
-        stamp(self.image, _ring(size_px, width_px, share), square.x, square.y, colour)
+        stamp(self.image, ring_mask(size_px, width_px, share), square.x, square.y, colour)
 
     def text(self, box: Box, text: str, size_px: int, tone: Tone) -> None:
         lettering = letter(text, self._typeface, size_px, (box.width, box.height))
@@ -134,14 +134,14 @@ def stamp(image: Image, mask: Image, x: int, y: int, colour: Colour) -> None:
 
 
 def _corners(box: Box, radius_px: int) -> list[tuple[int, int, Image]]:
-    disc = _ring(2 * radius_px, radius_px + 1, 1.0)
+    disc = ring_mask(2 * radius_px, radius_px + 1, 1.0)
     across = ((box.x, slice(radius_px)), (box.x + box.width - radius_px, slice(radius_px, None)))
     down = ((box.y, slice(radius_px)), (box.y + box.height - radius_px, slice(radius_px, None)))
     return [(x, y, disc[rows, columns]) for x, columns in across for y, rows in down]
 
 
 @lru_cache(maxsize=48)
-def _ring(size_px: int, width_px: int, share: float) -> Image:
+def ring_mask(size_px: int, width_px: int, share: float) -> Image:
     """The mask of an arc, smooth-edged and with round ends."""
     steps = np.arange(size_px, dtype=np.float32) - (size_px - 1) / 2
     x, y, radius = steps[None, :], steps[:, None], (size_px - width_px) / 2

@@ -76,25 +76,26 @@ class Markers:
         if mirror.choosing:
             return
         if mirror.state in (State.OUT, State.IN):
-            self._box(inside=not mirror.misplaced)
+            if mirror.misplaced or not mirror.game:  # a game's arch is frame enough
+                self._box(inside=not mirror.misplaced)
             return
         for target in () if mirror.fault else mirror.targets:  # one message at a time
             self._target(target.place_px, target.reached)
         if pose := mirror.pose:
             if mirror.fault is Pattern.SHOULDER_ELEVATION:
-                self._shoulder(self._place(pose.point(mirror.side, "shoulder")))
+                self._shoulder(self.place(pose.point(mirror.side, "shoulder")))
             elif mirror.fault:
                 self._trunk(pose)
-            else:
-                self._circle(self._place(pose.point(mirror.side, "wrist")), 11, WHITE)
+            elif not mirror.game:  # a game has its own light
+                self._circle(self.place(pose.point(mirror.side, "wrist")), 11, WHITE)
 
-    def _place(self, point_px: Floats | Point) -> Floats:
+    def place(self, point_px: Floats | Point) -> Floats:
         x, y = self._view.x + self._view.width - point_px[0], point_px[1] - self._view.y
         return np.array([x * self._scale, y * self._scale])
 
     def _around_neck(self, pose: Pose, trunks: Floats) -> Floats:
         """Places on the picture, from offsets in trunk lengths. They are NaN with no shoulders in sight."""
-        neck = self._place(mean_of_seen(pose.points[SHOULDERS]))
+        neck = self.place(mean_of_seen(pose.points[SHOULDERS]))
         places: Floats = neck + trunks * trunk_px(pose.points) * self._scale
         return places
 
@@ -132,7 +133,7 @@ class Markers:
 
     def _target(self, target_px: Point, reached: bool) -> None:
         centre = np.clip(
-            self._place(target_px), TARGET_PX, (self._width - TARGET_PX, self._height - TARGET_PX)
+            self.place(target_px), TARGET_PX, (self._width - TARGET_PX, self._height - TARGET_PX)
         )
         if reached:
             self._badge(centre, theme.STAR, MARK_REACHED, TARGET_PX + 4)
@@ -144,8 +145,8 @@ class Markers:
         self._badge(shoulder + np.array([0, SHOULDER_PX + BADGE_PX + 10]), theme.DOWN, MARK_FAULT)
 
     def _trunk(self, pose: Pose) -> None:
-        left, right = map(self._place, pose.points[SHOULDERS])
-        neck = self._place(mean_of_seen(pose.points[SHOULDERS]))
+        left, right = map(self.place, pose.points[SHOULDERS])
+        neck = self.place(mean_of_seen(pose.points[SHOULDERS]))
         spine = np.array([0, 0.7 * trunk_px(pose.points) * self._scale])
         self._lines([(left, right), (neck, neck + spine)], MARK_FAULT, 9)
         self._badge(neck + spine / 2, theme.ALERT, MARK_FAULT)

@@ -12,8 +12,9 @@ from edge_coach.plan.model import VisualSide
 from edge_coach.screens.canvas import HEIGHT_PX, WIDTH_PX, Box, Canvas
 from edge_coach.screens.cards import draw_card, draw_night
 from edge_coach.screens.demonstration import DemonstrationPlayer, demonstration_path
+from edge_coach.screens.games.painter import GamePainter
 from edge_coach.screens.mirror import Markers, Zoom
-from edge_coach.screens.surround import draw_banner, draw_buttons, draw_surround
+from edge_coach.screens.surround import draw_banner, draw_buttons, draw_caption, draw_surround
 from edge_coach.screens.theme import INK, NIGHT, PAGE
 from edge_coach.speech.phrases import Phrasebook
 from edge_coach.terms import Side
@@ -41,9 +42,11 @@ class Painter:
         self._shown = self._canvas.image
         self._drawn: object = None
         self._window = SCREEN
+        self._outline = SCREEN  # of the picture, with any scenery around it
         self._picture: Image | None = None
         self._camera_picture: Image = NO_PICTURE_YET
         self._player: DemonstrationPlayer | None = None
+        self._game: GamePainter | None = None
         self._zoom = Zoom()
         self._buttons: dict[Button, Box] = {}
 
@@ -55,6 +58,8 @@ class Painter:
         body = scene.body
         if not isinstance(body, Demonstration):
             self._player = None
+        if not (isinstance(body, Mirror) and body.game):
+            self._game = None
         if isinstance(body, Mirror):
             self._mirror(scene, body, frame)
         elif isinstance(body, LiveView):
@@ -77,10 +82,16 @@ class Painter:
 
     def _mirror(self, scene: Scene, mirror: Mirror, frame: Frame | None) -> None:
         picture = frame.image if frame else self._camera_picture
+        if mirror.game and not (self._game and self._game.shows == (mirror.score.exercise, mirror.game.day)):
+            self._game = GamePainter(mirror.score.exercise, mirror.game.day)
         if self._needs_drawing(scene, picture, mirror.score):
             view = self._zoom.view(picture.shape[1], picture.shape[0], mirror.rest)
             self._show(picture[view.y : view.y + view.height, view.x : view.x + view.width], flipped=True)
-            Markers(self._canvas.region(self._window), view).draw(mirror)
+            window = self._canvas.region(self._window)
+            markers = Markers(window, view)
+            if self._game:
+                self._game.draw_play(window, markers, mirror)
+            markers.draw(mirror)
             self._finish_picture()
         self._camera_picture = picture
 
@@ -107,12 +118,19 @@ class Painter:
     def _needs_drawing(self, scene: Scene, picture: Image, score: Score | Countdown | None) -> bool:
         """Brings the surround up to date, and tells whether the picture within it is out of date."""
         size_px = picture.shape[1], picture.shape[0]
-        surround = (replace(scene, body=Backdrop.PICTURE), score, size_px)
+        surround = (replace(scene, body=Backdrop.PICTURE), score, size_px, self._game)
         if surround != self._drawn:
             area, score_first = self._page(scene, PICTURE_BUTTONS_PX), self._visual_side is VisualSide.LEFT
-            self._window = draw_surround(
-                self._canvas, area, scene.title, size_px, score, score_first=score_first
-            )
+            if self._game and isinstance(scene.body, Mirror):
+                self._outline = draw_caption(self._canvas, area, scene.title)
+                self._window = self._game.draw_scenery(
+                    self._canvas, self._outline, size_px, scene.body, score_first=score_first
+                )
+            else:
+                self._window = draw_surround(
+                    self._canvas, area, scene.title, size_px, score, score_first=score_first
+                )
+                self._outline = self._window
         elif picture is self._picture:
             return False
         self._drawn = surround
@@ -126,7 +144,7 @@ class Painter:
             cv2.flip(window, 1, window)
 
     def _finish_picture(self) -> None:
-        self._canvas.round_off(self._window, PAGE.fill)
+        self._canvas.round_off(self._outline, PAGE.fill)
         self._shown = self._canvas.image[:]
 
     def _page(self, scene: Scene, buttons_px: int, margin_px: int = 0) -> Box:

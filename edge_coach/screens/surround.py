@@ -77,8 +77,7 @@ def draw_surround(
     score_first: bool,
 ) -> Box:
     """Draws the caption and the score, and returns the place for the picture, which is shown whole."""
-    above, below = area.rows(None, CAPTION_ROOM_PX, gap=12)
-    _caption(canvas, below, caption)
+    above = draw_caption(canvas, area, caption)
     score_px = round(area.width * SCORE_SHARE) if score else 0
     scale = min((above.width - score_px - GAP_PX) / picture_px[0], above.height / picture_px[1])
     width_px, height_px = (round(scale * each) for each in picture_px)
@@ -95,12 +94,15 @@ def draw_surround(
     return window.middle(width_px, height_px)
 
 
-def _caption(canvas: Canvas, box: Box, phrase: str) -> None:
+def draw_caption(canvas: Canvas, area: Box, phrase: str) -> Box:
+    """Draws a picture's caption, and returns the room above it."""
+    above, box = area.rows(None, CAPTION_ROOM_PX, gap=12)
     tone, icons = SUNNY if phrase in CORRECTIONS else CALM, canvas.words.pictures[phrase]
     canvas.panel(box, tone.fill)
     picture, words = box.inset(24, 4).columns(76 * len(icons), None)
     canvas.icons(picture, icons, tone.emphasis)
     canvas.text(words, canvas.words.text(phrase), CAPTION_PX, tone)
+    return above
 
 
 def _seconds_left(canvas: Canvas, box: Box, countdown: Countdown) -> None:

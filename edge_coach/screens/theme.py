@@ -5,7 +5,7 @@ from typing import NamedTuple
 Colour = tuple[int, int, int]  # blue, green, red
 
 
-def _hex(code: str) -> Colour:
+def from_hex(code: str) -> Colour:
     red, green, blue = bytes.fromhex(code)
     return blue, green, red
 
@@ -16,34 +16,34 @@ class Tone(NamedTuple):
     emphasis: Colour
 
 
-WHITE = _hex("ffffff")
-INK = _hex("16303a")
-TEAL = _hex("00524d")
-CRIMSON = _hex("85160f")
-TRACK = _hex("e4dccb")
+WHITE = from_hex("ffffff")
+INK = from_hex("16303a")
+TEAL = from_hex("00524d")
+CRIMSON = from_hex("85160f")
+TRACK = from_hex("e4dccb")
 
-PAGE = Tone(_hex("fbf6ec"), INK, TEAL)
+PAGE = Tone(from_hex("fbf6ec"), INK, TEAL)
 CARD = Tone(WHITE, INK, TEAL)
-CALM = Tone(_hex("d3eee4"), INK, TEAL)
-SUNNY = Tone(_hex("ffe2a0"), INK, _hex("5c3400"))
-URGENT = Tone(_hex("ffdfd8"), INK, CRIMSON)
+CALM = Tone(from_hex("d3eee4"), INK, TEAL)
+SUNNY = Tone(from_hex("ffe2a0"), INK, from_hex("5c3400"))
+URGENT = Tone(from_hex("ffdfd8"), INK, CRIMSON)
 CHOSEN = Tone(TEAL, WHITE, WHITE)
-GO = Tone(_hex("0b6135"), WHITE, WHITE)
-STOP = Tone(_hex("a3211a"), WHITE, WHITE)
-NIGHT = Tone(_hex("000000"), _hex("9a9a9a"), _hex("9a9a9a"))
+GO = Tone(from_hex("0b6135"), WHITE, WHITE)
+STOP = Tone(from_hex("a3211a"), WHITE, WHITE)
+NIGHT = Tone(from_hex("000000"), from_hex("9a9a9a"), from_hex("9a9a9a"))
 
 # Markers lie over the camera's picture, so they are bright, and outlined in ink.
-MARK_GOOD = _hex("4be08f")
-MARK_REACHED = _hex("5cc2ff")
-MARK_FAULT = _hex("ff6a55")
+MARK_GOOD = from_hex("4be08f")
+MARK_REACHED = from_hex("5cc2ff")
+MARK_FAULT = from_hex("ff6a55")
 
 # The patient's tree.
-SKY = _hex("e3f1f4")
-FAR_HILL = _hex("c9e2c0")
-HILL = _hex("a5cf94")
-BARK = _hex("6b4a32")
-LEAVES = (_hex("2f7d4f"), _hex("4a9a5b"), _hex("74b566"))
-FRUIT = _hex("f08a24")
+SKY = from_hex("e3f1f4")
+FAR_HILL = from_hex("c9e2c0")
+HILL = from_hex("a5cf94")
+BARK = from_hex("6b4a32")
+LEAVES = (from_hex("2f7d4f"), from_hex("4a9a5b"), from_hex("74b566"))
+FRUIT = from_hex("f08a24")
 
 TITLE_PX = 68
 CAPTION_PX = 54

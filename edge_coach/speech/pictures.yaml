@@ -80,6 +80,12 @@ opposite_shoulder_how: person undo
 right_arm: accessibility arrow_forward
 left_arm: arrow_back accessibility
 both_hands: handshake
+gather_name: nutrition
+gather_how: nutrition
+sweep_name: eco
+sweep_how: swap_horiz
+follow_name: conversion_path
+follow_how: conversion_path
 watch_first: visibility
 and_back: undo
 
@@ -146,6 +152,10 @@ other_person: group
 
 check_up_again: replay
 
+reach_test_name: straighten
+reach_test_how: front_hand
+reach_test_unseen: visibility_off
+reach_test_done: straighten
 balance_offer: man
 balance_support: man chair_alt
 balance_support_how: chair_alt

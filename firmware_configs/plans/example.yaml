@@ -46,9 +46,14 @@ phones:
 
 shoulder_width_cm: 36
 visual_side: right        # the side of the screen that the patient sees best
+neglected_side: left      # the games put more targets there
 volume_percent: 80
 pace: slow
 language: en
+
+reach_test:                # about a minute; it follows recovery, and fits the games to the arm
+  enabled: no
+  every_days: 7
 
 face:                      # the patient sits within a metre of the camera
   enabled: no

@@ -12,7 +12,7 @@ from edge_coach.coaching.events import Site
 from edge_coach.coaching.sets.corrections import CORRECTIONS
 from edge_coach.coaching.sets.cues import PRAISE
 from edge_coach.coaching.signals import Notice
-from edge_coach.exercises import exercise_names
+from edge_coach.exercises import prescribable_names
 from edge_coach.records.rows import CHECK_UPS
 from edge_coach.speech.phrases import LANGUAGES, Pace, languages, load_phrasebook, read_language, script_of
 from edge_coach.speech.sounds import SAMPLE_RATE_HZ, load_sound
@@ -38,7 +38,7 @@ def keys_in_the_code():
 
 def test_every_phrase_that_the_coach_uses_is_written_and_no_other():
     sided = [key.format(side) for side in Side for key in SIDED]
-    topical = [f"{name}_{topic}" for name in [*exercise_names(), "exercise"] for topic in TOPICS]
+    topical = [f"{name}_{topic}" for name in [*prescribable_names(), "exercise"] for topic in TOPICS]
     sites = [f"{site}_hurt" for site in Site] + [
         f"pain_in_{site}" for site in Site if site is not Site.ELSEWHERE
     ]

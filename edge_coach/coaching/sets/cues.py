@@ -38,10 +38,8 @@ class Cues:
         self.counted = dialogue.tally.count
 
     def direct(self) -> None:
-        self._voice.drop_waiting()
-        if not self._dialogue.non_interactive:
-            self._voice.say(self.stillness)
-            self._instructed = False
+        """Has the instruction given again once the patient has settled."""
+        self._instructed &= self._dialogue.non_interactive
 
     def ask_to_reach(self, has_target: bool) -> None:
         """Gives the instruction, once. The caution comes first, since patients set off at the instruction."""
@@ -77,9 +75,6 @@ class Cues:
             if self._short_tries % PRAISE_EVERY == 0:
                 self._voice.remark("good_try")
             self._short_tries += 1
-
-    def ask_to_sit_up(self) -> None:
-        self._voice.say("sit_up_again", "keep_still")
 
     def name_the_arm(self) -> None:
         self._voice.say(f"with_{self._side}_arm")

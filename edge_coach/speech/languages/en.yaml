@@ -87,6 +87,12 @@ phrases:
   right_arm: Use your *right* arm.
   left_arm: Use your *left* arm.
   both_hands: Use *both* hands.
+  gather_name: Harvest.
+  gather_how: "*Pick* the fruit. Bring it back."
+  sweep_name: Sweep the leaves.
+  sweep_how: "*Sweep* sideways to the ring, and back."
+  follow_name: Slow journey.
+  follow_how: "*Follow* it slowly. Stay while it rests."
   watch_first: First, just *watch*.
   and_back: Now bring your hand *back*.
 
@@ -157,6 +163,12 @@ phrases:
 
   # Check-ups
   check_up_again: Shall we *try* the check *again*?
+
+  # The reach test
+  reach_test_name: Let us measure your *reach*.
+  reach_test_how: Reach along the *dots*, and come back.
+  reach_test_unseen: I could not *see* your hand well.
+  reach_test_done: Thank you. This is *your reach* today.
 
   # Balance
   balance_offer: Shall we check your *balance* today?
