@@ -13,6 +13,7 @@ from edge_coach.terms import Side, View
 
 ARM_TRUNKS = 1.1  # shoulder to wrist
 LAP = Offset(outward=0.0, up=-0.8, forward=0.45)  # where a seated person's wrist usually rests
+TABLE = Offset(outward=0.0, up=-0.5, forward=0.55)
 TURN_DEG = {View.FRONT: 0, View.OBLIQUE: 45, View.SIDE: 90}
 LOOK_DOWN_DEG = 5  # a camera on a television or a laptop is a little above the chest
 FAN_DEG = (0, -40, 40)  # a high or off-centre camera turns a movement towards it by about this much
@@ -22,11 +23,11 @@ NEW_PLACE_TRUNKS = 0.2  # a hand that sets off from this far away rests somewher
 
 
 def outward_directions(setup: Setup) -> Floats:
-    """Unit vectors that fan out about the line from a typical lap to the target.
+    """Unit vectors that fan out about the line from a typical resting place to the target.
 
     They ignore the measured rest posture, so a poor one cannot turn them.
     """
-    x, y = _in_picture(setup.exercise.target, setup) - _in_picture(LAP, setup)
+    x, y = _in_picture(setup.exercise.target, setup) - _usual_rest(setup)
     angles = np.arctan2(y, x) + np.radians(FAN_DEG)
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
@@ -41,7 +42,7 @@ class ReachPath:
         self._trunk_px = rest.body_px
         self._directions = outward_directions(setup)
         arm_px = ARM_TRUNKS * rest.body_px
-        self.home_px = self._shoulder_px + arm_px * _in_picture(LAP, setup)
+        self.home_px = self._shoulder_px + arm_px * _usual_rest(setup)
         self._end_px = self._shoulder_px + arm_px * _in_picture(setup.exercise.target, setup)
         self.length_px = MIN_PATH_TRUNKS * rest.body_px
         self._course = self._directions[0]
@@ -79,6 +80,10 @@ class ReachPath:
             self.home_px = place_px
             self._course = (self._end_px - place_px) / length_px
             self.length_px = max(length_px, MIN_PATH_TRUNKS * self._trunk_px)
+
+
+def _usual_rest(setup: Setup) -> Floats:
+    return _in_picture(TABLE if setup.exercise.on_table else LAP, setup)
 
 
 def _in_picture(place: Offset, setup: Setup) -> Floats:

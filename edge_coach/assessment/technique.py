@@ -24,7 +24,7 @@ UNHELPED_PROBABILITY = 0.08
 
 @dataclass(frozen=True)
 class Technique:
-    """None is what the camera could not judge."""
+    """None is what the camera could not judge. Help is not judged where it is prescribed."""
 
     different_movement: bool | None = None
     helped: bool | None = None
@@ -52,7 +52,7 @@ def judge_technique(exercise: Exercise, estimates: Sequence[Estimate]) -> Techni
     elbow_shows = np.median(sigmas[top, ELBOW]) <= MAX_ELBOW_SIGMA_DEG
     return Technique(
         different_movement=not fitting if furthest >= MIN_TELLING_ARMS else None,
-        helped=_was_helped(float(helped[top].mean())),
+        helped=None if exercise.two_handed else _was_helped(float(helped[top].mean())),
         elbow_deg=max(float(np.median(arms[top, ELBOW])), 0.0) if elbow_shows else None,
     )
 

@@ -18,7 +18,7 @@ from edge_coach.coaching.events import (
     VisitBegun,
     VisitEnded,
 )
-from edge_coach.coaching.history import Done, History, Slot
+from edge_coach.coaching.history import Done, DoseStep, History, Slot
 from edge_coach.coaching.scenes import Scene
 from edge_coach.coaching.signals import Button, Notice
 from edge_coach.coaching.slouch import SlouchWatch
@@ -92,6 +92,7 @@ class Dialogue:
     patient_choice: PatientChoice = field(default_factory=PatientChoice)
     side: Side = Side.RIGHT  # once the visit has begun
     answers: dict[Topic, Answer] = field(default_factory=dict)  # the last on each topic, unless taken back
+    dose: DoseStep = field(default_factory=DoseStep)
     done: dict[Slot, Done] = field(default_factory=dict)  # today
     reach_result: ReachResult | None = None  # of this visit's reach test
     set_ended_s: float | None = None
@@ -109,6 +110,7 @@ class Dialogue:
 
     def __post_init__(self) -> None:
         self.done = dict(self.history.done_today)
+        self.dose = self.history.dose
         self.gentle = self.history.gentle
         self.tally.total = self.history.movements_today
 

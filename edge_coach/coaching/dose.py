@@ -6,7 +6,7 @@ from math import ceil
 from statistics import fmean
 
 from edge_coach.coaching.dialogue import Dialogue
-from edge_coach.coaching.events import DoseChange
+from edge_coach.coaching.events import Answer, DoseChange
 from edge_coach.coaching.history import Done, DoseStep, Slot
 from edge_coach.coaching.scenes import Task
 from edge_coach.plan.model import Dose, Plan
@@ -35,7 +35,7 @@ class DayOutcome:
 def task_of(dialogue: Dialogue, slot: Slot) -> Task:
     """Gives what is left of an exercise. With pain or little energy, that is one set and half at most."""
     prescription = dialogue.plan.exercises[slot.exercise_index]
-    dose = prescription.dose(dialogue.history.dose.step)
+    dose = prescription.dose(dialogue.dose.step)
     if slot.extra_round:
         dose = Dose(1, dose.repetitions)
     if dialogue.shorter or dialogue.gentle:
@@ -59,6 +59,15 @@ def next_round(dialogue: Dialogue) -> int | None:
     well = dialogue.feels_well and not (dialogue.gentle or dialogue.shorter or dialogue.history.recovering)
     rounds = range(1 + (dialogue.plan.extra_rounds if well and not dialogue.trying else 0))
     return next((each for each in rounds if not all(task.done for task in tasks(dialogue, each))), None)
+
+
+def withhold_growth(dialogue: Dialogue) -> None:
+    """Takes back a step that nobody has yet exercised at, if the patient turns out to be sore or tired."""
+    tired = Answer.TIRED in dialogue.answers.values()
+    if dialogue.dose.change is DoseChange.GROWN and not dialogue.done and (dialogue.gentle or tired):
+        dialogue.dose = DoseStep(
+            dialogue.dose.step - 1, DoseChange.PAIN if dialogue.gentle else DoseChange.TIRED
+        )
 
 
 def todays_step(plan: Plan, days: Sequence[DayOutcome], days_away: int | None) -> DoseStep:

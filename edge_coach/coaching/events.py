@@ -79,7 +79,7 @@ class DoseChange(StrEnum):
 class VisitBegun:
     plan: Plan
     side: Side
-    resumed: bool = False  # after a crash, or a warning sign that was taken back
+    resumed: bool = False  # after a crash, or to take an answer back
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from edge_coach.body import Frame, Pose
 from edge_coach.coaching.activities.activity import Activities
 from edge_coach.coaching.dialogue import ConfirmedCount, Dialogue, Ending, Inputs, Stage
-from edge_coach.coaching.dose import next_round
+from edge_coach.coaching.dose import next_round, withhold_growth
 from edge_coach.coaching.events import CorrectionSpoken, Reason, RepetitionMade
 from edge_coach.coaching.games.moves import MOVES
 from edge_coach.coaching.games.reach_test import reach_test
@@ -188,6 +188,7 @@ class Visit:
             yield from run_check_ups(dialogue, self._activities)
         ):
             return ending
+        withhold_growth(dialogue)  # a check-up may have hurt
         if (extra_round := next_round(dialogue)) is None:
             return Ending()
         return (yield from run_exercises(dialogue, self._activities, extra_round))

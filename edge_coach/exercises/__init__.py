@@ -43,10 +43,16 @@ class Exercise(BaseModel):
     target: Offset  # where the wrist ends a full repetition
     elbow: Offset  # which way the elbow points there, for the demonstration
     any_direction: bool = False  # the hand may go anywhere around its resting place, as in a game
+    on_table: bool = False  # the hand rests and slides on one
     two_handed: bool = False  # the other hand is meant to help
     picks_up: bool = False  # the hand may fetch an object first, and put it down after
     # What makes it this exercise: how the arm is held when the hand is furthest out, in a partial try too.
     at_top: dict[Literal["raise_deg", "elbow_deg", "outward", "up", "forward"], Bounds] = {}
+
+    @property
+    def views(self) -> list[View]:
+        """Those that show it. From any other than its own, a slide on a table runs towards the camera."""
+        return [self.view] if self.on_table else list(View)
 
     @field_validator("target")
     @classmethod
@@ -60,6 +66,12 @@ class Exercise(BaseModel):
 def exercise_names() -> list[str]:
     """Lists the exercises that are one movement, which `analyze` can judge and an avatar can show."""
     return _names_in(files(__name__))
+
+
+def unaided_names() -> list[str]:
+    """Lists the exercises in which the arm carries its own weight."""
+    exercises = map(load_exercise, exercise_names())
+    return [each.name for each in exercises if not (each.on_table or each.two_handed)]
 
 
 @cache

@@ -95,6 +95,12 @@ class Prescription(Section):
                 raise ValueError(f"Make max_{name} {start} or more, or leave it out")
         return self
 
+    @model_validator(mode="after")
+    def _can_be_seen(self) -> Self:
+        if self.view and self.view not in load_exercise(self.name).views:
+            raise ValueError(f"Leave out the view, since {self.name} cannot be seen from there")
+        return self
+
     @property
     def target_reach(self) -> float | None:
         return self.target_percent / 100 if self.target_percent else None

@@ -77,9 +77,20 @@ side_raise_name: accessibility_new
 side_raise_how: accessibility_new
 opposite_shoulder_name: person
 opposite_shoulder_how: person undo
+table_slide_name: table_restaurant
+table_slide_how: table_restaurant
+table_push_name: table_bar
+table_push_how: table_bar
+helped_lift_name: handshake
+helped_lift_how: handshake arrow_upward
+helped_reach_name: handshake
+helped_reach_how: handshake
 right_arm: accessibility arrow_forward
 left_arm: arrow_back accessibility
-both_hands: handshake
+left_arm_helped: handshake
+right_arm_helped: handshake
+left_arm_on_table: table_restaurant
+right_arm_on_table: table_restaurant
 gather_name: nutrition
 gather_how: nutrition
 sweep_name: eco

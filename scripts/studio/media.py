@@ -42,7 +42,8 @@ EMPHASIS = {
 def demonstration_stances(exercise: Exercise, fps: int) -> Iterator[Stance]:
     """One repetition, which ends as it began."""
     outwards = ease(np.arange(round((STILL_S + TRAVEL_S) * fps)) / fps - STILL_S / 2, 0, TRAVEL_S).tolist()
-    return (Stance(arm=replace(_arm(exercise), reach=reach)) for reach in outwards + outwards[::-1])
+    arms = (replace(_arm(exercise), reach=reach) for reach in outwards + outwards[::-1])
+    return (Stance(arm=arm, helping=float(exercise.two_handed)) for arm in arms)
 
 
 def demonstration_scene(exercise: Exercise) -> Scene:
@@ -93,6 +94,8 @@ def _prop(exercise: Exercise) -> sets.Prop:
 
 def _arm(exercise: Exercise) -> Arm:
     arm, prop = full_reach(exercise), _prop(exercise)
+    if exercise.on_table:
+        arm = replace(arm, arc=0)
     return replace(arm, level=prop.level, palm_down_deg=prop.palm_down_deg)
 
 
@@ -100,6 +103,15 @@ def _skeleton(build: Build, exercise: Exercise, head: Head) -> Skeleton:
     prop = _prop(exercise)
     figure = make_figure(replace(build, finger_curl_deg=(2, prop.curl_deg), pointing=prop.pointing))
     arms = {side: RestingArm(resting_wrist(figure, side, Hands.THIGHS)) for side in Side}
+    if exercise.on_table:
+        shoulder, arm_m = figure.limbs[Side.RIGHT].joints[2], figure.limbs[Side.RIGHT].length_m
+        arms[Side.RIGHT] = RestingArm(
+            shoulder + arm_m * np.array((0, exercise.target.up, 0.5)), palm_down_deg=90, level=1
+        )
+    if exercise.two_handed:
+        arms[Side.RIGHT] = RestingArm(
+            resting_wrist(figure, Side.RIGHT, Hands.LAP) + np.array((0.05, 0.05, 0.04)), level=0.5
+        )
     if prop.held_at_m:
         wrist = arms[Side.RIGHT].wrist + prop.held_at_m
         arms[Side.RIGHT] = RestingArm(wrist, palm_down_deg=0, level=1)

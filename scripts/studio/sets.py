@@ -96,7 +96,22 @@ def _switch(_: Figure, fingertips: np.ndarray) -> list[Solid]:
     ]
 
 
+def _table(figure: Figure, fingertips: np.ndarray) -> list[Solid]:
+    """A table under the sliding hand, with a cloth that goes with it."""
+    under_palm, hand = _grip(figure, 0.024)
+    top = np.array((-0.2, fingertips[1] - 0.025, 0.5))
+    legs = (top + np.array((x, 0, z)) for x in (-0.46, 0.46) for z in (-0.2, 0.2))
+    return [
+        box(top, (1.04, 0.025, 0.54), WOOD),
+        box(under_palm, (0.24, 0.17, 0.012), (0.95, 0.66, 0.16), turned=hand.T, bone="wrist.R"),
+        *(rod(leg, leg - UP * 0.75, (0.022, 0.016), WOOD) for leg in legs),
+    ]
+
+
+SLIDING = Prop(_table, curl_deg=2, level=1, palm_down_deg=90)
 PROPS = {
+    "table_slide": SLIDING,
+    "table_push": SLIDING,
     "cup": Prop(_cup, curl_deg=24, held_at_m=(-0.015, 0.03, -0.02), level=0.9, palm_down_deg=18),
     "cane": Prop(_cane, curl_deg=50, held_at_m=(-0.17, 0.12, 0.04), level=1),
     "switch": Prop(_switch, curl_deg=55, pointing=Side.RIGHT, level=0.6, palm_down_deg=45),

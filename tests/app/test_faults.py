@@ -95,6 +95,15 @@ def test_an_unset_clock_shows_no_week_and_marks_what_is_stored(home, monkeypatch
     assert [row.clock_trusted for row in home.rows(RepetitionRow)] == [False]
 
 
+def test_network_time_that_comes_after_the_first_screen_is_taken_up(home):
+    (home.root / NETWORK_TIME).unlink()
+    home.switch_on()
+    assert home.until(lambda _: True).scene.body.week is None
+    (home.root / NETWORK_TIME).touch()
+    home.loop.parts.monitor.check()
+    assert home.until(lambda step: step.scene.body.week).scene.title == "welcome"
+
+
 def test_a_clock_that_jumps_is_logged_and_does_not_stretch_the_session(home, monkeypatch):
     home.switch_on()
     home.until_count(1)

@@ -16,6 +16,12 @@ TOPS = {
     "cane": ArmPose(60, 25, 0.1, -0.35, 0.9),
     "opposite_shoulder": ArmPose(55, 120, -0.45, -0.05, 0.27),
 }
+AIDED_TOPS = {
+    "table_slide": ArmPose(55, 30, 0.6, -0.5, 0.56),
+    "table_push": ArmPose(52, 20, 0.02, -0.5, 0.86),
+    "helped_lift": ArmPose(40, 125, -0.25, 0.0, 0.45),
+    "helped_reach": ArmPose(65, 55, -0.3, -0.15, 0.8),
+}
 EXACT = Estimate(Posture(0, 0, 0, 0), Posture(0, 0, 0, 0), LAP, ArmPose(0, 0, 0, 0, 0), 0.0, helped=0.0)
 
 

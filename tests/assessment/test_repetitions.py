@@ -202,8 +202,9 @@ def test_after_a_comfortable_try_the_target_is_where_the_hand_went():
     assert at_top.reached
 
 
-@pytest.mark.parametrize("name", exercise_names())
-@pytest.mark.parametrize("view", View)
+@pytest.mark.parametrize(
+    ("name", "view"), [(name, view) for name in exercise_names() for view in load_exercise(name).views]
+)
 @pytest.mark.parametrize("side", Side)
 def test_every_target_is_a_clear_distance_from_the_resting_hand(name, view, side):
     ((_, movement),) = follow([(0, pose_at(0))], RepetitionCounter(Setup(load_exercise(name), side, view)))

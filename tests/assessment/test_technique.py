@@ -4,11 +4,11 @@ from edge_coach.assessment.estimation.estimator import UNKNOWN
 from edge_coach.assessment.posture import ArmPose
 from edge_coach.assessment.technique import Technique, judge_technique
 from edge_coach.exercises import exercise_names, load_exercise
-from tests.assessment.arms import TOPS, there_and_back
+from tests.assessment.arms import AIDED_TOPS, TOPS, there_and_back
 
 
 def judge(asked, done, share=1.0, **changes):
-    return judge_technique(load_exercise(asked), there_and_back(TOPS[done], share, **changes))
+    return judge_technique(load_exercise(asked), there_and_back((TOPS | AIDED_TOPS)[done], share, **changes))
 
 
 @pytest.mark.parametrize("name", exercise_names())
@@ -49,3 +49,10 @@ def test_help_is_yes_no_or_unknown(probability, helped):
 
 def test_an_unseen_arm_is_not_judged():
     assert judge_technique(load_exercise("cup"), [UNKNOWN] * 9) == Technique()
+
+
+def test_help_is_not_held_against_an_exercise_that_prescribes_it():
+    assert (judge("cup", "cup", helped=1.0).helped, judge("helped_lift", "cup", helped=1.0).helped) == (
+        True,
+        None,
+    )

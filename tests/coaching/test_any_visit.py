@@ -21,7 +21,7 @@ from tests.coaching.story import GO, SEATED, STOP, plan_of
 VISITS = int(os.environ.get("EDGE_COACH_TEST_VISITS", "400"))
 VISITS_PER_PATIENT = 25
 MAX_DEEDS = 70  # in a visit, after which the plug is pulled
-EXERCISES = ["cup", "switch"]
+EXERCISES = ["cup", "switch", "helped_lift", "gather", "sweep", "follow"]
 EMERGENCY = ["call_emergency", "do_not_wait", "9", "1", "1"]
 FAULTS = [Notice.CAMERA_MISSING, Notice.DISK_FULL, Notice.TV_OFF, Notice.TOO_HOT, Notice.DARK_ROOM]
 HOLDING = (Answer.STRONG_PAIN, Answer.WARNING_SIGNS)
@@ -148,7 +148,7 @@ class WatchedCourse(Course):
             self.seen["the emergency number"] += not self.unspoken
         if step.speak:
             self.quiet_since_s = self.time_s + self.words.durations_s[step.speak]
-        elif step.hush or not (self.state or self.title == Notice.CAMERA_MISSING):
+        elif step.chime or step.hush or not (self.state or self.title == Notice.CAMERA_MISSING):
             self.quiet_since_s = self.time_s
         assert self.time_s - self.quiet_since_s <= 20, "practice was silent"
 

@@ -154,13 +154,23 @@ def test_the_dose_grows_by_small_steps_to_its_ceiling_and_no_further(ceilings):
     ("text", "remedy"),
     [
         (CUP + "    max_sets: 1\n", "Make max_sets 2 or more"),
+        ("exercises: [{name: table push, view: front}]", "table_push cannot be seen from there"),
         (CUP + f"goal: {'x' * 81}\n", "Use up to 80 characters"),
     ],
 )
-def test_a_ceiling_below_the_start_and_a_long_goal_are_refused(text, remedy):
+def test_a_low_ceiling_a_blind_view_and_a_long_goal_are_refused(text, remedy):
     with pytest.raises(CoachError, match=remedy):
         parse(text)
 
 
 def test_a_message_is_one_line():
     assert parse(CUP + "message: |\n  Well done.\n  See you  soon.\n").message == "Well done. See you soon."
+
+
+@pytest.mark.parametrize(("name", "ceiling"), [("severe", 150), ("moderate", 300), ("mild", 300)])
+def test_a_starting_plan_grows_to_a_useful_dose_from_one_chair_position(name, ceiling):
+    plan = parse((files("edge_coach.firmware_configs") / f"plans/{name}.yaml").read_text())
+    assert 60 <= sum(each.dose(0).total for each in plan.exercises) <= 100
+    assert sum(each.ceiling.total for each in plan.exercises) >= ceiling
+    assert {plan.setup(each, Side.LEFT).view for each in plan.exercises} == {View.FRONT}
+    assert "reach_test" in plan.check_ups

@@ -1,7 +1,10 @@
+import sqlite3
+
 import pytest
 
-from edge_coach.coaching.events import Reason, TargetPlaced
-from edge_coach.coaching.history import Resume
+from edge_coach.coaching.events import Answer, Answered, Reason, TargetPlaced, Topic
+from edge_coach.coaching.history import HoldKind, Resume
+from edge_coach.records.database import Database
 from edge_coach.records.rows import RepetitionRow, SessionRow, VisitRow
 from edge_coach.terms import Pattern, Side
 from tests.records.story import ON_CPU, PLAN, WEDNESDAY
@@ -112,3 +115,20 @@ def test_a_fault_that_was_seen_counts_even_without_a_score(story):
     story.end()
     story.wait(DAY_S, boot_id="second")
     assert story.recall().clean_shares == {"cup": [0.5]}
+
+
+def test_pain_and_exercise_that_the_disk_has_refused_are_still_remembered(story, monkeypatch):
+    def refuse(database, rows, put=Database.put):
+        if database.connection.execute("PRAGMA database_list").fetchone()["file"]:
+            raise sqlite3.OperationalError("attempt to write a readonly database")
+        put(database, rows)
+
+    story.recall()
+    monkeypatch.setattr(Database, "put", refuse)
+    monkeypatch.setattr("edge_coach.records.writer.is_damage", lambda _: False)
+    story.begin()
+    story.repeat()
+    story.record(Answered(Topic.PAIN_DURING, Answer.STRONG_PAIN))
+    story.end(Reason.PAIN)
+    history = story.recall()
+    assert (history.hold, history.done_today) == (HoldKind.STRONG_PAIN, {(0, 0): (1, False)})

@@ -85,7 +85,7 @@ LAYOUTS = [
     Scene("all_done", Achievement(1800, WEEK), go="finish", stop=None),
     Scene("cup_how", Demonstration("cup", Side.LEFT, 0.0)),
     Scene("this_person", replace(MIRROR, pose=ACCOMPANIED, rest=None, choosing=True)),
-    Scene("sit_side_right", MIRROR, go="repeat", stop="pause"),
+    Scene("sit_side_right", MIRROR, go="repeat", stop="stop"),
 ]
 
 

@@ -20,7 +20,15 @@ from edge_coach.terms import Pattern, Side
 
 ENGLISH = load_phrasebook("en")
 TOPICS = {"name", "how"}
-SIDED = ("use_{}_arm", "{}_arm", "with_{}_arm", "sit_side_{}", "sit_oblique_{}")
+SIDED = (
+    "use_{}_arm",
+    "{}_arm",
+    "{}_arm_helped",
+    "{}_arm_on_table",
+    "with_{}_arm",
+    "sit_side_{}",
+    "sit_oblique_{}",
+)
 
 
 def keys_in_the_code():

@@ -18,7 +18,7 @@ from edge_coach.clinic.usb.outcomes import FileOutcome, refused
 from edge_coach.coaching.messages import News
 from edge_coach.devices.mailbox import post, runtime_folder
 from edge_coach.errors import CoachError
-from edge_coach.exercises import exercise_names
+from edge_coach.exercises import load_exercise, prescribable_names
 from edge_coach.speech.phrases import languages
 
 JSON_ENCODINGS = ("utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le")
@@ -29,7 +29,8 @@ def preload() -> None:
 
     They run as the data folder's owner, to whom Python and the coach may be closed, as under /root.
     """
-    exercise_names()
+    for name in prescribable_names():
+        load_exercise(name)
     languages()
     importlib.import_module("pydantic.dataclasses")
     for encoding in JSON_ENCODINGS:

@@ -11,7 +11,7 @@ SPOKEN_S = 0.01
 
 def announce(dialogue: Dialogue, setup: Setup) -> Stage[bool]:
     name, arm = _name_and_arm(dialogue, setup)
-    press = yield from dialogue.inform(Scene(name, detail=arm, go="ready", stop="pause"), SPOKEN_S)
+    press = yield from dialogue.inform(Scene(name, detail=arm, go="ready", stop="stop"), SPOKEN_S)
     return press is not Button.STOP
 
 
@@ -28,11 +28,15 @@ def demonstrate(dialogue: Dialogue, setup: Setup, times: int) -> Stage[bool]:
                 voice.hush()
                 return press is Button.GO
             film = Demonstration(exercise, setup.side, played_s + min(shown_s, length_s))
-            yield Scene(phrases[0], film, go="ready", stop="pause")
+            yield Scene(phrases[0], film, go="ready", stop="stop")
         played_s += length_s
     return True
 
 
 def _name_and_arm(dialogue: Dialogue, setup: Setup) -> tuple[str, str]:
-    arm = "both_hands" if setup.exercise.two_handed else f"{setup.side}_arm"
-    return dialogue.phrasebook.about(setup.exercise.name, "name"), arm
+    exercise, arm = setup.exercise, f"{setup.side}_arm"
+    if exercise.two_handed:
+        arm = f"{arm}_helped"
+    elif exercise.on_table:
+        arm = f"{arm}_on_table"
+    return dialogue.phrasebook.about(exercise.name, "name"), arm

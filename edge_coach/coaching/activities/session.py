@@ -54,8 +54,8 @@ class Session(ABC):
             dialogue.shorter,
             dialogue.gentle,
             resumed=resume is not None,
-            dose_step=history.dose.step,
-            dose_change=history.dose.change,
+            dose_step=dialogue.dose.step,
+            dose_change=dialogue.dose.change,
             extra_round=assignment.extra_round,
         )
         self.made = resume.repetitions if resume else 0  # over all its sets
@@ -216,7 +216,7 @@ class Session(ABC):
             dialogue.voice.say("rest_now")
         while (press := dialogue.take_press()) is None and dialogue.now.time_s < end_s:
             left_s = ceil(end_s - dialogue.now.time_s)
-            yield Scene("rest_now", Countdown(left_s, rest_s), go="ready", stop="pause")
+            yield Scene("rest_now", Countdown(left_s, rest_s), go="ready", stop="stop")
         return press is not Button.STOP
 
 

@@ -214,8 +214,8 @@ class ExerciseSet:
 
     def _scene(self) -> Scene:
         if camera_fault := self._seat.camera_fault:
-            return Scene(camera_fault, go=None, stop="pause")
-        return Scene(self._instruction(), self._mirror(), go="repeat", stop="pause")
+            return Scene(camera_fault, go=None, stop="stop")
+        return Scene(self._instruction(), self._mirror(), go="repeat", stop="stop")
 
     def _mirror(self) -> Mirror:
         movement = self._seat.movement

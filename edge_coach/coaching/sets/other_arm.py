@@ -24,7 +24,7 @@ class OtherArmWatch:
 
     def __init__(self, setup: Setup) -> None:
         self._other_arm = OTHER_ARM[setup.side]
-        self._done = setup.view is View.SIDE
+        self._done = setup.view is View.SIDE or setup.exercise.two_handed
         self._tries_left = 1
         self._out_since_s = inf
         self._been_home = True

@@ -23,7 +23,9 @@ def farewell(dialogue: Dialogue, ending: Ending) -> Stage[None]:
         while not ending.call_therapist and (yield from _summarise(dialogue, ending)):
             if not (yield from wants_to_change(dialogue, AFTER)):
                 break
+            dialogue.open_records(dialogue.side, resumed=True)
             ending = replace(ending, call_therapist=(yield from check_out(dialogue)))
+            dialogue.close_records(ending.reason)
     if ending.call_therapist:
         yield from advise_hold(dialogue, HoldKind.STRONG_PAIN)
     else:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from edge_coach.coaching.dialogue import UNATTENDED_S, Dialogue, Ending, Stage
-from edge_coach.coaching.dose import next_round, tasks
+from edge_coach.coaching.dose import next_round, tasks, withhold_growth
 from edge_coach.coaching.events import DoseChange, Reason
 from edge_coach.coaching.progress import progress, week
 from edge_coach.coaching.scenes import Agenda, Greeting, Scene
@@ -34,6 +34,7 @@ def welcome(dialogue: Dialogue, *, no_patient: bool) -> Stage[Side | None]:
 def get_ready(dialogue: Dialogue) -> Stage[Ending | None]:
     """Checks in, and shows what is planned. From there the patient can go back and change an answer."""
     while not (ending := (yield from check_in(dialogue))):
+        withhold_growth(dialogue)
         extra_round = next_round(dialogue)
         if extra_round is None:  # the answers have taken away the rest of today's dose
             return Ending()
@@ -91,7 +92,7 @@ def _show_plan(dialogue: Dialogue, extra_round: int) -> Stage[Button | None]:
     scene = Scene("todays_plan", Agenda(tasks(dialogue, extra_round)), go="start", stop="back")
     if dialogue.gentle:
         scene = replace(scene, title="gentle_today")
-    elif history.dose.change is DoseChange.GROWN and not (dialogue.shorter or history.movements_today):
+    elif dialogue.dose.change is DoseChange.GROWN and not history.movements_today:
         scene = replace(scene, title="dose_grown")
     elif history.regular:
         scene = replace(scene, title="let_us_begin")

@@ -84,9 +84,20 @@ phrases:
   side_raise_how: Lift your arm to the *side*.
   opposite_shoulder_name: Hand to shoulder.
   opposite_shoulder_how: Touch your *other shoulder*.
+  table_slide_name: Table slide.
+  table_slide_how: Slide your hand to the *side*.
+  table_push_name: Table push.
+  table_push_how: Slide your hand *forward*.
+  helped_lift_name: Lift with help.
+  helped_lift_how: Lift *both* hands to your chin.
+  helped_reach_name: Reach with help.
+  helped_reach_how: Reach ahead with *both* hands.
   right_arm: Use your *right* arm.
   left_arm: Use your *left* arm.
-  both_hands: Use *both* hands.
+  left_arm_helped: Hold your *left* arm with your other hand.
+  right_arm_helped: Hold your *right* arm with your other hand.
+  left_arm_on_table: Rest your *left* hand on a table.
+  right_arm_on_table: Rest your *right* hand on a table.
   gather_name: Harvest.
   gather_how: "*Pick* the fruit. Bring it back."
   sweep_name: Sweep the leaves.
@@ -311,7 +322,6 @@ labels:
   mistake: My mistake
   ready: Ready
   repeat: Repeat
-  pause: Pause
   stop: Stop
   new_board: New board
   ok: OK

@@ -1,0 +1,7 @@
+# For an arm that barely moves: slides on a table, and a lift with the other hand's help.
+exercises:
+  - {name: table_slide, sets: 2, repetitions: 12, max_sets: 3, max_repetitions: 20, rest_s: 20}
+  - {name: sweep, sets: 2, repetitions: 12, max_sets: 3, max_repetitions: 20, rest_s: 20}
+  - {name: helped_lift, sets: 2, repetitions: 10, max_sets: 2, max_repetitions: 20, rest_s: 20}
+extra_rounds: 1
+reach_test: yes
