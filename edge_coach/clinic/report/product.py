@@ -1,6 +1,8 @@
 """What the page needs to know of the program, so that no limit or default is written twice."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +12,9 @@ from edge_coach.assessment.workspace import REACH_TEST_ERROR, TEST_BEARINGS_DEG
 from edge_coach.body import Joint
 from edge_coach.clinic.contents import CONTENT_VERSION, RECENT_DAYS, WEEK_DAYS
 from edge_coach.clinic.csv_columns import CSV_SHEETS
-from edge_coach.exercises import exercise_names, load_exercise, prescribable_names
+from edge_coach.exercises import exercise_names, game_names, load_exercise, prescribable_names
 from edge_coach.plan.model import Plan, Prescription, default_plan
+from edge_coach.plan.yaml_file import parse_yaml
 from edge_coach.records import schema, traces
 from edge_coach.records.rows import CHECK_UPS, KINDS, TraceRow
 from edge_coach.records.verdicts import QUANTITIES
@@ -19,6 +22,8 @@ from edge_coach.speech.phrases import load_phrasebook, script_of
 from edge_coach.terms import Pattern
 
 WORDS = Path(__file__).parent / "vendor/eff-words.txt"
+PLANS = files("edge_coach.firmware_configs") / "plans"
+STARTING_PLANS = ("severe", "moderate", "mild")
 MAX_HEAD_BYTES = 4_000_000
 MAX_EXPORT_BYTES = 400_000_000  # a browser's longest string is little more; ten years of use is an eighth
 
@@ -38,10 +43,8 @@ def describe_product(*, with_words: bool) -> dict[str, Any]:
         "defaultPrescription": Prescription(name=exercise_names()[0]).model_dump(mode="json"),
         "defaultThresholds": asdict(Thresholds()),
         "defaultReplacedBy": DEFAULT_REPLACED_BY,
-        "exercises": {
-            name: {"title": spoken.get(f"{name}_name", name).rstrip("."), "view": load_exercise(name).view}
-            for name in prescribable_names()
-        },
+        "startingPlans": {name: _starting_plan(name) for name in STARTING_PLANS},
+        "exercises": {name: _exercise(name, spoken) for name in prescribable_names()},
         "maxBytes": {"head": MAX_HEAD_BYTES, "export": MAX_EXPORT_BYTES},
         "days": {"week": WEEK_DAYS, "recent": RECENT_DAYS},
         "reachTest": {"error": REACH_TEST_ERROR, "bearingsDeg": TEST_BEARINGS_DEG},
@@ -55,4 +58,23 @@ def describe_product(*, with_words: bool) -> dict[str, Any]:
             "unknown": int(traces.UNKNOWN),
         },
         "words": WORDS.read_text(encoding="utf-8").split() if with_words else [],
+    }
+
+
+def _starting_plan(name: str) -> dict[str, Any]:
+    """The settings that its file gives, and whom its opening comment says that it suits."""
+    content = (PLANS / f"{name}.yaml").read_bytes()
+    plan = parse_yaml(content, Plan, name)
+    suits = content.decode().splitlines()[0].removeprefix("# ")
+    return {"suits": suits, "settings": plan.model_dump(mode="json", include=plan.model_fields_set)}
+
+
+def _exercise(name: str, spoken: Mapping[str, str]) -> dict[str, Any]:
+    exercise, is_game = load_exercise(name), name in game_names()
+    title = spoken.get(f"{name}_name", name).rstrip(".")
+    return {
+        "title": f"{title} (game)" if is_game else title,
+        "views": list(exercise.views),
+        "isGame": is_game,
+        "isTwoHanded": exercise.two_handed,
     }

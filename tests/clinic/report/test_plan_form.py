@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 from simulated.browser import card, download, enter_clinic, open_stick, press, type_passphrase
 from simulated.clinic import CLINIC, PASSPHRASE
 
+from edge_coach.clinic.report.product import PLANS, STARTING_PLANS
 from edge_coach.clinic.usb.intake import take_in
-from edge_coach.plan.model import Plan
+from edge_coach.plan.model import Plan, Prescription
 from edge_coach.plan.store import PlanStore
 from edge_coach.plan.yaml_file import read_yaml
 from tests.clinic.report.diary import UNSEEN, Diary, peaks
@@ -113,6 +114,35 @@ def test_ceilings_a_goal_and_a_message_reach_the_plan(show, tmp_path):
     page.get_by_label("Your message").fill("Très bien 🙂")
     saved = read_yaml(download(page, "Save the plan file", tmp_path), Plan)
     assert (saved.exercises[0].ceiling, saved.goal, saved.message) == ((1, 12), AWKWARD, "Très bien 🙂")
+
+
+@pytest.mark.parametrize("name", STARTING_PLANS)
+def test_a_starting_plan_replaces_the_exercises_and_keeps_the_rest(show, tmp_path, name):
+    diary = Diary(goal="Lift the kettle")
+    page = show(diary, 0)
+    press(page, "Plan")
+    page.get_by_role("button", name=f"Start from {name}").click()
+    expect(card(page, "Your changes")).to_contain_text("Reach test: Offer it no → yes")
+    saved, starting = (
+        read_yaml(path, Plan)
+        for path in (download(page, "Save the plan file", tmp_path), PLANS / f"{name}.yaml")
+    )
+    assert saved == starting.model_copy(
+        update={"patient": "P-1", "side": "left", "goal": "Lift the kettle", "revision": 1}
+    )
+
+
+def test_the_form_has_every_setting_and_refuses_a_view_that_the_coach_would(show):
+    diary = Diary()
+    page = show(diary, 0)
+    press(page, "Plan")
+    names = page.locator("main [name]").evaluate_all("boxes => boxes.map(box => box.name.split('.')[0])")
+    elsewhere = {"version", "patient", "revision", "days", "exercises"}
+    assert {*Plan.model_fields, *Prescription.model_fields} - set(names) == elsewhere
+    page.get_by_text("thresholds for this exercise").click()
+    page.locator("[name=view]").select_option("side")
+    page.locator("[name=name]").select_option("table_slide")
+    expect(card(page, "Exercises")).to_contain_text("It cannot be seen from there")
 
 
 def test_only_the_button_saves_and_each_file_has_the_name_that_the_page_gives(clinic_page, tmp_path):

@@ -57,6 +57,7 @@ const SETTING_NAMES = {
   "phones.emergency": "Emergency number",
   "phones.therapist": "Therapist's number",
   shoulder_width_cm: "Shoulder width (cm)",
+  neglected_side: "Neglected side",
   visual_side: "Sees best at",
   enabled: "Offer it",
   every_days: "Days between",
@@ -84,7 +85,7 @@ export const STOP_NAMES = {
   no_helper: "no helper",
   stepped_off: "stepped off",
   board_lost: "board lost",
-  poor_view: "no good view of the face",
+  poor_view: "no good view",
 };
 
 export const HEALTH_NAMES = {

@@ -15,7 +15,8 @@ export const ENROLMENT_SCREEN = "enrolment";
 const setUps = new Map(); // the last one saved for each code, since saving twice must not make two enrolments
 
 export function showEnrolment(clinic) {
-  const draft = draftOf(ENROLMENT_SCREEN, { ...PRODUCT.defaultPlan, revision: 1 });
+  const reachTest = { ...PRODUCT.defaultPlan.reach_test, enabled: true }; // the report's measure of recovery
+  const draft = draftOf(ENROLMENT_SCREEN, { ...PRODUCT.defaultPlan, revision: 1, reach_test: reachTest });
   const save = async () => {
     const plan = structuredClone(draft.plan);
     const earlier = setUps.get(plan.patient);

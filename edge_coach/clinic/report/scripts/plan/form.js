@@ -1,26 +1,43 @@
 // The plan form, for a new patient and for one under way.
 
-import { isKnown } from "../base/arithmetic.js";
+import { isKnown, sum } from "../base/arithmetic.js";
 import { WEEKDAYS } from "../base/calendar.js";
 import { el, fill } from "../base/dom.js";
 import { actions, button, card, checkbox, folded, moveFocusTo, note } from "../base/widgets.js";
-import { checkUpTitle, exerciseTitle, nameIn, THRESHOLDS } from "../base/wording.js";
-import { PLAN_SCHEMA, PLANNED_CHECK_UPS } from "../product.js";
+import { checkUpTitle, counted, exerciseTitle, nameIn, THRESHOLDS, whole } from "../base/wording.js";
+import { PLAN_SCHEMA, PLANNED_CHECK_UPS, PRODUCT } from "../product.js";
 import { daysText } from "../records/changes.js";
-import { newPrescription, PRESCRIPTION_SCHEMA, recheck, ruleAt, setting } from "./controls.js";
+import { isRefused, newPrescription, PRESCRIPTION_SCHEMA, recheck, ruleAt, setting } from "./controls.js";
 import { thresholdFields } from "./thresholds.js";
 
 const SCHEDULE_NAMES = { fading: "Fade with success", always: "Every fault", never: "Never" };
 
 /** The plan's fields, which edit `draft` in place. A threshold's effect is shown on `sessions`. */
 export function planFields(draft, inForce = draft, sessions = []) {
+  const holder = el("div");
+  const draw = () => fill(holder, allFields(draft, inForce, sessions, startFrom));
+  const startFrom = (name) => {
+    Object.assign(draft, structuredClone(PRODUCT.startingPlans[name].settings));
+    draw().dispatchEvent(new Event("input", { bubbles: true }));
+    document.getElementById(`start from ${name}`).focus();
+  };
+  return draw();
+}
+
+function allFields(draft, inForce, sessions, startFrom) {
   const field = (path, options) => setting(PLAN_SCHEMA, draft, path, options);
   const preview = thresholdFields(draft, inForce, sessions, field);
+  const dailyDose = note(dailyDoseText(draft));
+  const oninput = () => {
+    preview.refresh();
+    fill(dailyDose, dailyDoseText(draft));
+  };
   const parts = [
     card(
       "Exercises",
+      startingPlanButtons(startFrom),
       exerciseList(draft),
-      note("With a ceiling, the dose grows by small steps after good days, and never after pain."),
+      dailyDose,
       fields(
         field("side"),
         field("extra_rounds", { hint: "Offered after the day's dose" }),
@@ -58,6 +75,7 @@ export function planFields(draft, inForce = draft, sessions = []) {
       false,
       fields(
         field("visual_side", { hint: "The screen shifts to this side" }),
+        field("neglected_side", { blank: "Neither", hint: "The games put more targets there" }),
         field("pace", { hint: "Of speech and prompts" }),
         field("volume_percent"),
         field("language", {
@@ -68,7 +86,36 @@ export function planFields(draft, inForce = draft, sessions = []) {
       ),
     ),
   ];
-  return el("div", { class: "stack", oninput: preview.refresh }, parts);
+  return el("div", { class: "stack", oninput }, parts);
+}
+
+function startingPlanButtons(startFrom) {
+  const choice = ([name, { suits }]) =>
+    el(
+      "button",
+      { type: "button", id: `start from ${name}`, onclick: () => startFrom(name) },
+      el("strong", {}, `Start from ${name}`),
+      el("small", {}, suits),
+    );
+  return el("div", { class: "starting unprinted" }, Object.entries(PRODUCT.startingPlans).map(choice));
+}
+
+function dailyDoseText({ exercises }) {
+  const amounts = exercises.flatMap((each) => [
+    each.sets,
+    each.repetitions,
+    each.max_sets,
+    each.max_repetitions,
+  ]);
+  if (amounts.some(isRefused)) return "Correct the numbers above to see the day's dose.";
+  const start = sum(exercises, ({ sets, repetitions }) => sets * repetitions);
+  const most = sum(
+    exercises,
+    (each) => (each.max_sets ?? each.sets) * (each.max_repetitions ?? each.repetitions),
+  );
+  const growth =
+    most > start ? `, growing to ${whole(most)} by small steps after good days, and never after pain` : "";
+  return `${counted(start, "movement")} a day${growth}.`;
 }
 
 function fields(...children) {
@@ -146,12 +193,17 @@ function prescriptionFields(draft) {
     return field(`max_${key}`, { blank: "No growth", check });
   };
   const ceilings = [ceiling("sets"), ceiling("repetitions")];
-  const oninput = () => ceilings.forEach(recheck);
+  const view = field("view", {
+    blank: "Usual",
+    check: (chosen) =>
+      !PRODUCT.exercises[draft.name]?.views.includes(chosen) && "It cannot be seen from there.",
+  });
+  const oninput = () => [...ceilings, view].forEach(recheck);
   const rarer = fields(
     field("rest_s"),
     field("target_percent", { blank: "Follows the patient" }),
     field("max_target_percent"),
-    field("view", { blank: "Usual" }),
+    view,
     Object.keys(THRESHOLDS).map((key) => field(`thresholds.${key}`, { blank: "As the plan" })),
   );
   const hasOwn = [draft.target_percent, draft.view, ...Object.values(draft.thresholds)].some(isKnown);

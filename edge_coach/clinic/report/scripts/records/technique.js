@@ -1,6 +1,7 @@
 // How the arm moved in each exercise, beyond the count.
 
 import { groupBy, median, ratio } from "../base/arithmetic.js";
+import { PRODUCT } from "../product.js";
 import { compensationOf, tally } from "./compensation.js";
 import { repetitionsOf } from "./record.js";
 
@@ -17,6 +18,7 @@ export function techniqueByExercise(sessions) {
       compensated: any,
       commonest: commonest.flagged ? commonest.pattern : null,
       helped: tally(repetitions, ({ helped }) => helped),
+      isHelpPrescribed: Boolean(PRODUCT.exercises[name]?.isTwoHanded),
       different: tally(repetitions, (each) => each.different_movement),
       restChanges: [...restChanges].map(([kind, some]) => ({ kind, count: some.length })),
       elbowDeg: median(repetitions.map((each) => each.elbow_deg)),

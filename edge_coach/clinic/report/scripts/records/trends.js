@@ -1,6 +1,7 @@
 // Whether a measure has moved by more than it varies from one session to the next anyway.
 
 import { groupBy, isKnown, mean } from "../base/arithmetic.js";
+import { PRODUCT } from "../product.js";
 import { doneIn } from "./dose.js";
 import { within } from "./periods.js";
 import { withoutLeftOut } from "./record.js";
@@ -10,6 +11,11 @@ export const MEASURES = [
   { key: "range_deg", title: "Range", unit: "°", digits: 0, axis: 20, min: 0 },
   { key: "smoothness", title: "Smoothness", unit: "", digits: 2, axis: 0.3 },
   { key: "score", title: "Score", unit: "", digits: 0, axis: 20, min: 0, max: 100 },
+];
+// A game's targets lie in all directions, so how far the hand went says more than the arm's swing.
+const GAME_MEASURES = [
+  { key: "reach", title: "Reach", unit: "%", digits: 0, axis: 20, min: 0, scale: 100 },
+  ...MEASURES.slice(1),
 ];
 const MIN_REPETITIONS = 3; // for a session to be a point
 export const MIN_NOISE_SESSIONS = 5;
@@ -26,14 +32,16 @@ export function trendsOf(record, period) {
     .filter((group) => doneIn(within(period, group)))
     .map((group) => {
       const { exercise, side, view } = group[0];
-      return { exercise, side, view, measures: MEASURES.map((measure) => trendOf(group, period, measure)) };
+      const measures = PRODUCT.exercises[exercise]?.isGame ? GAME_MEASURES : MEASURES;
+      return { exercise, side, view, measures: measures.map((measure) => trendOf(group, period, measure)) };
     });
 }
 
 function trendOf(sessions, period, measure) {
   const all = sessions.flatMap((session) => {
     const measured = session.repetitions.filter((each) => isKnown(each[measure.key])).length;
-    return measured < MIN_REPETITIONS ? [] : [{ when: session.when, value: session.summary[measure.key] }];
+    const value = session.summary[measure.key] * (measure.scale ?? 1);
+    return measured < MIN_REPETITIONS ? [] : [{ when: session.when, value }];
   });
   const points = within(period, all);
   const recent = all.slice(-Math.max(points.length, NOISE_SESSIONS));

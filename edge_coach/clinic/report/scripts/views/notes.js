@@ -121,7 +121,7 @@ function techniqueNote(technique) {
   const parts = [
     `reached the target in ${percent(reachedShare)}`,
     `compensated in ${percent(compensated.share)}`,
-    helped.flagged && `helped by the other hand in ${tallyText(helped)}`,
+    !technique.isHelpPrescribed && helped.flagged && `helped by the other hand in ${tallyText(helped)}`,
     different.flagged && `another movement in ${tallyText(different)}`,
     isKnown(elbowDeg) && `elbow bent ${figure(elbowDeg, 0, "°")} at the top`,
     restChanges && `changed rest: ${restChanges}`,

@@ -155,7 +155,7 @@ function techniqueCard({ technique }) {
     percent(each.reachedShare),
     percent(each.compensated.share),
     PATTERN_NAMES[each.commonest] ?? "–",
-    percent(each.helped.share),
+    each.isHelpPrescribed ? "as meant" : percent(each.helped.share),
     percent(each.different.share),
     figure(each.elbowDeg, 0, "°"),
     restChangesText(each) || "–",

@@ -148,7 +148,7 @@ function repetitionsView(report, session) {
     each.different_movement ? UNKNOWN : `${each.reached ? "" : "short, "}${percent(each.reach)}`,
     figure(each.elbow_deg, 0, "°"),
     ...MEASURES.map(({ key, digits, unit }) => figure(each[key], digits, unit)),
-    el("span", { class: "badges" }, techniqueBadges(each), compensationText(each, session)),
+    el("span", { class: "badges" }, techniqueBadges(each, session), compensationText(each, session)),
   ];
   const chosen = session.repetitions.find(({ id }) => id === place().repetition);
   choose(chosen ?? session.repetitions.find(isCompensated) ?? session.repetitions[0], false);
@@ -160,10 +160,10 @@ function repetitionsView(report, session) {
   return el("div", { class: "columns beside" }, list, stage);
 }
 
-function techniqueBadges({ different_movement: isDifferent, helped, rest_change: restChange }) {
+function techniqueBadges({ different_movement: isDifferent, helped, rest_change: restChange }, { exercise }) {
   return [
     isDifferent ? badge("caution", "Another movement") : null,
-    helped ? badge("caution", "Helped") : null,
+    helped && !PRODUCT.exercises[exercise]?.isTwoHanded ? badge("caution", "Helped") : null,
     restChange ? badge("plain", nameIn(REST_CHANGE_NAMES, restChange)) : null,
   ];
 }
