@@ -58,12 +58,13 @@ def test_more_of_one_exercise_or_on_one_day_makes_up_for_no_other(last_week):
 def test_a_grown_dose_is_what_is_due_also_on_a_missed_day(last_week):
     diary = Diary(exercises=[{"name": "cup", "sets": 1, "repetitions": 10, "max_repetitions": 20}])
     diary.visit(0, 10, dose_step=0, dose_change="grown")
-    diary.visit(1, 10, dose_step=2, dose_change="grown")
+    diary.visit(1, 10, shorter=True, dose_step=2, dose_change="grown")
     diary.visit(3, 12, dose_step=2, dose_change="absence")
     diary.visit(3, 12, dose_step=2, dose_change="absence", extra_round=1)
     findings = last_week(diary, 4)
     assert statuses(findings) == "done part missed done open"
     assert (*totals(findings), findings["dose"]["extra"]) == (32, 10 + 3 * 12, 0, 12)
+    assert findings["dose"]["daysShortened"] == 1
     assert findings["dose"]["steps"] == {"from": 10, "to": 12, "heldBack": [{"reason": "absence", "days": 1}]}
 
 
@@ -208,10 +209,10 @@ def test_a_change_of_instrument_is_listed(last_week):
     diary = Diary()
     diary.visit(0)
     diary.visit(1, model="blazepose", correct_every=2)
-    (change,) = last_week(diary, 1)["changes"]
-    assert change["texts"] == [
-        "Pose model movenet → blazepose",
-        "Cup to mouth: now set to prompt at one fault in 2",
+    diary.visit(2, model="blazepose", correct_every=3)
+    assert [change["texts"] for change in last_week(diary, 2)["changes"]] == [
+        ["Pose model movenet → blazepose"],
+        ["Cup to mouth: now set to prompt at one fault in 3"],
     ]
 
 

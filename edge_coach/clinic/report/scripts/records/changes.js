@@ -1,10 +1,11 @@
 // Changes of plan and of set-up, either of which can move a figure while the patient stays the same.
 
-import { flatten } from "../base/arithmetic.js";
+import { flatten, groupBy } from "../base/arithmetic.js";
 import { WEEKDAYS } from "../base/calendar.js";
 import { checkUpTitle, exerciseTitle, sentenceCase, settingName } from "../base/wording.js";
 import { pairExercises } from "../plan/pairing.js";
 import { PLANNED_CHECK_UPS } from "../product.js";
+import { overlaps } from "./periods.js";
 
 const SET_UP_NAMES = {
   side: "Arm",
@@ -13,16 +14,18 @@ const SET_UP_NAMES = {
   software_version: "Software",
 };
 
-/** Lists the changes, oldest first, each with a `when` and its `texts`. */
-export function changesOf({ tables: { plans, sessions } }) {
+/** Lists the changes in a period, oldest first, each with a `when` and its `texts`. */
+export function changesOf({ tables: { plans, sessions } }, period) {
+  const done = sessions.filter(({ repetitions, when }) => repetitions.length && when.from <= period.to);
   const changes = [
     ...plans
       .slice(1)
       .map((row, at) => ({ row, kind: "Plan", texts: planChanges(plans[at].content, row.content) })),
-    ...setUpChanges(sessions.filter((session) => session.repetitions.length)),
+    ...setUpChanges(done),
+    ...promptChanges(done),
   ];
   return changes
-    .filter(({ texts }) => texts.length)
+    .filter(({ row, texts }) => texts.length && overlaps(period, row.when))
     .sort((a, b) => a.row.sequence - b.row.sequence)
     .map(({ row, kind, texts }) => ({ when: row.when, kind, texts }));
 }
@@ -33,18 +36,23 @@ export function pendingChanges({ plan, tables: { plans } }) {
 }
 
 function setUpChanges(sessions) {
-  const lastOf = new Map();
   return sessions.map((session, at) => {
-    const [before, alike] = [sessions[at - 1] ?? session, lastOf.get(session.exercise) ?? session];
-    lastOf.set(session.exercise, session);
+    const before = sessions[at - 1] ?? session;
     const keys = Object.keys(SET_UP_NAMES).filter((key) => before[key] !== session[key]);
     const texts = keys.map((key) => `${SET_UP_NAMES[key]} ${before[key]} → ${session[key]}`);
     if (new Set(session.repetitions.map(({ model }) => model)).size > 1)
       texts.push("Pose model changed midway");
-    if (alike.correct_every !== session.correct_every) {
-      texts.push(`${exerciseTitle(session.exercise)}: now set to ${correctionRate(session)}`);
-    }
     return { row: session, kind: "Set-up", texts };
+  });
+}
+
+/** Each exercise's last change in how often it prompts. Fading makes many, which would bury the rest. */
+function promptChanges(sessions) {
+  return [...groupBy(sessions, ({ exercise }) => exercise)].flatMap(([exercise, own]) => {
+    const row = own.findLast((session, at) => at && session.correct_every !== own[at - 1].correct_every);
+    return row
+      ? { row, kind: "Set-up", texts: [`${exerciseTitle(exercise)}: now set to ${correctionRate(row)}`] }
+      : [];
   });
 }
 

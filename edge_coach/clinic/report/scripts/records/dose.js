@@ -30,8 +30,9 @@ function doseDays(record, period) {
     const isDue = plan.days.includes(weekdayOf(day));
     const held = isDue && !doneIn(made) && isHeld(day);
     const exercises = exercisesOfDay(isDue && !held ? due : [], made);
+    const isShortened = made.some(({ shorter, gentle }) => shorter || gentle);
     const changes = [...new Set(made.map((session) => session.dose_change).filter(Boolean))];
-    const found = { day, exercises, ...amountsOf(exercises), daily: prescribedIn(due), changes };
+    const found = { day, exercises, ...amountsOf(exercises), daily: prescribedIn(due), changes, isShortened };
     days.push({ ...found, status: held ? "held" : dayStatus(found, inDoubt(day), day >= record.lastDay) });
   }
   return days;
@@ -129,6 +130,7 @@ export function doseOf(record, period) {
     daysDue: count("done", "part", "missed"),
     daysActive: count("done", "part"),
     otherDays: count("extra"),
+    daysShortened: days.filter(({ isShortened }) => isShortened).length,
     daysHeld: count("held"),
     daysUnknown: count("unknown"),
     movingS: sum(repetitionsOf(sessions), secondsOf),

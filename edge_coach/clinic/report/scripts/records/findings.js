@@ -36,7 +36,7 @@ export function findingsOf(record, period) {
     trends: trendsOf(record, period),
     unjudged: unjudgedOf(shown),
     faults: groupBy(within(period, health).filter(isFault), ({ kind }) => kind),
-    changes: within(period, changesOf(record)),
+    changes: changesOf(record, period),
     pendingChanges: pendingChanges(record),
     checkUps: checkUpsOf(record, period).filter(({ table }) => table !== "reach_tests"), // that is `recovery`
   };

@@ -26,9 +26,9 @@ import {
   doseStepsText,
   doseText,
   earlierAlertsText,
+  easedDaysText,
   exerciseDoseText,
   faultsText,
-  heldDaysText,
   holdText,
   leftOutText,
   levelsText,
@@ -107,7 +107,7 @@ function concernNotes(findings) {
 
 function doseNotes(dose) {
   const lines = dose.exercises.map((each) => `${exerciseTitle(each.name)}: ${exerciseDoseText(each)}.`);
-  return [doseText(dose), ...lines, doseStepsText(dose), heldDaysText(dose), unknownDaysText(dose)];
+  return [doseText(dose), ...lines, doseStepsText(dose), easedDaysText(dose), unknownDaysText(dose)];
 }
 
 function compensationNotes({ compensation: { any, patterns }, leftOut }) {

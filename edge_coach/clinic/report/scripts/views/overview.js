@@ -15,9 +15,9 @@ import {
   doseStepsText,
   doseText,
   earlierAlertsText,
+  easedDaysText,
   exerciseDoseText,
   faultsText,
-  heldDaysText,
   holdText,
   leftOutText,
   levelsText,
@@ -101,7 +101,7 @@ function doseCard({ dose }) {
     meter(ratio(each.done, each.prescribed)),
     exerciseDoseText(each),
   ];
-  const remarks = [doseStepsText(dose), heldDaysText(dose)].filter(Boolean);
+  const remarks = [doseStepsText(dose), easedDaysText(dose)].filter(Boolean);
   return card(
     "Dose",
     dose.prescribed > 0 &&
@@ -171,21 +171,23 @@ function techniqueCard({ technique }) {
 }
 
 function trendsCard({ trends, leftOut }) {
+  const drawn = trends.flatMap(({ measures }) => measures.filter(({ points }) => points.length));
+  const isMeasured = ({ measure }) => drawn.some((each) => each.measure === measure); // a slow camera has no smoothness
   const row = (trend) => {
     const title = setUpTitle(trend, trends);
     return el(
       "div",
       { class: "trend" },
       el("h3", {}, title),
-      trend.measures.map((each) => trendFigure(title, each)),
+      trend.measures.filter(isMeasured).map((each) => trendFigure(title, each)),
     );
   };
   const key =
     "A dot is one session, and the line their running mean. While the line stays in the grey band, " +
-    "the change is within this patient's usual variation. Higher is better in all three.";
+    "the change is within this patient's usual variation. Higher is better.";
   return card(
     "Trends",
-    trends.length ? [trends.map(row), note(key)] : el("p", {}, "No repetitions in this period."),
+    drawn.length ? [trends.map(row), note(key)] : el("p", {}, "Too few repetitions in this period."),
     leftOut > 0 && note(leftOutText(leftOut)),
   );
 }

@@ -96,8 +96,13 @@ export function doseStepsText({ steps }) {
   return `The daily dose ${level}.${reasons.length ? ` Held back by ${reasons.join(", ")}.` : ""}`;
 }
 
-export function heldDaysText({ daysHeld }) {
-  return daysHeld ? `${counted(daysHeld, "day")} on hold for pain, and not counted as prescribed.` : null;
+/** Says on how many days the coach itself asked for less, or for nothing. */
+export function easedDaysText({ daysShortened, daysHeld }) {
+  const sentences = [
+    daysShortened && `The coach asked for less on ${counted(daysShortened, "day")}, for pain or low energy.`,
+    daysHeld && `${counted(daysHeld, "day")} on hold for pain, and not counted as prescribed.`,
+  ];
+  return sentences.filter(Boolean).join(" ") || null;
 }
 
 export function holdText({ on_hold: isOnHold }) {

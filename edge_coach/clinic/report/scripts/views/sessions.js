@@ -119,7 +119,7 @@ function sessionFacts(session) {
       : "not placed",
     Prompts: `${session.corrections.length} spoken; set to ${correctionRate(session)}`,
     Thresholds: sentenceCase(limits.join(", ")),
-    Camera: `${sentenceCase(session.view)} view, ${session.model ?? UNKNOWN} on ${session.backend ?? UNKNOWN}`,
+    Camera: `${sentenceCase(session.view)} view${session.model ? `, ${session.model} on ${session.backend}` : ""}`,
   });
 }
 
@@ -135,6 +135,7 @@ function repetitionsView(report, session) {
     buttons.forEach((each, shown) => (each.ariaPressed = shown === repetition));
     const title = `Replay: set ${repetition.set_number}, repetition ${repetition.number}`;
     fill(stage, el("h2", {}, title), await replayOf(report, session, repetition, isPlaying));
+    if (isPlaying) stage.scrollIntoView({ block: "nearest" });
   };
   const playButton = (each) =>
     button(`▶ ${each.set_number}.${each.number}`, () => choose(each, true), "small");
