@@ -18,7 +18,7 @@ from edge_coach.coaching.events import (
     VisitBegun,
     VisitEnded,
 )
-from edge_coach.coaching.history import Done, DoseStep, History, Slot
+from edge_coach.coaching.history import MIN_TRYING_S, Done, DoseStep, History, Slot
 from edge_coach.coaching.scenes import Scene
 from edge_coach.coaching.signals import Button, Notice
 from edge_coach.coaching.slouch import SlouchWatch
@@ -95,6 +95,7 @@ class Dialogue:
     dose: DoseStep = field(default_factory=DoseStep)
     done: dict[Slot, Done] = field(default_factory=dict)  # today
     reach_result: ReachResult | None = None  # of this visit's reach test
+    practice_s: float = 0.0  # in this visit's sets
     set_ended_s: float | None = None
     last_remark: str | None = None  # on a set
     ring_taught: bool = False
@@ -109,6 +110,9 @@ class Dialogue:
     _on_activity_end: Callable[[Reason | None], None] | None = None
 
     def __post_init__(self) -> None:
+        self._start_from_history()
+
+    def _start_from_history(self) -> None:
         self.done = dict(self.history.done_today)
         self.dose = self.history.dose
         self.gentle = self.history.gentle
@@ -117,6 +121,10 @@ class Dialogue:
     @property
     def feels_well(self) -> bool:
         return all(answer is Answer.FINE for answer in self.answers.values())
+
+    @property
+    def exercised_today(self) -> bool:
+        return self.tally.total > 0 or self.practice_s >= MIN_TRYING_S
 
     @property
     def stopped(self) -> bool:
@@ -172,7 +180,7 @@ class Dialogue:
         """Hands the visit to somebody who is not the patient, and so has no past."""
         self.trying = True
         self.history = History(weekday=self.history.weekday)
-        self.__post_init__()
+        self._start_from_history()
 
     def take_events(self) -> tuple[Event, ...]:
         events = tuple(self.events)

@@ -39,7 +39,7 @@ def task_of(dialogue: Dialogue, slot: Slot) -> Task:
     if slot.extra_round:
         dose = Dose(1, dose.repetitions)
     if dialogue.shorter or dialogue.gentle:
-        dose = Dose(1, min(dose.repetitions, ceil(dose.total / 2)))
+        dose = Dose(1, min(prescription.ceiling.repetitions, ceil(dose.total / 2)))
     if dialogue.trying:
         dose = Dose(1, min(dose.repetitions, TRYING_REPETITIONS))
     done = dialogue.done.get(slot, Done())

@@ -10,6 +10,7 @@ from edge_coach.coaching.events import DoseChange, Site
 from edge_coach.terms import Side
 
 FAMILIAR_DAYS = 3  # after so many, the coach says less
+MIN_TRYING_S = 45.0  # so long in a set makes a day of exercise, even with no movement seen
 
 
 class HoldKind(StrEnum):
@@ -65,8 +66,8 @@ class Totals:
 @dataclass(frozen=True)
 class History:
     weekday: int | None = None  # today, with Monday as 0; None while the clock is not trusted
-    active_weekdays: frozenset[int] = frozenset()  # this week's days with a repetition
-    first_visit: bool = False  # no repetition has ever been stored
+    active_weekdays: frozenset[int] = frozenset()  # this week's days of exercise
+    first_visit: bool = False  # there has been no day of exercise
     earlier: Totals = Totals()
     movements_today: int = 0
     done_today: Mapping[Slot, Done] = field(default_factory=dict)  # leaves out the session of `resume`

@@ -1,4 +1,4 @@
-"""What the patient is shown and told of their progress. All of it is true, and none of it ever shrinks."""
+"""What the patient is shown and told of their progress. No total or best ever shrinks."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ def week(dialogue: Dialogue) -> Week | None:
     today = dialogue.history.weekday
     if today is None or dialogue.trying:
         return None
-    return Week(today, dialogue.history.active_weekdays | ({today} if dialogue.tally.total else set()))
+    return Week(today, dialogue.history.active_weekdays | ({today} if dialogue.exercised_today else set()))
 
 
 def progress(dialogue: Dialogue) -> Progress | None:
@@ -20,7 +20,7 @@ def progress(dialogue: Dialogue) -> Progress | None:
         return None
     earlier, today = dialogue.history.earlier, dialogue.tally.total
     return Progress(
-        days=earlier.days + bool(today),
+        days=earlier.days + dialogue.exercised_today,
         movements=earlier.movements + today,
         best_day=max(earlier.best_day, today),
         best_reach=max((test.reach for test in reach_tests(dialogue)), default=None),

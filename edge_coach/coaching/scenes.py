@@ -135,6 +135,7 @@ class Achievement:
     repetitions: int  # today's
     week: Week | None
     progress: Progress | None = None
+    minutes: int = 0  # of practice, which is shown if no movement was seen
 
 
 class Backdrop(Enum):

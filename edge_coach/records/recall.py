@@ -1,21 +1,21 @@
 """What the next visit needs to know of the earlier ones."""
 
-import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from itertools import islice
 
 from edge_coach.assessment.workspace import ReachResult
-from edge_coach.coaching.dose import COMPARED_DAYS, PAIN_FREE_DAYS, DayOutcome, todays_step
+from edge_coach.coaching.dose import COMPARED_DAYS, PAIN_FREE_DAYS
 from edge_coach.coaching.events import PAIN_TOPICS, Answer, Reason, Site
-from edge_coach.coaching.history import Done, DoseStep, History, Resume, Slot, Totals
+from edge_coach.coaching.history import MIN_TRYING_S, Done, History, Resume, Totals
 from edge_coach.plan.model import Plan
 from edge_coach.records import schema
 from edge_coach.records.database import Database, load_rows
 from edge_coach.records.dates import Dates
 from edge_coach.records.days import Day, recent_days
+from edge_coach.records.dose_history import dose_step, work_done
 from edge_coach.records.holds import hold_in_force
 from edge_coach.records.rows import (
     CHECK_UPS,
@@ -40,7 +40,13 @@ CLEAN_SHARES = f"""
     FROM repetitions r JOIN sessions s ON s.id = r.session_id
     WHERE day NOT IN (:today, :boot_id) AND different_movement IS NOT 1 AND helped IS NOT 1
     GROUP BY exercise, day HAVING share IS NOT NULL ORDER BY min(r.sequence)"""
-MOVEMENTS_BY_DAY = f"SELECT coalesce({DAY}, r.boot_id) AS day, count(*) FROM repetitions r GROUP BY day"
+MOVEMENTS_BY_DAY = f"""
+    SELECT coalesce({DAY}, r.boot_id) AS day, sum(movements) FROM (
+        SELECT time, clock_trusted, boot_id, uptime_s, count(*) AS movements
+        FROM repetitions GROUP BY session_id
+        UNION ALL SELECT time, clock_trusted, boot_id, uptime_s, 0
+        FROM sessions WHERE practice_s >= {MIN_TRYING_S}
+    ) r GROUP BY day"""
 DAYS_DONE = f"""
     SELECT exercise, count(DISTINCT day) FROM (
         SELECT exercise, coalesce({DAY}, r.boot_id) AS day FROM sessions r WHERE ended AND stop_reason IS NULL
@@ -48,9 +54,6 @@ DAYS_DONE = f"""
 LAST_TARGETS = """
     SELECT exercise, target_reach FROM sessions
     WHERE typeof(target_reach) = 'real' AND NOT gentle AND side = coalesce(?, side) ORDER BY sequence"""
-COMPENSATED_SHARE = """
-    SELECT avg(verdict(compensations != '[]', score)) FROM repetitions
-    WHERE session_id IN (SELECT value FROM json_each(?))"""
 
 
 @dataclass(frozen=True)
@@ -89,8 +92,8 @@ def recall(database: Database, plan: Plan, now: Stamp, *, may_resume: bool = Tru
         first_visit=not movements,
         earlier=_earlier_totals(movements, movements_today, str(today.date or now.boot_id)),
         movements_today=movements_today,
-        done_today=_done(database, plan, (each for each in today.sessions if each != session)),
-        dose=_dose_step(database, plan, today, before),
+        done_today=work_done(database, plan, (each for each in today.sessions if each != session)),
+        dose=dose_step(database, plan, today, before),
         hold=hold.kind if hold else None,
         last_pain=_last_pain(today, *before),
         gentle=any(day.pains for day in (today, *before[:1])),
@@ -176,50 +179,10 @@ def _earlier_totals(movements: Mapping[str, int], movements_today: int, today: s
     return Totals(len(others), sum(movements.values()) - movements_today, max(others, default=0))
 
 
-def _done(database: Database, plan: Plan, sessions: Iterable[SessionRow]) -> dict[Slot, Done]:
-    """Sums what was done of each exercise. It counts under a new plan that keeps it in its place."""
-    done: dict[Slot, Done] = {}
-    prescribed = {(index, each.name) for index, each in enumerate(plan.exercises)}
-    for session in (each for each in sessions if (each.exercise_index, each.exercise) in prescribed):
-        slot = Slot(session.extra_round or 0, session.exercise_index)
-        made = database.count(RepetitionRow, session_id=session.id)
-        done[slot] = done.get(slot, Done()).plus(Done(made, session.ended and session.stop_reason is None))
-    return done
-
-
 def _last_pain(*days: Day) -> Site | None:
     asked = [row for day in days for row in day.answers if row.topic in PAIN_TOPICS]
     pains = (row for day in days for row in day.pains if row.visit_id == asked[0].visit_id)
     return next((row.site or Site.ELSEWHERE for row in pains), None)
-
-
-def _dose_step(database: Database, plan: Plan, today: Day, before: Sequence[Day]) -> DoseStep:
-    if last := _last_from_the_same_start(database, plan, today):
-        return DoseStep(last.dose_step or 0, last.dose_change)
-    days_away = (today.date - before[0].date).days if before and today.date and before[0].date else None
-    return todays_step(plan, [_outcome(database, plan, day) for day in before], days_away)
-
-
-def _last_from_the_same_start(database: Database, plan: Plan, day: Day) -> SessionRow | None:
-    """Gives a day's last session, if its plan had these exercises at these starting doses."""
-    then = database.latest(PlanRow, id=day.sessions[0].plan_id) if day.sessions else None
-    exercises = then.content.get("exercises", ()) if then else ()
-    starts = [(each.get("name"), each.get("sets"), each.get("repetitions")) for each in exercises]
-    return day.sessions[0] if starts == [(each.name, *each.dose(0)) for each in plan.exercises] else None
-
-
-def _outcome(database: Database, plan: Plan, day: Day) -> DayOutcome:
-    last = _last_from_the_same_start(database, plan, day)
-    done = _done(database, plan, (each for each in day.sessions if not (each.shorter or each.gentle)))
-    sessions = json.dumps([each.id for each in day.sessions])
-    return DayOutcome(
-        step=last.dose_step or 0 if last else None,
-        finished=all(done.get(Slot(0, index), Done()).finished for index in range(len(plan.exercises))),
-        pain=bool(day.pains),
-        strong_pain=day.said(Answer.STRONG_PAIN),
-        tired=day.said(Answer.TIRED),
-        compensated_share=database.connection.execute(COMPENSATED_SHARE, [sessions]).fetchone()[0],
-    )
 
 
 def _days_since_check_up(database: Database, dates: Dates, now: Stamp) -> dict[str, int]:

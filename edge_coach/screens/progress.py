@@ -48,10 +48,11 @@ def draw_achievement(canvas: Canvas, area: Box, achievement: Achievement) -> Non
     totals = totals[: panel.height // line_px - 4]  # under a banner there is room for fewer
     number_px = min(124, panel.height - line_px * (1 + len(totals)) - 12)
     number, unit, rest = panel.rows(number_px, line_px, line_px * len(totals), gap=6)
-    canvas.text(number, f"*{figures(achievement.repetitions)}*", 116, CARD)
-    canvas.text(
-        unit, canvas.words.text("movement" if achievement.repetitions == 1 else "movements"), DETAIL_PX, CARD
-    )
+    amount, noun = achievement.repetitions, "movement"
+    if amount == 0 and achievement.minutes:
+        amount, noun = achievement.minutes, "minute"
+    canvas.text(number, f"*{figures(amount)}*", 116, CARD)
+    canvas.text(unit, canvas.words.text(noun if amount == 1 else f"{noun}s"), DETAIL_PX, CARD)
     _lines(canvas, rest, totals, SMALL_PX)
 
 

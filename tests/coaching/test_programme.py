@@ -8,7 +8,7 @@ from edge_coach.assessment.results import Repetition
 from edge_coach.assessment.workspace import REACH_TEST_ERROR, ReachResult
 from edge_coach.coaching.dose import DayOutcome, todays_step
 from edge_coach.coaching.events import Answered, DoseChange, RepetitionMade, SessionBegun
-from edge_coach.coaching.history import History, Totals
+from edge_coach.coaching.history import DoseStep, History, Totals
 from edge_coach.coaching.progress import reaches_further, set_remarks
 from edge_coach.coaching.scenes import Demonstration, Progress
 from edge_coach.records.rows import SessionRow
@@ -122,9 +122,22 @@ def test_the_days_dose_can_be_spread_over_several_visits():
     assert len(course.restart(4 * HOUR_S).exercise().events(RepetitionMade)) == 3
 
 
-def test_the_time_spent_trying_is_stored_even_with_no_movement():
+def test_the_time_spent_trying_is_stored_and_credited_even_with_no_movement():
     course = Course(plan_of()).to_exercise().wait_for("comfortable")
     assert 55 < course.database.latest(SessionRow).practice_s < 75
+    assert (course.press(GO, GO).title, course.body.minutes, course.body.progress.days) == (
+        "good_effort",
+        1,
+        1,
+    )
+    assert (course.next_day().body.week.active, course.body.progress.days) == ({0}, 1)
+
+
+def test_a_step_back_never_makes_a_gentle_day_longer():
+    plan = plan_of({"name": "cup", "sets": 2, "repetitions": 12, "max_sets": 4, "max_repetitions": 30})
+    stories = (Story(plan, History(dose=DoseStep(step), gentle=True)).press(*[GO] * 4) for step in range(20))
+    asked = [story.body.tasks[0].repetitions for story in stories]
+    assert asked == sorted(asked) and asked[0] == 12
 
 
 @pytest.mark.parametrize(("days", "shown"), [(0, 2), (1, 1), (3, 0)])

@@ -183,6 +183,7 @@ class Session(ABC):
                     yield scene
         finally:
             dialogue.set_ended_s = dialogue.now.time_s
+            dialogue.practice_s += dialogue.now.time_s - start_s
             dialogue.record(Practised(dialogue.now.time_s - start_s))
         if scene and (counter.complete or self.given_up) and not dialogue.stopped:
             dialogue.voice.say("trying_counts" if self.given_up else self._set_remark())

@@ -19,7 +19,7 @@ ASLEEP = Scene("asleep", Backdrop.DARK, go=None, stop=None)
 def farewell(dialogue: Dialogue, ending: Ending) -> Stage[None]:
     """Ends the visit with advice or a summary, and sleeps until the patient wants to begin again."""
     dialogue.close_records(ending.reason)
-    if dialogue.tally.total or ending.reason is Reason.INTERRUPTED:
+    if dialogue.exercised_today or ending.reason is Reason.INTERRUPTED:
         while not ending.call_therapist and (yield from _summarise(dialogue, ending)):
             if not (yield from wants_to_change(dialogue, AFTER)):
                 break
@@ -43,10 +43,11 @@ def sleep(dialogue: Dialogue) -> Stage[None]:
 def _summarise(dialogue: Dialogue, ending: Ending) -> Stage[bool]:
     """Shows what the patient has done, and gives True if they go back to the last questions."""
     title, detail = "all_done" if ending.reason is None else "good_effort", news(dialogue)
+    minutes = round(dialogue.practice_s / 60)
     back = "back" if Topic.TIREDNESS_AFTER in dialogue.answers else None
     dialogue.voice.say(title, *filter(None, [detail]))
     while (press := dialogue.take_press()) is None and dialogue.voice.quiet_s < SUMMARY_S:
         # Made afresh each step, since the last repetition may only now be saved.
-        achievement = Achievement(dialogue.tally.total, week(dialogue), progress(dialogue))
+        achievement = Achievement(dialogue.tally.total, week(dialogue), progress(dialogue), minutes)
         yield Scene(title, achievement, detail, go="finish", stop=back)
     return press is Button.STOP and back is not None

@@ -57,7 +57,7 @@ def _invite(dialogue: Dialogue) -> Stage[bool]:
     detail = None if history.regular else "press_to_start"
     scene = Scene("welcome", Greeting(week(dialogue), progress(dialogue)), detail, go="start", stop="not_now")
     if extra_round is None:
-        scene = replace(scene, title="done_today", detail=None, go="ok", stop="not_now")
+        scene = replace(scene, title="done_today", detail=None, go="ok", stop=None)
     elif extra_round:
         scene = replace(scene, title="done_today", detail="one_more_round", go="yes")
     elif history.weekday is not None and WEEK[history.weekday] not in dialogue.plan.days:

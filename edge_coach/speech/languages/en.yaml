@@ -332,6 +332,8 @@ labels:
   set_of: Set {number} of {total}
   movements: movements today
   movement: movement today
+  minutes: minutes of practice
+  minute: minute of practice
   in_all: "*{movements}* movements in all"
   most_in_a_day: "Best day: *{movements}*"
   furthest_reach: "Furthest reach: *{percent}%*"
