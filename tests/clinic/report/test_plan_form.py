@@ -1,6 +1,7 @@
 """The plan form: what reaches the patient is what the therapist last saw."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -145,6 +146,17 @@ def test_the_form_has_every_setting_and_refuses_a_view_that_the_coach_would(show
     expect(card(page, "Exercises")).to_contain_text("It cannot be seen from there")
 
 
+def test_a_change_that_would_set_a_grown_dose_back_says_so(show):
+    diary = Diary(exercises=[{"name": "cup", "sets": 1, "repetitions": 10, "max_repetitions": 30}])
+    diary.visit(0, dose_step=7, dose_change="grown")
+    page = show(diary, 2)
+    press(page, "Plan")
+    page.get_by_label("Ceiling of sets").fill("2")
+    expect(card(page, "Your changes")).to_have_text(re.compile("^Your changesCup to mouth: Ceiling of sets"))
+    page.get_by_label("Repetitions", exact=True).fill("12")
+    expect(card(page, "Your changes")).to_contain_text("The dose has grown to 19 a day")
+
+
 def test_only_the_button_saves_and_each_file_has_the_name_that_the_page_gives(clinic_page, tmp_path):
     page, saved = clinic_page, []
     page.on("download", lambda each: saved.append(each.suggested_filename))
@@ -185,6 +197,8 @@ def test_a_second_plan_keeps_the_change_that_was_not_yet_delivered(clinic_page, 
     take_in(device, stick)
     plan = PlanStore(device).current()
     assert (plan.revision, plan.thresholds.forward_deg, plan.exercises[0].sets) == (2, 5, 3)
+    press(page, "Start from the device's plan")
+    expect(threshold(page, "Forward lean")).to_be_empty()
 
 
 def test_unsaved_edits_outlast_the_caseload_and_a_reload_asks_first(clinic_page, tmp_path):

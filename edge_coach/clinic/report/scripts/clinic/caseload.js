@@ -19,14 +19,14 @@ import {
 } from "../base/widgets.js";
 import { counted, percent, UNKNOWN } from "../base/wording.js";
 import { hasUnsavedEdits } from "../plan/drafts.js";
-import { rankedCases } from "../records/urgency.js";
+import { hasWarningSign, rankedCases } from "../records/urgency.js";
 import { concernBadges, FIRST_PAGE_ROWS } from "../views/overview.js";
 import { reachLevels, recoveryBadge } from "../views/recovery.js";
 import { openReport, screenOf } from "../views/report.js";
 import { noVisitsText } from "../views/sentences.js";
-import { isDischarged, latestPlan } from "./device-files.js";
 import { WrongPassphrase } from "./exports.js";
 import { ENROLMENT_SCREEN, newKeysScreen, showEnrolment } from "./hand-over.js";
+import { isDischarged, latestPlan } from "./saved-files.js";
 import { readStick } from "./stick.js";
 
 const HEADINGS = [
@@ -93,7 +93,9 @@ function patientCards({ stick }, open) {
   if (!stick.patients.length)
     return card("No patients", el("p", {}, "There is no export here that this passphrase opens."));
   const cases = rankedCases(stick.patients, dayOf(wallNowMs()));
-  const discharged = cases.filter(({ source, record }) => isDischarged(source.device, record));
+  const discharged = cases.filter(
+    (each) => isDischarged(each.source.device, each.record) && !hasWarningSign(each),
+  );
   const current = cases.filter((each) => !discharged.includes(each));
   const lists = el("div", { class: "stack caseload" });
   const draw = () => {

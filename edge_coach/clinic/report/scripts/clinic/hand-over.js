@@ -9,7 +9,8 @@ import { setting } from "../plan/controls.js";
 import { draftOf } from "../plan/drafts.js";
 import { planFields } from "../plan/form.js";
 import { PLAN_SCHEMA, PRODUCT } from "../product.js";
-import { latestPlan, saveNewKeys, saveReceipt, saveSetUp } from "./device-files.js";
+import { saveNewKeys, saveReceipt, saveSetUp } from "./device-files.js";
+import { latestPlan } from "./saved-files.js";
 
 export const ENROLMENT_SCREEN = "enrolment";
 const setUps = new Map(); // the last one saved for each code, since saving twice must not make two enrolments

@@ -1,9 +1,9 @@
 // Reads a whole stick: each patient's exports, and the files that did not open.
 
 import { groupBy } from "../base/arithmetic.js";
-import { readSealedFiles, recallFiles } from "./device-files.js";
 import { mayBeExport, unlockExport } from "./exports.js";
 import { patientOf } from "./patient.js";
+import { readSealedFiles, recallFiles } from "./saved-files.js";
 
 const FILES_AT_ONCE = 16;
 

@@ -7,6 +7,7 @@ import { actions, button, card, checkbox, folded, moveFocusTo, note } from "../b
 import { checkUpTitle, counted, exerciseTitle, nameIn, THRESHOLDS, whole } from "../base/wording.js";
 import { PLAN_SCHEMA, PLANNED_CHECK_UPS, PRODUCT } from "../product.js";
 import { daysText } from "../records/changes.js";
+import { prescribedIn } from "../records/dose.js";
 import { isRefused, newPrescription, PRESCRIPTION_SCHEMA, recheck, ruleAt, setting } from "./controls.js";
 import { thresholdFields } from "./thresholds.js";
 
@@ -108,7 +109,7 @@ function dailyDoseText({ exercises }) {
     each.max_repetitions,
   ]);
   if (amounts.some(isRefused)) return "Correct the numbers above to see the day's dose.";
-  const start = sum(exercises, ({ sets, repetitions }) => sets * repetitions);
+  const start = prescribedIn(exercises);
   const most = sum(
     exercises,
     (each) => (each.max_sets ?? each.sets) * (each.max_repetitions ?? each.repetitions),

@@ -4,10 +4,12 @@ import { el, fill } from "../base/dom.js";
 import { saveJson } from "../base/page.js";
 import { showScreen } from "../base/screens.js";
 import { actions, button, card, fileForm } from "../base/widgets.js";
+import { whole } from "../base/wording.js";
 import { savePlan } from "../clinic/device-files.js";
 import { sealedFileAdvice } from "../clinic/hand-over.js";
 import { planChanges } from "../records/changes.js";
-import { within } from "../records/periods.js";
+import { doseOf, prescribedIn } from "../records/dose.js";
+import { lastDays, within } from "../records/periods.js";
 import { withoutLeftOut } from "../records/record.js";
 import { holdText, undeliveredText } from "../views/sentences.js";
 import { planFields } from "./form.js";
@@ -15,17 +17,20 @@ import { planFields } from "./form.js";
 export function planTab({ record, period, device, draft }) {
   const sessions = withoutLeftOut(within(period, record.tables.sessions));
   const changes = el("div", { class: "stack" });
-  const discard = () => {
-    draft.plan = structuredClone(draft.saved);
-    showScreen();
+  const resetButton = (label, plan) => {
+    const reset = () => {
+      draft.plan = structuredClone(plan);
+      showScreen();
+    };
+    return actions(button(label, reset, "small"));
   };
   const listChanges = () => {
     const items = planChanges(draft.saved, draft.plan).map((text) => el("li", {}, text));
-    const unsaved = [el("ul", {}, items), actions(button("Discard these changes", discard, "small"))];
-    const undelivered = undeliveredText(record, draft.saved);
+    const unsaved = [el("ul", {}, items), resetButton("Discard these changes", draft.saved)];
+    const notices = [undeliveredText(record, draft.saved), restartText(record, draft.plan)].filter(Boolean);
     fill(
       changes,
-      undelivered && el("p", { class: "message" }, undelivered),
+      notices.map((text) => el("p", { class: "message" }, text)),
       items.length ? unsaved : el("p", {}, "No unsaved changes."),
     );
   };
@@ -54,12 +59,23 @@ export function planTab({ record, period, device, draft }) {
     record.on_hold && el("p", { class: "message alert" }, holdText(record)),
     isAhead &&
       el(
-        "p",
+        "div",
         { class: "message" },
         `The form starts from plan ${draft.saved.revision}, which is newer than the device's.`,
+        resetButton("Start from the device's plan", record.plan),
       ),
     form,
   ];
+}
+
+/** Warns that a plan would set a grown dose back, as any change of exercise, sets or repetitions does. */
+function restartText(record, { exercises }) {
+  const starts = (some) => String(some.map(({ name, sets, repetitions }) => [name, sets, repetitions]));
+  if (starts(exercises) === starts(record.plan.exercises)) return null;
+  const grown = doseOf(record, lastDays(1, record.lastDay)).days[0]?.daily;
+  return grown > prescribedIn(record.plan.exercises)
+    ? `The dose has grown to ${whole(grown)} a day. With this change, every exercise starts again from the form's numbers.`
+    : null;
 }
 
 /** Saves a plan unsealed, for a report that has no keys. JSON is also YAML. */

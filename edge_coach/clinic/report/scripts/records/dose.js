@@ -107,7 +107,7 @@ export function isSettled({ status }) {
   return status !== "unknown" && status !== "open";
 }
 
-function prescribedIn(exercises) {
+export function prescribedIn(exercises) {
   return sum(exercises, ({ sets, repetitions }) => sets * repetitions);
 }
 

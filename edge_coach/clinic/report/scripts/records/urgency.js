@@ -36,6 +36,10 @@ function lastWeekOf(record) {
   };
 }
 
+export function hasWarningSign({ concerns, earlierAlerts }) {
+  return [...concerns, ...earlierAlerts].some(({ rank }) => rank === 0);
+}
+
 function byUrgency(a, b) {
   const [ofA, ofB] = [a, b].map(urgencyKeys);
   const difference = ofA.map((key, at) => key - ofB[at]).find(Boolean);
@@ -46,9 +50,8 @@ function byUrgency(a, b) {
 function urgencyKeys({ record, concerns, earlierAlerts, visits, dose, isOld }) {
   const gravest = (some) => Math.min(CONCERNS.length, ...some.map(({ rank }) => rank));
   const worrying = [...concerns.filter(({ tone }) => tone !== "plain"), ...earlierAlerts];
-  const hasWarningSign = gravest(worrying) === 0;
   return [
-    Number(!hasWarningSign),
+    Number(!hasWarningSign({ concerns, earlierAlerts })),
     Number(isOld),
     Number(!record.on_hold),
     gravest(worrying),
