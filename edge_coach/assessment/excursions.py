@@ -104,7 +104,8 @@ class OpenExcursion:
         low = {time_s: out_px for time_s, out_px in rise.items() if out_px < HALFWAY * self.size_px}
         foot_s = min(low, key=lambda time_s: low[time_s] - drift_px_s * time_s)
         start_s = max(time_s for time_s, out_px in low.items() if out_px <= low[foot_s] + edge_px)
-        arrival_s = min(time_s for time_s, out_px in rise.items() if out_px >= self.size_px - edge_px)
+        there_s = (time_s for time_s, out_px in rise.items() if out_px >= self.size_px - edge_px)
+        arrival_s = min(time_s for time_s in there_s if time_s > start_s)  # it may have been there before
         tail_s = TAIL_SHARE * (arrival_s - start_s)
         outward_s = max(start_s - tail_s, self.base.time_s), min(arrival_s + tail_s, self.top.time_s)
         return Excursion(start_s, self._low.time_s, outward_s, self.top, self.size_px)

@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import replace
 from itertools import takewhile
-from math import inf
+from math import dist, inf
 from statistics import median_low
 
 import numpy as np
@@ -20,13 +20,17 @@ from edge_coach.assessment.results import Movement, Repetition
 from edge_coach.assessment.rules import Persistence
 from edge_coach.assessment.setup import Setup
 from edge_coach.assessment.technique import judge_technique
-from edge_coach.assessment.workspace import Workspace, gauge_directions
+from edge_coach.assessment.workspace import CERTAIN_JITTERS, Workspace, gauge_directions
 from edge_coach.body import Floats, Joint, Pose
 from edge_coach.terms import RestChange
 
 MIN_EXCURSION_TRUNKS = 0.1  # about 5 cm
 MIN_EFFORT_TRUNKS = 0.04  # about 2 cm, for an arm that barely moves
 MIN_EXCURSION_JITTERS = 3.0
+# A network's error drifts, so a still hand can seem to make a small excursion. It does not go this far.
+CLEAR_JITTERS = 3.25  # from where the hand has been lying
+MAX_DRIFT_TRUNKS = 0.15
+LYING_S = 8.0
 FIDGET_SHARE = 0.25  # of the patient's usual excursion
 CLEAR_SHARE = 0.5  # of the way to the target
 OFF_PATH_SHARE = 0.1  # by which a lift's size may exceed its reach
@@ -52,6 +56,7 @@ class RepetitionCounter:
         self._rest: Rest | None = None
         self._min_trunks = MIN_EXCURSION_TRUNKS
         self._present_s = -inf
+        self._hand_s = -inf
         self._aim = 1.0
         self._course: Floats | None = None
         self._judged_top: Hand | None = None
@@ -86,6 +91,8 @@ class RepetitionCounter:
         hand = self._filter.update(time_s, arm_px)
         if hand and self._finder.current and self._finder.current.is_wrong_hand(hand):
             hand = None
+        if hand:
+            self._note_lying(hand)
         if self._setup.exercise.picks_up and not self._finder.current:
             self._fetching.update(time_s, self._persistence.lasting)
         min_size_px = np.fmax(
@@ -103,6 +110,18 @@ class RepetitionCounter:
         if current and hand and not current.is_wrong_hand(hand):
             current.follow(hand)
         return self._count(self._finder.finish()) or self._phases.release(inf)
+
+    def _note_lying(self, hand: Hand) -> None:
+        """Keeps a slow mean of the hand's place between excursions."""
+        elapsed_s = min(hand.time_s - self._hand_s, 1)
+        self._hand_s = hand.time_s
+        if self._finder.current is None:
+            self._lying_px = self._lying_px + (hand.places_px[0] - self._lying_px) * elapsed_s / LYING_S
+
+    def _is_drift(self, excursion: Excursion | OpenExcursion, jitters: float = CLEAR_JITTERS) -> bool:
+        assert self._rest
+        near = dist(excursion.top.places_px[0], self._lying_px) < jitters * self._rest.arm_jitter_px
+        return near and excursion.size_px < MAX_DRIFT_TRUNKS * self._rest.body_px
 
     def _release(self, time_s: float) -> Repetition | None:
         if (current := self._finder.current) is None:
@@ -125,6 +144,7 @@ class RepetitionCounter:
             self._rest_change = RestChange.SEAT_MOVED
         self._rest = rest
         self._path = self._new_path(self._setup, rest)
+        self._lying_px = self._path.home_px
         current = self._finder.current
         if not current or current.size_px < CLEAR_SHARE * self._aim * self._path.length_px:
             self._finder.forget()
@@ -136,6 +156,8 @@ class RepetitionCounter:
 
     def _movement(self, hand: Hand | None, finished: Repetition | None) -> Movement:
         current = self._finder.current
+        if current and self._is_drift(current):
+            current = None
         if current and current.from_rest:
             self._path.set_off_from(current.base)
         x, y = self._path.point(self._aim, self._course).tolist()
@@ -145,6 +167,7 @@ class RepetitionCounter:
             under_way=current is not None,
             reached=current is not None and self._has_reached(current),
             finished=finished,
+            beyond_doubt=current is not None and not self._is_drift(current, CERTAIN_JITTERS),
             hand_px=tuple(hand.places_px[0].tolist()) if hand else None,
             fetching_faults=self._fetching.patterns,
         )
@@ -163,7 +186,7 @@ class RepetitionCounter:
         return self._reached
 
     def _count(self, excursion: Excursion | None) -> Repetition | None:
-        if excursion is None:
+        if excursion is None or self._is_drift(excursion):
             return None
         start_s = min(excursion.start_s, self._fetching.start_s)
         self._fetching = FetchingFaults()

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import inf
 
 import numpy as np
@@ -28,6 +29,13 @@ class Rest:
     body_px: float  # the trunk's length, mid-hip to mid-shoulder; estimated when the hips are hidden
     jitter_px: Floats  # each joint's noise floor while still
     steady: bool  # False for a stand-in, used until the patient first keeps still
+
+    @cached_property
+    def arm_jitter_px(self) -> float:
+        """The noise floor of elbows and wrists together, which is a steadier figure than any one's."""
+        return float(
+            np.sqrt(np.nan_to_num(mean_of_seen(self.jitter_px[Joint.LEFT_ELBOW : Joint.LEFT_HIP] ** 2)))
+        )
 
 
 class RestFinder:

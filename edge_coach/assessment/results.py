@@ -44,6 +44,7 @@ class Movement:
     under_way: bool = False
     reached: bool = False  # within the repetition under way
     finished: Repetition | None = None  # only on the frame that ends it
+    beyond_doubt: bool = False  # it is under way, and further than the camera's noise ever seems to go
     hand_px: Point | None = None  # with its glitches taken out, and so a little late
     fetching_faults: tuple[Pattern, ...] = ()  # those just before the lift under way
 

@@ -23,6 +23,7 @@ GAUGE_BEARINGS_DEG = (0, -45, 45, -90, 90)
 HEALTHY_ARMS = {-90: 0.6, -60: 0.68, -30: 0.9, 0: 0.95, 30: 1.0, 60: 0.9, 90: 0.6}
 HIGHEST_ARMS = 0.25  # above the shoulder; nothing is placed higher, to spare a weak one
 EDGE = 0.04  # of the frame; a pose network loses a wrist so near its edge
+CERTAIN_JITTERS = 4.2  # any nearer the resting hand, and the camera's noise could touch a target
 MIN_KEPT_SHARE = 0.3  # of a target's distance, wherever the hand rests
 # An arm's length in other lengths of the body, which do not turn towards the camera as it does.
 ARM_SITTING_HEIGHTS = 0.73  # from the hips to the eyes
@@ -63,6 +64,7 @@ class Workspace(ReachPath):
         self._side = setup.side
         self._outward = 1 if setup.side is Side.LEFT else -1
         self._resting_shoulders_px = rest.pose.points[SHOULDERS]
+        self._nearest_px = CERTAIN_JITTERS * rest.arm_jitter_px
         self.arm_px = _arm_px(rest)
 
     def set_off_from(self, hand: Hand) -> None:
@@ -93,14 +95,16 @@ class Workspace(ReachPath):
         return float(self.home_px[0] + out_px * right), float(self.home_px[1] + out_px * down)
 
     def within_bounds(self, target: Spot, frame_px: Sequence[int]) -> Spot:
-        """Brings a target nearer if it is too high for a weak shoulder, or out of the camera's sight."""
+        """Keeps a target clear of the camera's noise, in its sight, and low enough for a weak shoulder."""
         low_px, high_px = EDGE * np.array(frame_px), (1 - EDGE) * np.array(frame_px)
         low_px[1] = max(low_px[1], self._shoulder_px[1] - HIGHEST_ARMS * self.arm_px)
         high_px[1] = inf  # no target is below the resting hand
         way_px = np.subtract(self.place_px(target), self.home_px)
         room_px = np.where(way_px > 0, high_px - self.home_px, self.home_px - low_px)
         share = (room_px / np.maximum(abs(way_px), 1e-6))[abs(way_px) > 1].min(initial=1)
-        return target._replace(reach=target.reach * max(float(share), MIN_KEPT_SHARE))
+        return target._replace(
+            reach=target.reach * max(float(share), MIN_KEPT_SHARE, self._nearest_px / hypot(*way_px))
+        )
 
 
 def healthy_arms(bearing_deg: float) -> float:
