@@ -58,6 +58,7 @@ class Play:
         rate_hz=10,
         camera=None,
         patient=Patient,
+        max_s=600,
     ):
         rng = np.random.default_rng(seed)
         camera = camera or KeypointCamera(rng, plan.side, rate_hz)
@@ -65,7 +66,7 @@ class Play:
         see = camera.see
         camera.see = lambda body, stance, time_s: see(body, manner(stance, self.patient), time_s)
         visit = attend(Visit(plan, history or History(), WORDS), self.patient, camera)
-        self.moments = [replace(each, frame=None) for each in takewhile(lambda m: m.time_s < 600, visit)]
+        self.moments = [replace(each, frame=None) for each in takewhile(lambda m: m.time_s < max_s, visit)]
 
     def events(self, kind):
         return [event for each in self.moments for event in each.step.events if isinstance(event, kind)]

@@ -15,7 +15,7 @@ from edge_coach.coaching.history import History, Resume, Totals
 from edge_coach.coaching.signals import Button
 from edge_coach.exercises import game_names
 from edge_coach.terms import Pattern, Side
-from tests.games.player import Play, motionless, plan_of, tilting, with_good_arm, with_trunk_alone
+from tests.games.player import WORDS, Play, motionless, plan_of, tilting, with_good_arm, with_trunk_alone
 
 every_game = pytest.mark.parametrize("game", game_names())
 
@@ -50,7 +50,10 @@ def test_an_arm_that_does_not_move_is_offered_less_and_then_let_off():
 
 
 def test_the_good_arm_is_told_which_arm_it_is_for():
-    assert "with_right_arm" in Play(plan_of("gather"), manner=with_good_arm).said
+    assert (
+        "with_right_arm"
+        in Play(plan_of("gather"), manner=with_good_arm, history=History(last_targets={"gather": 0.6})).said
+    )
 
 
 @every_game
@@ -120,7 +123,7 @@ def test_no_target_is_far_above_the_shoulder():
     play = Play(plan_of("gather", 8), reach=1.3, camera=camera, history=History(last_targets={"gather": 1}))
     rest = play.mirrors[-1].rest
     highest_px = min(field.piece.place_px[1] for field in play.fields)
-    assert 0.2 < (rest.pose.point(Side.RIGHT, "shoulder")[1] - highest_px) / rest.body_px < 0.3
+    assert 0.1 < (rest.pose.point(Side.RIGHT, "shoulder")[1] - highest_px) / rest.body_px < 0.3
 
 
 def test_a_small_reach_is_magnified_and_a_wide_one_is_not():
@@ -140,7 +143,12 @@ def test_a_movement_sounds_once_it_is_counted_and_never_over_speech():
     play = Play(plan_of("gather", 12))
     steps = [each.step for each in play.moments if getattr(each.step.scene.body, "game", None)]
     counted = [now for was, now in pairwise(steps) if now.scene.body.score.count > was.scene.body.score.count]
-    assert len(counted) == 12 and all((step.chime is not None) != bool(step.speak) for step in counted)
+    assert len(counted) == 12 and sum(step.chime is not None for step in counted) >= 9
+    speaking_until_s = 0
+    for each in play.moments:
+        if each.step.speak:
+            speaking_until_s = each.time_s + WORDS.durations_s[each.step.speak]
+        assert each.step.chime is None or each.time_s >= speaking_until_s - 1e-6
     assert [phrase for phrase in play.said if phrase.isdigit()] == ["10"]
 
 

@@ -80,6 +80,6 @@ def test_a_hand_that_leaves_the_picture_gives_no_result():
                 pose.points[Joint.RIGHT_WRIST] = np.nan
             return frame, pose
 
-    play, test = take(camera=Cropped(np.random.default_rng(0), Side.RIGHT))
+    play, test = take(camera=Cropped(np.random.default_rng(0), Side.RIGHT), max_s=100)
     assert test.reason is Reason.POOR_VIEW and "reach" not in test.findings
     assert "reach_test_unseen" in play.said

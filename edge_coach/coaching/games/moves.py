@@ -10,14 +10,14 @@ from edge_coach.coaching.games.view import Drift, Flight, Fruit, Piece
 WIDEST_DEG = max(TEST_BEARINGS_DEG.values())
 GOLDEN = (sqrt(5) - 1) / 2  # its multiples spread evenly, and never repeat
 FAVOUR = 0.55  # a power that puts about 7 targets in 10 on the favoured side
-TOUCH_SHARE = 0.88  # of the way to a target, at which the hand is on it
+TOUCH_SHARE = 0.8  # of the way to a target; on the screen, the hand's light is then on it
 ASIDE_SHARE = 0.3  # of that way: how far to either side the hand may pass
 MIN_ASIDE_ARMS = 0.08  # a pose network cannot place a wrist more finely
 
 FLIGHT_S = 1.5
 HOLD_S = 1.2
 LEAD_SHARE = 0.35  # of the way: any further ahead of the hand, the guide waits
-STAY_SHARE = 0.75  # a holding hand may sink this far back
+STAY_SHARE = 0.68  # a holding hand may sink this far back
 BEND_SHARE = 0.13
 PATH_POINTS = 13
 
@@ -42,7 +42,7 @@ class Move(ABC):
 
     @abstractmethod
     def update(self, hand_px: Point, elapsed_s: float, *, playing: bool) -> None:
-        """Follows the hand. Nothing is got unless it is `playing`: under way, and free of faults."""
+        """Follows the hand. Nothing is got unless it is `playing`: clearly on its way from home."""
 
     @property
     @abstractmethod

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from edge_coach.assessment.rest import Rest
-from edge_coach.assessment.results import Assessment, Repetition
+from edge_coach.assessment.results import Assessment, Movement, Repetition
 from edge_coach.assessment.workspace import TEST_BEARINGS_DEG, Spot, Workspace
 from edge_coach.coaching.activities.activity import Assignment, Choice
 from edge_coach.coaching.activities.session import Session, SetCounter
@@ -17,6 +17,7 @@ from edge_coach.coaching.games.view import Field, GameView
 from edge_coach.coaching.progress import reach_tests
 from edge_coach.coaching.scenes import Mirror
 from edge_coach.coaching.sets.calibration import Calibration
+from edge_coach.coaching.sets.corrections import TRUNK
 from edge_coach.coaching.sets.cues import Cues
 from edge_coach.coaching.sets.exercise_set import ExerciseSet, ReachSession
 from edge_coach.coaching.sets.states import Trigger
@@ -27,7 +28,8 @@ TESTED_SHARE = 0.85  # of the tested reach, which is a best effort
 SHAPE_LIMITS = (0.5, 1.2)  # of the mean, so that one odd direction of the test does not mislead
 MAX_MAGNIFICATION = 6.0
 HOME_SHARE = 0.6  # of the way to a target; a hand that has not been nearer home has brought nothing back
-STRANDED_S = 10.0
+STRANDED_REACH = 0.25
+STRANDED_S = 6.0
 LAST_CHIME_S = 0.8
 
 TUNE = (0, 1, 2, 4, 3, 2, 3, 5, 4, 3, 1, 2)  # each win plays the next of these notes
@@ -127,7 +129,7 @@ class GameSet(ExerciseSet):
         self._spoiled_by: Pattern | None = None
         self._was_under_way = False
         self._been_home = False
-        self._offered_s = 0.0
+        self._settled_s = 0.0
         self._time_s = 0.0
 
     def _aim(self, calibration: Calibration) -> None:
@@ -138,7 +140,6 @@ class GameSet(ExerciseSet):
         session, frame = self._session, self._dialogue.now.frame
         self._spoiled_by = None
         self._been_home = False
-        self._offered_s = self._dialogue.now.time_s
         self._move = None
         if self._workspace and self._calibration and frame and not self._counter.complete:
             target = self._workspace.within_bounds(session.next_target(), frame.image.shape[1::-1])
@@ -162,7 +163,7 @@ class GameSet(ExerciseSet):
             self._offer_target()
         if self._move and movement.hand_px and self._seat.counting and not self._spoiled_by:
             self._been_home |= self._move.progress(movement.hand_px).real < HOME_SHARE
-            playing = movement.under_way and self._been_home and not self._in_doubt
+            playing = movement.beyond_doubt and self._been_home
             self._move.update(movement.hand_px, assessment.time_s - self._time_s, playing=playing)
         self._time_s = assessment.time_s
         reached = movement.under_way and self._has_got(movement.reached)
@@ -170,15 +171,18 @@ class GameSet(ExerciseSet):
             replace(assessment, movement=replace(movement, reached=reached))
         )
         if movement.under_way:  # shown as soon as it lasts, whether or not this is one to speak of
-            lasting = self._session.corrector.evidence.lasting
-            self._spoiled_by = self._fault or self._spoiled_by or next(iter(lasting), None)
-        elif movement.hand_px and not self._been_home and self._time_s - self._offered_s > STRANDED_S:
-            self._rest_anew()
+            faults = (*self._session.corrector.evidence.lasting, self._spoiled_by)
+            shown = (each for each in (*TRUNK, Pattern.SHOULDER_ELEVATION) if each in faults)
+            self._spoiled_by = self._fault or next(shown, None)
+        self._watch_resting_place(movement)
         return triggers
 
-    def _rest_anew(self) -> None:
-        """Measures the rest posture again, since the hand now rests somewhere else."""
-        if self._seat.counting and not self._dialogue.non_interactive:
+    def _watch_resting_place(self, movement: Movement) -> None:
+        """Measures the rest posture again if the hand has come to rest somewhere else."""
+        resting_px = None if movement.under_way or not self._seat.counting else movement.hand_px
+        if not (resting_px and self._workspace and self._workspace.spot(resting_px).reach > STRANDED_REACH):
+            self._settled_s = self._time_s
+        elif self._time_s - self._settled_s > STRANDED_S and not self._dialogue.non_interactive:
             self._seat.measure_rest_again()
 
     def _has_got(self, came_near: bool) -> bool:

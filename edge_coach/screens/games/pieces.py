@@ -59,7 +59,7 @@ class Pieces:
         self._time_s = -np.inf
         self._hand: complex | None = None
         self._move = -1
-        self._move_since_s = 0.0
+        self._opacity = 0.0
         self._counted = 0
         self._done = 0.0  # how much of the move had been done at the last picture
 
@@ -99,13 +99,17 @@ class Pieces:
         hand = self._place(tuple(wrist_px)) if wrist_px is not None and seen else None
         kept = exp(min(self._time_s - view.time_s, 0) / (HAND_LAG_S * field.magnification))
         self._hand = hand if hand is None or self._hand is None else hand + kept * (self._hand - hand)
+        step = min((view.time_s - self._time_s) / APPEAR_S, 1)
         self._time_s = view.time_s
         if field.move != self._move:
             self._move = field.move
-            self._move_since_s = view.time_s
+            self._opacity = 0.0
+            step = 0
             self._done = 0.0
-        appeared = min((view.time_s - self._move_since_s) / APPEAR_S, 1)
-        self._opacity = appeared * (SPOILED_OPACITY if field.spoiled else 1)
+        if field.spoiled:
+            self._opacity = max(self._opacity - step, SPOILED_OPACITY)
+        else:
+            self._opacity = min(self._opacity + step, 1)
         self._prize = picture(self._prizes[field.move % len(self._prizes)])
 
     def _fruit(self, fruit: Fruit, wins: Sequence[bool], *, spoiled: bool) -> None:

@@ -15,6 +15,7 @@ from edge_coach.assessment.reach import TURN_DEG
 from edge_coach.assessment.workspace import healthy_arms
 from edge_coach.body import Floats, Joint
 from edge_coach.terms import View
+from simulated.course.rig import load_rig
 
 BEARINGS_DEG = np.arange(-100, 101, 4)
 SHARES = np.linspace(0, 1.5, 151)
@@ -51,6 +52,11 @@ class Body:
         turned = turn(UP, OUTWARD[self.skeleton.side] * TURN_DEG[view])
         camera = replace(self.camera, place=turned @ self.camera.place, aim=turned @ self.camera.aim)
         return replace(self, camera=camera)
+
+    def at_table(self) -> "Body":
+        habit = self.skeleton.habit
+        arms = {side: replace(arm, wrist=load_rig().table_wrists[side]) for side, arm in habit.arms.items()}
+        return replace(self, skeleton=replace(self.skeleton, habit=replace(habit, arms=arms)))
 
     def keypoints(self, stance: Stance) -> Floats:
         return self.camera.project(self.skeleton.keypoints(stance))

@@ -67,8 +67,8 @@ class RenderedCamera:
         self.measured_by = MeasuredBy(model, self._tracker.backend)
 
     def see(self, body: Body, stance: Stance, time_s: float) -> tuple[Frame, Pose | None]:
-        if body.camera is not self._scene.camera:
-            self._scene = replace(self._scene, camera=body.camera)
+        if body.camera is not self._scene.camera or body.skeleton is not self._scene.skeleton:
+            self._scene = replace(self._scene, camera=body.camera, skeleton=body.skeleton)
         frame = Frame(self._renderer.draw(self._scene, stance), time_s)
         return frame, self._tracker.track(frame)
 

@@ -13,8 +13,7 @@ from edge_coach.coaching.games.view import Drift, Fan, Field, Flight, Fruit
 from edge_coach.coaching.scenes import Countdown, Demonstration, Mirror, Scene, Step
 from edge_coach.coaching.sets.states import State
 from edge_coach.coaching.signals import Button
-from edge_coach.exercises import load_exercise
-from edge_coach.terms import View
+from edge_coach.exercises import Exercise, load_exercise, prescribable_names
 from simulated.course.body import Body
 
 # One movement takes 3 s: a look at the target, out, a moment there, and back.
@@ -37,6 +36,7 @@ PUSHES_IN_TEST = 0.3
 # The trunk's part in a compensated reach, and how often each is chosen.
 COMPENSATIONS = {"forward_deg": (19.0, 0.45), "tilt_deg": (14.0, 0.35), "rotation_deg": (22.0, 0.2)}
 SHOULDER_RISE_CM = 1.5  # of a healthy shoulder, at the end of a full reach
+HELPED_REACH = 0.7  # with the other hand lifting
 TIRING = 0.01  # the share of reach that one movement costs
 RECOVERY_S = 45.0
 
@@ -65,7 +65,9 @@ class Patient:
         self.body = body
         self.movements = 0  # in sets and games
         self.first_movement_s: float | None = None
-        self._bodies = {view: body.seen_from(view) for view in View}
+        self._facing = body
+        self._exercise: Exercise | None = None
+        self._resting = Stance()
         self._condition = condition
         self._durations_s = durations_s
         self._rng = rng
@@ -73,7 +75,7 @@ class Patient:
         self._time_s = 0.0
         self._ready_s = 0.0  # to answer
         self._fatigue = 0.0
-        self._acting = self._exercise()
+        self._acting = self._practise()
 
     def perceive(self, step: Step, time_s: float) -> None:
         self._fatigue *= exp((self._time_s - time_s) / RECOVERY_S)
@@ -83,9 +85,8 @@ class Patient:
         elif self._scene is None or self._scene.title != step.scene.title:
             self._ready_s = max(self._ready_s, time_s + ANSWER_S)
         self._scene = step.scene
-        if self._mirror:
-            name = self._mirror.score.exercise
-            self.body = self._bodies[View.FRONT if self._mirror.game else load_exercise(name).view]
+        if self._mirror and self._mirror.score.exercise in prescribable_names():
+            self._sit_for(load_exercise(self._mirror.score.exercise))
 
     def act(self) -> tuple[Stance, list[Button]]:
         return next(self._acting), self._presses()
@@ -97,6 +98,14 @@ class Patient:
     @property
     def _field(self) -> Field | None:
         return self._mirror.game.field if self._mirror and self._mirror.game else None
+
+    def _sit_for(self, exercise: Exercise) -> None:
+        if exercise is not self._exercise:
+            self._exercise = exercise
+            self.body = (self._facing.at_table() if exercise.on_table else self._facing).seen_from(
+                exercise.view
+            )
+            self._resting = Stance(helping=float(exercise.two_handed))
 
     def _presses(self) -> list[Button]:
         scene = self._scene
@@ -120,7 +129,7 @@ class Patient:
             "press_red": False,
         }.get(question, True)
 
-    def _exercise(self) -> Acting:
+    def _practise(self) -> Acting:
         while True:
             yield from self._wait(LOOK_S / 2)
             invited = self._invited
@@ -138,16 +147,16 @@ class Patient:
             return bool(field and field.piece and not field.spoiled and _is_fresh(field.piece))
         return mirror.score.count < mirror.score.repetitions
 
-    def _wait(self, seconds: float, stance: Stance = Stance()) -> Acting:  # noqa: B008 - frozen
+    def _wait(self, seconds: float, stance: Stance | None = None) -> Acting:
         end_s = self._time_s + seconds - 1e-6
         while self._time_s < end_s:
-            yield stance
+            yield stance or self._resting
 
     def _move(self) -> Acting:
         piece = self._field.piece if self._field else None
         rng, measured = self._rng, isinstance(piece, Fan)
         arm = self._intended()
-        limit = self._condition.reach * (1 - self._fatigue) * rng.normal(1, LIMIT_SPREAD / (1 + measured))
+        limit = self._ability * (1 - self._fatigue) * rng.normal(1, LIMIT_SPREAD / (1 + measured))
         wanted = arm.reach * rng.normal(1, AIM_ERROR)
         near_limit = 1 / (1 + exp(min((1 - wanted / limit) / NEAR_LIMIT, 50)))
         chance = PUSHES_IN_TEST if measured else ALWAYS_COMPENSATES + MOST_COMPENSATES * near_limit
@@ -158,7 +167,9 @@ class Patient:
         def stance(share: float) -> Stance:
             effort, reach = float(ease(share, JOINS_AT_LIMIT if measured else JOINS_AT, 1)), arm.reach * share
             moved = replace(arm, reach=reach, elevation_cm=SHOULDER_RISE_CM * reach**2)
-            return Stance(arm=moved, **{name: effort * amount for name, amount in trunk.items()})
+            return replace(
+                self._resting, arm=moved, **{name: effort * amount for name, amount in trunk.items()}
+            )
 
         slow = isinstance(piece, Flight | Fan)
         yield from self._glide(stance, SLOWLY_S if slow else OUT_S, 0, 1)
@@ -171,6 +182,10 @@ class Patient:
         self._fatigue += TIRING * min(wanted / limit, 1)
 
     @property
+    def _ability(self) -> float:
+        return max(self._condition.reach, HELPED_REACH * self._resting.helping)
+
+    @property
     def _guide_rests(self) -> bool:
         field = self._field
         return bool(field and isinstance(field.piece, Flight) and field.piece.held < 1 and not field.spoiled)
@@ -180,10 +195,10 @@ class Patient:
         mirror, field = self._mirror, self._field
         if field:
             return self.body.towards(np.subtract(_goal_px(field.piece), field.home_px))
-        arm = full_reach(load_exercise(mirror.score.exercise))
+        arm = full_reach(self._exercise)
         home_px = mirror.rest.pose.point(mirror.side, "wrist") if mirror.rest else None
         if not mirror.targets or home_px is None or np.isnan(home_px).any():
-            return replace(arm, reach=0.85 * self._condition.reach)  # comfortably
+            return replace(arm, reach=0.85 * self._ability)  # comfortably
         return replace(arm, reach=self.body.share_along(arm, mirror.targets[0].place_px - home_px))
 
     def _compensation(self) -> dict[str, float]:

@@ -4,6 +4,7 @@ To renew the file, run `python -m simulated.course.rig` in the simulator's envir
 """
 
 from dataclasses import dataclass, fields
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -27,8 +28,10 @@ class Rig:
     shoulder_width_m: float
     limbs: dict[Side, Limb]
     wrists: dict[Side, Floats]
+    table_wrists: dict[Side, Floats]
 
 
+@cache
 def load_rig() -> Rig:
     with np.load(PATH) as arrays:
         return Rig(
@@ -37,6 +40,7 @@ def load_rig() -> Rig:
             float(arrays["shoulder_width_m"]),
             {side: Limb(*(arrays[f"{side}_{part}"][()] for part in LIMB_PARTS)) for side in Side},
             {side: arrays[f"{side}_wrist"] for side in Side},
+            {side: arrays[f"{side}_table_wrist"] for side in Side},
         )
 
 
@@ -46,6 +50,7 @@ def save_rig() -> None:
     for side in Side:
         arrays |= {f"{side}_{part}": getattr(figure.limbs[side], part) for part in LIMB_PARTS}
         arrays[f"{side}_wrist"] = resting_wrist(figure, side, Hands.THIGHS)
+        arrays[f"{side}_table_wrist"] = resting_wrist(figure, side, Hands.TABLE)
     np.savez_compressed(PATH, **arrays)
 
 
