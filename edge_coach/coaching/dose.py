@@ -18,6 +18,7 @@ STEPS_BACK = 2  # after strong pain or an absence; mild pain takes one
 COMPARED_DAYS = 3
 MAX_COMPENSATION_RISE = 0.1  # in the share of repetitions, over the mean of those days
 MAX_COMPENSATED_SHARE = 0.5
+NO_EXTRA_ROUNDS = (DoseChange.TIRED, DoseChange.COMPENSATING, DoseChange.ABSENCE)
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ def tasks(dialogue: Dialogue, extra_round: int) -> tuple[Task, ...]:
 
 def next_round(dialogue: Dialogue) -> int | None:
     """Gives today's first round with something left. Extra rounds are for a patient who is and was well."""
-    well = dialogue.feels_well and not (dialogue.gentle or dialogue.shorter or dialogue.history.recovering)
+    held_back = dialogue.history.recovering or dialogue.dose.change in NO_EXTRA_ROUNDS
+    well = dialogue.feels_well and not (dialogue.gentle or dialogue.shorter or held_back)
     rounds = range(1 + (dialogue.plan.extra_rounds if well and not dialogue.trying else 0))
     return next((each for each in rounds if not all(task.done for task in tasks(dialogue, each))), None)
 
@@ -82,10 +84,10 @@ def todays_step(plan: Plan, days: Sequence[DayOutcome], days_away: int | None) -
     if days_away is not None and days_away >= ABSENCE_DAYS:
         return DoseStep(max(step - STEPS_BACK, 0), DoseChange.ABSENCE)
     obstacles = {
-        DoseChange.CEILING: all(each.dose(step) == each.ceiling for each in plan.exercises),
         DoseChange.TIRED: last.tired,
         DoseChange.UNFINISHED: not last.finished,
         DoseChange.COMPENSATING: _compensates_more(last, days[1 : 1 + COMPARED_DAYS]),
+        DoseChange.CEILING: all(each.dose(step) == each.ceiling for each in plan.exercises),
     }
     obstacle = next((change for change, holds in obstacles.items() if holds), None)
     return DoseStep(step, obstacle) if obstacle else DoseStep(step + 1, DoseChange.GROWN)

@@ -8,7 +8,7 @@ from edge_coach.assessment.results import Repetition
 from edge_coach.assessment.workspace import REACH_TEST_ERROR, ReachResult
 from edge_coach.coaching.dose import DayOutcome, todays_step
 from edge_coach.coaching.events import Answered, DoseChange, RepetitionMade, SessionBegun
-from edge_coach.coaching.history import DoseStep, History, Totals
+from edge_coach.coaching.history import Done, DoseStep, History, Slot, Totals
 from edge_coach.coaching.progress import reaches_further, set_remarks
 from edge_coach.coaching.scenes import Demonstration, Progress
 from edge_coach.records.rows import SessionRow
@@ -115,6 +115,13 @@ def test_no_extra_round_is_offered_after_tiredness_or_pain(answers):
     course = Course(plan_of(TWO, extra_rounds=1)).exercise().press(*answers)
     assert course.title == "all_done"
     assert course.restart().press(GO).title == "asleep"
+
+
+@pytest.mark.parametrize("change", DoseChange)
+def test_nor_on_a_day_whose_dose_waits_for_tiredness_compensation_or_an_absence(change):
+    history = History(dose=DoseStep(1, change), done_today={Slot(0, 0): Done(2, finished=True)})
+    offered = Story(plan_of(TWO, extra_rounds=1), history).last.scene.detail == "one_more_round"
+    assert offered == (change not in ("tired", "compensating", "absence"))
 
 
 def test_the_days_dose_can_be_spread_over_several_visits():

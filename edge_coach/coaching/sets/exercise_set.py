@@ -32,7 +32,7 @@ class ReachSession(Session):
         super().__init__(dialogue, assignment)
         self.other_arm = OtherArmWatch(self.settings.setup)
         self.calibration: Calibration | None = None  # kept only for a recording, which does not pause
-        self.eased = False  # for an arm that was not seen to move
+        self.small_efforts = self.settings.setup.exercise.on_table  # or once the arm is not seen to move
 
     @property
     def target_reach(self) -> float | None:
@@ -53,7 +53,7 @@ class ReachSession(Session):
         return ExerciseSet(self, counter).run()
 
     def ease(self) -> None:
-        self.eased = True
+        self.small_efforts = True
         if self.challenge:
             self.challenge.move_to(EASED_SHARE * self.challenge.reach)
 
@@ -176,7 +176,7 @@ class ExerciseSet:
         reach = self._session.target_reach
         if reach is not None:
             calibration.assessor.aim_at(reach)
-        if self._session.eased or (reach is not None and reach < SMALL_TARGET):
+        if self._session.small_efforts or (reach is not None and reach < SMALL_TARGET):
             calibration.assessor.count_small_efforts()
 
     def _record(self, repetition: Repetition, calibration: Calibration) -> None:
