@@ -161,7 +161,7 @@ Body = (
 
 class Urgency(Enum):
     NONE = auto()
-    SERIOUS = auto()  # about pain or a warning sign
+    SERIOUS = auto()  # about pain or a warning sign, so notices wait
     EMERGENCY = auto()  # nothing may cover it, speak over it or time it out
 
 

@@ -106,7 +106,8 @@ class Visit:
         self._read_inputs(Inputs(time_s, frame, pose, notices), presses, saved)
         self._scene = scene = next(self._script, None)
         asleep = scene is None or scene is ASLEEP
-        undisturbed = asleep or self._emergency
+        # Some notices say "you can carry on", which has no place beside pain or a warning sign.
+        undisturbed = scene is None or asleep or scene.urgency is not Urgency.NONE
         notice = None if undisturbed else self._announcer.announce(time_s, notices, pressed=bool(presses))
         speak, hush = self._voice.take_turn()
         chime = self._voice.take_chime()

@@ -179,6 +179,14 @@ def test_the_emergency_advice_stays_all_night_with_no_notice_beside_it():
     assert Notice.CLOCK_UNSET not in story.said and not any(step.scene.notice for step in story.steps)
 
 
+@pytest.mark.parametrize("hold", HoldKind)
+def test_no_notice_says_to_carry_on_beside_a_hold(hold):
+    story = Story(PLAN, History(hold=hold), rate_hz=2)
+    story.notices = {Notice.CLOCK_UNSET}
+    assert story.wait(30).press(GO).wait(60).title == "asleep"
+    assert Notice.CLOCK_UNSET not in story.said and not any(step.scene.notice for step in story.steps)
+
+
 def test_no_slip_at_the_welcome_leads_to_just_trying():
     assert Story().press(STOP).title == "asleep"
     assert Story(plan_of(visitors=True)).press(STOP, GO).title == "asleep"

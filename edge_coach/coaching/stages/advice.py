@@ -37,7 +37,7 @@ def advise_hold(dialogue: Dialogue, hold: HoldKind) -> Stage[None]:
     yield from _advise(dialogue, scene, UNATTENDED_S)
     # With no date, only time that the coach has itself been running shows that the day is over.
     if hold is not HoldKind.REPEATED_PAIN and dialogue.history.weekday is None:
-        scene = Scene("no_more_today", detail="leave_me_on", go="ok", stop=None)
+        scene = Scene("no_more_today", detail="leave_me_on", go="ok", stop=None, urgency=Urgency.SERIOUS)
         yield from dialogue.inform(scene, ASK_FOR_S)
 
 
