@@ -57,6 +57,7 @@ class RepetitionCounter:
         self._min_trunks = MIN_EXCURSION_TRUNKS
         self._present_s = -inf
         self._hand_s = -inf
+        self._lying_px: Floats = np.zeros(2)
         self._aim = 1.0
         self._course: Floats | None = None
         self._judged_top: Hand | None = None

@@ -1,6 +1,6 @@
 """The reach test: how far the hand gets along five lines without compensating. It is always the same."""
 
-from collections import deque
+from collections import Counter, deque
 from dataclasses import replace
 from math import cos, radians
 from statistics import fmean
@@ -30,7 +30,8 @@ from edge_coach.exercises import game_names
 from edge_coach.plan.model import Prescription
 from edge_coach.terms import Pattern
 
-LINES = (*reversed(TEST_BEARINGS_DEG),) * 2  # each is tried twice, and the better try stands
+ROUNDS = 2  # the best try along each line stands
+LINES = (*reversed(TEST_BEARINGS_DEG),) * ROUNDS
 MAX_OFF_LINE_DEG = 25
 KEPT_S = 0.3  # the hand must stay so far out for this long, which no glitch does
 MAX_WAIT_S = 7.0  # for a hand that does not set off
@@ -54,6 +55,7 @@ class Try:
         self.workspace = workspace
         self.share = 0.0
         self.moved = False
+        self.compensated = False
         self.over = False
         self._bearing_deg = bearing_deg
         self._start_s = time_s
@@ -73,6 +75,7 @@ class Try:
         while len(self._recent) > 1 and time_s - self._recent[1][0] >= KEPT_S:
             self._recent.popleft()
         self.share = max(self.share, min(share for _, share in self._recent))
+        self.compensated |= compensating
         self.moved |= movement.under_way
         self._helped = bool(movement.finished and movement.finished.helped)
         waited = time_s - self._start_s > (MAX_TRY_S if movement.under_way else MAX_WAIT_S)
@@ -104,6 +107,7 @@ class ReachTest:
         self._try: Try | None = None
         self._shares: dict[str, float] = {}  # the best along each line
         self._moved: list[bool] = []  # in each try so far
+        self._faulty: Counter[str] = Counter()  # tries, by line
         self._ends: list[Spot] = []  # of the lines, as shown
 
     def run(self) -> Stage[Reason | None]:
@@ -151,19 +155,21 @@ class ReachTest:
         voice, line = self._dialogue.voice, LINES[len(self._moved)]
         self._try = self._try or Try(workspace, TEST_BEARINGS_DEG[line], assessment.time_s)
         self._evidence.update(assessment.time_s, assessment.labels)
-        self._try.update(assessment, compensating=any(map(self._evidence.lingers, Pattern)))
         if self._fault is None and self._evidence.lasting:
             self._fault = self._evidence.lasting[0]
             voice.remark(self._fault)
         elif self._fault and not self._evidence.lingers(self._fault):
             self._fault = None
+        self._try.update(assessment, compensating=self._fault is not None)
         if self._try.over:
             self._keep(line, self._try)
             self._try = None
 
     def _keep(self, line: str, attempt: Try) -> None:
         dialogue = self._dialogue
-        self._moved.append(attempt.moved)
+        self._faulty[line] += attempt.compensated
+        if not (attempt.compensated and self._faulty[line] == ROUNDS):  # or it has one try more
+            self._moved.append(attempt.moved)
         dialogue.patient_choice.exercised |= attempt.moved
         if attempt.valid:
             self._shares[line] = max(round(attempt.share, DECIMALS), self._shares.get(line, 0))

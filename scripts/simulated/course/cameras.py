@@ -1,6 +1,7 @@
 """How the coach sees a simulated patient: as noisy keypoints, or as rendered video through a pose network."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from studio import sets
@@ -44,13 +45,11 @@ class KeypointCamera:
         still = np.tile(self.body.keypoints(Stance()), (round(NOISE_S * rate_hz), 1, 1))
         self._errors_px = with_jitter(rng, still, rate_hz, 1) - still
         self.rate_hz = rate_hz
-        self._last = None
+        self._keypoints = lru_cache(maxsize=32)(Body.keypoints)  # the way back repeats the way out
 
     def see(self, body: Body, stance: Stance, time_s: float) -> tuple[Frame, Pose | None]:
-        if self._last is None or self._last[0] is not body or self._last[1] != stance:
-            self._last = body, stance, body.keypoints(stance)
         errors_px = self._errors_px[round(time_s * self.rate_hz) % len(self._errors_px)]
-        return Frame(BLANK, time_s), Pose(self._last[2] + errors_px, SCORES)
+        return Frame(BLANK, time_s), Pose(self._keypoints(body, stance) + errors_px, SCORES)
 
 
 class RenderedCamera:

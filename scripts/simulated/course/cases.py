@@ -17,12 +17,20 @@ def _over_course(day: int, first: float, last: float) -> float:
     return first + (last - first) * min(day / (COURSE_DAYS - 1), 1)
 
 
-def _condition(rng: np.random.Generator, reach: float, stamina: float, **more) -> Condition:
-    return Condition(reach, stamina * rng.uniform(0.8, 1.2), rng.random() < TIRED_SHARE, **more)
+def _condition(
+    rng: np.random.Generator, reach: float, stamina: float, tired_share: float = TIRED_SHARE, **more
+) -> Condition:
+    return Condition(reach, stamina * rng.uniform(0.8, 1.2), rng.random() < tired_share, **more)
 
 
 def improving(rng: np.random.Generator, days: int) -> list[Condition]:
-    return [_condition(rng, _over_course(day, 0.4, 0.7), _over_course(day, 150, 520)) for day in range(days)]
+    """Gains reach and stamina, and after the first weeks no longer sits down tired."""
+    return [
+        _condition(
+            rng, _over_course(day, 0.4, 0.7), _over_course(day, 150, 520), _over_course(day, 0.1, -0.05)
+        )
+        for day in range(days)
+    ]
 
 
 def steady(rng: np.random.Generator, days: int) -> list[Condition]:

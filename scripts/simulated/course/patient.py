@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from math import exp
 
 import numpy as np
@@ -18,9 +19,9 @@ from simulated.course.body import Body
 
 # One movement takes 3 s: a look at the target, out, a moment there, and back.
 LOOK_S = 0.4
-OUT_S = 1.15
-THERE_S = 0.3
-BACK_S = 1.15
+OUT_S = 1.2
+THERE_S = 0.2
+BACK_S = 1.2
 SLOWLY_S = 1.6  # out or back, when following something or being measured
 MAX_STAY_S = 3.0
 ANSWER_S = 0.8  # after the coach has finished speaking
@@ -164,6 +165,7 @@ class Patient:
         arm = replace(arm, reach=min(wanted, limit))
         self.first_movement_s = self.first_movement_s or self._time_s
 
+        @cache
         def stance(share: float) -> Stance:
             effort, reach = float(ease(share, JOINS_AT_LIMIT if measured else JOINS_AT, 1)), arm.reach * share
             moved = replace(arm, reach=reach, elevation_cm=SHOULDER_RISE_CM * reach**2)
@@ -208,7 +210,7 @@ class Patient:
     def _glide(self, stance, seconds: float, start: float, end: float) -> Acting:
         start_s = self._time_s
         while (passed_s := self._time_s - start_s) < seconds - 1e-6:
-            yield stance(start + (end - start) * float(ease(passed_s / seconds)))
+            yield stance(round(start + (end - start) * float(ease(passed_s / seconds)), 4))
 
 
 def _is_fresh(piece: Fruit | Drift | Flight | Fan) -> bool:
