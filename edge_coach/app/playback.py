@@ -9,6 +9,7 @@ from edge_coach.coaching.sets.states import State
 from edge_coach.devices.video_camera import VideoCamera
 
 DEMO_CLIP = Path(__file__).with_name("demo_patient.mp4")
+GAME_CLIP = Path(__file__).with_name("demo_game.mp4")
 
 
 def play(loop: Loop, camera: VideoCamera) -> Iterator[Step]:

@@ -16,7 +16,7 @@ def demo(
         "demo-output"
     ),
 ) -> None:
-    """Coach a rendered patient through one exercise, and keep a video of what they saw and heard."""
+    """Coach a rendered patient through an exercise and a game, and film what they saw and heard."""
     use_one_blas_thread()
     from edge_coach.app.demo import MOVIE_FILE, run_demo
     from edge_coach.clinic.pages import write_clinic_page, write_report
@@ -28,7 +28,8 @@ def demo(
     write_report(out, out / REPORT_FILE)
     write_clinic_page(out / CLINIC_FILE)
     with read_records(out) as database:
-        print_session(nested_results(database)["sessions"][0])
+        for session in nested_results(database)["sessions"]:
+            print_session(session)
     typer.echo(f"Watch and hear it: {out / MOVIE_FILE}")
     typer.echo(f"The therapist's report: {out / REPORT_FILE}")
     typer.echo(f"The clinic's page: {out / CLINIC_FILE}")

@@ -48,6 +48,7 @@ class Voice:
         if note is None or self._time_s < self._free_at_s - GAP_S:
             return None
         self._sound_at_s = self._time_s
+        self.latest = None
         return note
 
     def say(self, *phrases: str) -> None:

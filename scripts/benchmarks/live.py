@@ -6,6 +6,7 @@ from benchmarks.inputs import HISTORIES, history
 from benchmarks.meter import call, pose_models
 
 FRAMES_A_MINUTE = 30 * 60
+GAMES = ("gather", "sweep", "follow")
 STARTS = 3
 FIRST_SCREEN_S = 1.5
 LATENCY_MS = 33
@@ -25,6 +26,18 @@ def live(options, scratch):
     yield _row(f"The slowest of them ({max(cards, key=cards.get)}), CPU ms", max(first_ms))
     yield _row("A screen that stays, median, CPU ms", median(again_ms))
     yield from _visits(minutes=2)
+
+
+def games(options, scratch):
+    for name in GAMES:
+        run = call("visits.exercise", "blazepose", FRAMES_A_MINUTE, name)
+        yield {
+            "Game": name,
+            "Movements in a minute": run.result["repetitions"],
+            "Frame-in to pixels-out, median, ms": run.result["median_ms"],
+            f"99th percentile, ms (target {LATENCY_MS})": run.result["slow_ms"],
+            f"Peak memory, MB (target {MEMORY_MB})": round(run.peak_mb),
+        }
 
 
 def long_live(options, scratch):

@@ -6,6 +6,7 @@ import sys
 from itertools import islice
 
 import av
+import numpy as np
 import pytest
 from simulated.histories import plan_for, write_history
 from typer.testing import CliRunner
@@ -165,6 +166,17 @@ def test_the_demo_leaves_a_movie_with_speech_that_ends_on_the_summary(clip, tmp_
     with av.open(tmp_path / "out" / "session.mp4") as movie:
         assert (movie.streams.video[0].height, movie.streams.video[0].frames) == (720, len(scenes))
         assert max(chunk.to_ndarray().max() for chunk in movie.decode(audio=0)) > 0.1
+
+
+def test_the_demo_goes_on_to_a_game_that_is_won_but_for_one_tilt(tmp_path, monkeypatch):
+    scenes = []
+    monkeypatch.setattr(
+        Painter, "draw", lambda _, scene, frame: scenes.append(scene) or np.zeros((16, 16, 3), "u1")
+    )
+    assert "gather, right arm: 7 of 7" in command("demo", "--out", tmp_path / "out").stdout
+    games = [scene.body.game for scene in scenes if getattr(scene.body, "game", None)]
+    assert games[-1].wins == (True, True, True, False, True, True, True)
+    assert scenes[-1].body.progress.movements == 15
 
 
 def test_a_demo_that_fails_leaves_nothing(tmp_path, monkeypatch):

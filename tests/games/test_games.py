@@ -15,7 +15,16 @@ from edge_coach.coaching.history import History, Resume, Totals
 from edge_coach.coaching.signals import Button
 from edge_coach.exercises import game_names
 from edge_coach.terms import Pattern, Side
-from tests.games.player import WORDS, Play, motionless, plan_of, tilting, with_good_arm, with_trunk_alone
+from tests.games.player import (
+    WORDS,
+    Play,
+    motionless,
+    plan_of,
+    tilting,
+    upright,
+    with_good_arm,
+    with_trunk_alone,
+)
 
 every_game = pytest.mark.parametrize("game", game_names())
 
@@ -150,6 +159,15 @@ def test_a_movement_sounds_once_it_is_counted_and_never_over_speech():
             speaking_until_s = each.time_s + WORDS.durations_s[each.step.speak]
         assert each.step.chime is None or each.time_s >= speaking_until_s - 1e-6
     assert [phrase for phrase in play.said if phrase.isdigit()] == ["10"]
+
+
+def test_a_chime_does_not_bring_back_the_caption_of_an_old_correction():
+    def tilting_once(stance, patient):
+        return (upright if patient.movements else tilting)(stance, patient)
+
+    play = Play(plan_of("gather", 5), 0.9, tilting_once, History(last_targets={"gather": 0.5}))
+    later = [each.step.scene for each in play.moments if each.time_s > play.repetitions[2].start_s]
+    assert Pattern.OTHER in play.said and Pattern.OTHER not in {scene.title for scene in later}
 
 
 def test_a_pause_keeps_the_wreath():

@@ -118,7 +118,7 @@ class Pieces:
         if len(wins) > self._counted and wins[-1]:
             self._ripple(basket)
         for number in gathered:
-            inside = basket + complex(22 * (wins[:number].count(True) % 3 - 1), -16)
+            inside = basket + complex(22 * (wins[:number].count(True) % 3 - 1), -24)
             paste(self._image, picture(self._prizes[number % len(self._prizes)]), inside, 50)
         paste(self._image, picture(BASKET), basket, BASKET_PX)
         if fruit.picked and not spoiled:

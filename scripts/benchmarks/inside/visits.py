@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from edge_coach.app.hardware import open_hardware
-from edge_coach.app.playback import DEMO_CLIP, play
+from edge_coach.app.playback import DEMO_CLIP, GAME_CLIP, play
 from edge_coach.app.wiring import open_loop
 from edge_coach.body import Frame
 from edge_coach.coaching.events import RepetitionMade
@@ -27,7 +27,7 @@ from edge_coach.devices.video_camera import VideoCamera
 WIDTH = 1280
 HEIGHT = 720
 GEOMETRY = {"virtual_size": f"{WIDTH},{HEIGHT}", "bits_per_pixel": 16, "stride": 2 * WIDTH}
-PLAN = "side: right\nexercises: [{name: cup, sets: 3, repetitions: 8, rest_s: 5}]"
+PLAN = "side: right\nexercises: [{{name: {}, sets: 3, repetitions: 8, rest_s: 5}}]"
 
 
 def write_profile(folder, model):
@@ -56,8 +56,11 @@ def first_screen_s(data):
 
 
 class LoopedClip:
+    def __init__(self, path):
+        self._path = path
+
     def __iter__(self):
-        video, time_s = Video(DEMO_CLIP), 0.0
+        video, time_s = Video(self._path), 0.0
         while True:
             for frame in video:
                 time_s += 1 / video.rate_hz
@@ -67,8 +70,8 @@ class LoopedClip:
 class TimedCamera(VideoCamera):
     """Notes when each new frame is given. A picture that is held costs less, so it is not timed."""
 
-    def __init__(self):
-        super().__init__(LoopedClip(), paced=False)
+    def __init__(self, clip=DEMO_CLIP):
+        super().__init__(LoopedClip(clip), paced=False)
 
     def next_frame(self):
         self.asked_cpu_s = time.process_time()
@@ -81,12 +84,12 @@ def resident_mb():
     return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
 
 
-def steps(model, camera, shown=lambda: None):
+def steps(model, camera, shown=lambda: None, name="cup"):
     """Yields the loop's steps, pressing the green button whenever the coach waits for it."""
     presses = []
-    with TemporaryDirectory() as name, ExitStack() as stack:
-        folder = Path(name)
-        (folder / "plan.yaml").write_text(PLAN)
+    with TemporaryDirectory() as scratch, ExitStack() as stack:
+        folder = Path(scratch)
+        (folder / "plan.yaml").write_text(PLAN.format(name))
         profile = load_profile(write_profile(folder, model))
         hardware = open_hardware(profile, camera, stack)
 
@@ -104,19 +107,19 @@ def steps(model, camera, shown=lambda: None):
             yield step
 
 
-def exercise(model, frames):
+def exercise(model, frames, name="cup"):
     """Measures the loop over this many frames.
 
     CPU time is of all threads, and includes decoding the clip. Latency is by the clock.
     """
-    camera, latencies_ms = TimedCamera(), array("f")
+    camera, latencies_ms = TimedCamera(DEMO_CLIP if name == "cup" else GAME_CLIP), array("f")
     cpu_s, repetitions, halfway_mb = 0.0, 0, None
 
     def shown():
         if camera.given_s:
             latencies_ms.append(1000 * (time.perf_counter() - camera.given_s))
 
-    for step in steps(model, camera, shown):
+    for step in steps(model, camera, shown, name):
         cpu_s += time.process_time() - camera.asked_cpu_s if camera.given_s else 0
         repetitions += sum(isinstance(event, RepetitionMade) for event in step.events)
         if halfway_mb is None and 2 * len(latencies_ms) >= frames:
