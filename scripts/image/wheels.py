@@ -16,7 +16,17 @@ from image.stages import staged
 
 LOCK = RECIPE / "requirements.lock"
 SITE = Path("usr/local/lib/python3.11/dist-packages")
-DESKTOP_ONLY = {"av", "joblib", "matplotlib", "pip", "pygame-ce", "scikit-learn", "scipy"}
+DESKTOP_ONLY = {
+    "av",
+    "charset-normalizer",
+    "openpyxl",
+    "joblib",
+    "matplotlib",
+    "pip",
+    "pygame-ce",
+    "scikit-learn",
+    "scipy",
+}
 PROJECT = ("edge_coach", "firmware_configs", "models", "LICENSE", "README.md", "pyproject.toml", "setup.cfg")
 GLIBC_MINORS = range(17, 37)  # from manylinux2014 to Debian 12
 PLATFORMS = ["manylinux2014_aarch64", "linux_aarch64", *(f"manylinux_2_{n}_aarch64" for n in GLIBC_MINORS)]

@@ -1,70 +1,102 @@
-"""Reads a CSV table as people save it, one row at a time.
+"""Reads a table as people save it, one row at a time.
 
-The separator may be a comma, semicolon, tab, bar or spaces. Titles above the header, empty rows, letter
-case and decimal commas make no difference.
+It is an Excel workbook, or text whose separator is a comma, semicolon, tab, bar or spaces. Titles above the
+header, empty rows, letter case and decimal commas make no difference.
 """
 
 import csv
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from enum import StrEnum
 from itertools import islice
-from math import isinf, nan
+from math import inf, isinf, nan
 from pathlib import Path
 from typing import TypeVar
 
-from edge_coach.errors import CoachError, unreadable
+from edge_coach.analysis.readers.headings import plain_name as plain_name
+from edge_coach.analysis.readers.lines import SAVE_AGAIN, Lines, open_sheets
+from edge_coach.errors import CoachError
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_LINES = 100
-MAX_LINE_CHARS = 100_000  # characters
 NO_VALUE = {"", "-", "na", "n/a", "#n/a", "null", "none"}
 THOUSANDS_OR_DECIMALS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
-SAVE_AGAIN = 'Save it as "CSV UTF-8"'
+CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
 
 Choice = TypeVar("Choice", bound=StrEnum)
+Cells = list[str]
 Lacking = Callable[[Collection[str]], set[str]]  # the columns that a header with these names still needs
+Naming = Callable[[Sequence[Cells]], list[str]]  # the columns' names, if the last of these rows is the header
 
 
-def plain_name(text: str) -> str:
-    """Normalises a heading or a word: `Time (s)` becomes `time_s`."""
-    return re.sub(r"[\W_]+", "_", text.casefold()).strip("_")
+def plain_names(rows: Sequence[Cells]) -> list[str]:
+    return [plain_name(cell) for cell in rows[-1]]
 
 
 class Table:
-    """A CSV file whose header is the first line that names every `required` column.
+    """A table whose header is the first line that names every `required` column.
 
-    Columns go by their `plain_name`.
+    Columns go by their `plain_name`, unless `naming` builds their names from several rows. The header is
+    sought below `after_line`. A workbook needs `sheet` only if several of its sheets have such a header.
+    If it is `headless`, the line that `naming` accepts is the first row, and not a header.
     """
 
-    def __init__(self, path: Path, required: Collection[str] | Lacking) -> None:
+    def __init__(
+        self,
+        path: Path,
+        required: Collection[str] | Lacking,
+        *,
+        naming: Naming = plain_names,
+        after_line: int = 0,
+        sheet: str | None = None,
+        headless: bool = False,
+    ) -> None:
         self.path = path
         lacking = required if callable(required) else set(required).difference
-        self._header_line, self.separator, self._header = _find_header(path, lacking)
-        names = [plain_name(cell) for cell in self._header]
-        self.columns = {name: index for index, name in enumerate(names) if name}
-        if twice := [name for name, index in self.columns.items() if names.index(name) != index]:
-            raise CoachError(path, f"two columns are named {twice[0]}", "Rename or remove one")
+        self._header = header = _best_header(path, sheet, lacking, naming, after_line)
+        self.separator = header.separator
+        self.header_line = after_line + len(header.rows) - headless
+        self.above = header.rows[:-1]  # cells, as written
+        self.headings = [] if headless else header.rows[-1]
+        self._after_line = after_line
+        self.columns = {name: index for index, name in enumerate(header.names) if name}
+        self.repeated = {name for name, count in Counter(header.names).items() if name and count > 1}
 
     @property
     def preamble(self) -> list[str]:
-        return list(islice(_lines(self.path), self._header_line - 1))
+        """The lines above the header."""
+        return list(islice(self._header.lines, self._after_line, self._after_line + len(self.above)))
 
     def __iter__(self) -> Iterator["Row"]:
-        lines = islice(_lines(self.path), self._header_line, None)
-        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
+        return (self._row(line, cells) for line, cells, _ in self._filled_lines())
+
+    def block(self) -> Iterator["Row"]:
+        """The rows above the title of another table, which is one cell of words after an empty line."""
+        for line, cells, after_gap in self._filled_lines():
+            if after_gap and cells[0][:1].isalpha() and not "".join(cells[1:]).strip():
+                return
+            yield self._row(line, cells)
+
+    def _filled_lines(self) -> Iterator[tuple[int, Cells, bool]]:
+        lines = islice(self._header.lines, self.header_line, None)
+        reader, after_gap = csv.reader(lines, delimiter=self.separator, skipinitialspace=True), False
         try:
             for cells in reader:
-                if any(map(str.strip, cells)) and cells != self._header and not cells[0].startswith("# "):
-                    yield self._row(self._header_line + reader.line_num, cells)
+                filled = any(map(str.strip, cells))
+                if filled and cells != self.headings and not cells[0].startswith("# "):
+                    yield self.header_line + reader.line_num, cells, after_gap
+                after_gap = not filled
         except csv.Error as error:
             raise CoachError(self.path, f"it is not a table ({error})", SAVE_AGAIN) from error
 
-    def _row(self, line: int, cells: list[str]) -> "Row":
-        width = len(self._header)
-        row = Row(self, line, cells + [""] * (width - len(cells)), is_short=len(cells) < width)
-        if any(map(str.strip, cells[width:])):
+    def _row(self, line: int, cells: Cells) -> "Row":
+        width = len(self._header.names)
+        is_short = len(cells) < width and self._header.lines.sheet is None  # a sheet stores no empty cells
+        row = Row(self, line, cells + [""] * (width - len(cells)), is_short)
+        if any(map(str.strip, cells[width:])) and self._header.lines.sheet is None:
             raise row.error(f"it has {len(cells)} cells under {width} headings", SAVE_AGAIN)
         return row
 
@@ -75,10 +107,12 @@ class Row:
 
     table: Table
     line: int
-    cells: list[str]
+    cells: Cells
     is_short: bool  # it stopped before the last column
 
     def text(self, column: str) -> str:
+        if column in self.table.repeated:
+            raise CoachError(self.table.path, f"two columns are named {column}", "Rename or remove one")
         index = self.table.columns.get(column)
         return "" if index is None else self.cells[index].strip()
 
@@ -87,15 +121,38 @@ class Row:
         text = self.text(column)
         if text.casefold() in NO_VALUE:
             return nan
-        if self.table.separator == "," and "," in text and THOUSANDS_OR_DECIMALS.fullmatch(text):
+        if "," in text and self.table.separator == "," and THOUSANDS_OR_DECIMALS.fullmatch(text):
             raise self.error(f"the comma in {column} {text} could mean thousands", "Use a decimal point")
         try:
             value = float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
         except ValueError:
-            value = None
-        if value is None or isinf(value):
+            value = inf
+        if isinf(value):
             raise self.error(f"{column} is {text[:40]!r}, not a plain number", "Write it like 1234.5")
         return value
+
+    def numbers(self, columns: Sequence[str]) -> list[float]:
+        """Reads several cells as `number` does, and faster."""
+        indexes = self.table.columns
+        try:
+            values = [float(self.cells[indexes[column]]) for column in columns]
+        except (ValueError, KeyError):
+            values = [inf]
+        if inf in values or -inf in values or not self.table.repeated.isdisjoint(columns):
+            return [self.number(column) for column in columns]
+        return values
+
+    def seconds(self, column: str, unit_s: float = 1.0) -> float:
+        """Reads a number of `unit_s`, `m:ss`, `h:mm:ss` or an ISO date and time as seconds; NaN if empty."""
+        if ":" not in (text := self.text(column)):
+            return self.number(column) * unit_s
+        if clock := CLOCK.fullmatch(text):
+            return int(clock[1] or 0) * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
+        try:
+            moment = datetime.fromisoformat(text)
+        except ValueError as error:
+            raise self.error(f"{column} is {text[:40]!r}", "Write it like 65.5 or 0:01:05.5") from error
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
     def choice(self, column: str, choices: type[Choice]) -> Choice:
         for choice in choices:
@@ -107,33 +164,48 @@ class Row:
         return CoachError(f"{self.table.path}, line {self.line}", cause, remedy)
 
 
-def _lines(path: Path) -> Iterator[str]:
-    try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            while line := file.readline(MAX_LINE_CHARS):
-                if len(line) == MAX_LINE_CHARS:
-                    raise CoachError(path, f"a line has over {MAX_LINE_CHARS:,} characters", SAVE_AGAIN)
-                if "\0" in line:
-                    raise CoachError(path, "it is damaged, or is not UTF-8 text", SAVE_AGAIN)
-                yield line
-    except OSError as error:
-        raise unreadable(path, error) from error
-    except UnicodeDecodeError as error:
-        raise CoachError(path, "it is not UTF-8 text", SAVE_AGAIN) from error
+@dataclass(frozen=True)
+class _Header:
+    """A line that might be the header."""
+
+    lines: Lines
+    separator: str
+    rows: list[Cells]  # down to that line
+    names: list[str]
+    missing: set[str]
 
 
-def _find_header(path: Path, lacking: Lacking) -> tuple[int, str, list[str]]:
-    """Finds the header, and returns its line number, its separator and its cells."""
-    fewest_missing, is_empty = lacking(()), True
-    for number, line in enumerate(islice(_lines(path), HEADER_WITHIN_LINES), 1):
-        is_empty = is_empty and line.isspace()
-        for separator in [*sorted(SEPARATORS, key=line.count, reverse=True), " "]:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            missing = lacking([plain_name(cell) for cell in cells])
-            if not missing:
-                return number, separator, cells
-            fewest_missing = min(fewest_missing, missing, key=len)
-    if is_empty:
+def _best_header(path: Path, sheet: str | None, lacking: Lacking, naming: Naming, after_line: int) -> _Header:
+    sheets = open_sheets(path)
+    named = [each for each in sheets if not sheet or (each.sheet or "").casefold() == sheet.casefold()]
+    if sheet and not named:
+        raise CoachError(path, f"it has no sheet named {sheet!r}", "Check --sheet against its tabs")
+    nearest = [header for each in named if (header := _nearest_header(each, lacking, naming, after_line))]
+    if not nearest:
         raise CoachError(path, "the file is empty", "Export or save it again")
-    cause = f"it has no column {', '.join(sorted(fewest_missing))}"
-    raise CoachError(path, cause, "Give a CSV table with that in its header")
+    if len(whole := [str(header.lines.sheet) for header in nearest if not header.missing]) > 1:
+        cause = f"the sheets {whole[0]!r} and {whole[1]!r} both hold such a table"
+        raise CoachError(path, cause, "Save the one to read as CSV, or name it with analyze's --sheet")
+    best = min(nearest, key=lambda header: len(header.missing))
+    if best.missing:
+        cause = f"it has no column {', '.join(sorted(best.missing))}"
+        raise CoachError(path, cause, "Give a table with that in its header")
+    return best
+
+
+def _nearest_header(lines: Lines, lacking: Lacking, naming: Naming, after_line: int) -> _Header | None:
+    """The first line that lacks no column, or else the one that lacks fewest. None if all are empty."""
+    nearest = None
+    rows: dict[str, list[Cells]] = {each: [] for each in (f"{SEPARATORS} " if lines.sheet is None else "\t")}
+    for line in islice(lines, after_line, after_line + HEADER_WITHIN_LINES):
+        for separator in sorted(rows, key=lambda each: (each == " ", -line.count(each))):
+            rows[separator].append(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+            if line.isspace():
+                continue
+            names = naming(rows[separator])
+            header = _Header(lines, separator, rows[separator], names, lacking(names))
+            if not header.missing:
+                return header
+            if nearest is None or len(header.missing) < len(nearest.missing):
+                nearest = header
+    return nearest

@@ -1,7 +1,10 @@
-from math import isnan
+from datetime import time
+from math import isnan, nan
 
 import pytest
+from openpyxl import Workbook
 
+from edge_coach.analysis.readers.lines import MAX_LINE_CHARS
 from edge_coach.analysis.readers.table import Table
 from edge_coach.errors import CoachError
 from edge_coach.terms import Side
@@ -48,7 +51,7 @@ def test_a_missing_number_is_unknown_not_zero(tmp_path, cell):
         ("time_s,side\nsoon,left\n", "line 2: time_s is 'soon'"),
         ("time_s,side\ninf,left\n", "line 2: time_s is 'inf'"),
         ("time_s,side\n1,both\n", "line 2: side is 'both'. Write one of left, right"),
-        ("time_s,side\n1,left\n".encode("utf-16"), "not UTF-8"),
+        (bytes(range(256)), "is not text"),
         pytest.param("x" * 200_000, "a line has over", id="endless line"),
     ],
 )
@@ -57,3 +60,86 @@ def test_what_cannot_be_read_is_named(tmp_path, content, message):
         for row in rows_of(tmp_path, content):
             row.number("time_s")
             row.choice("side", Side)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["Füße", "Hélène", "O\u2019Neil", "Søren µ°", "É"])
+def test_accents_survive_each_of_excels_encodings(tmp_path, encoding, name):
+    (row,) = rows_of(tmp_path, f'"time_s";side;name\r\n1;left;{name}\r\n'.encode(encoding))
+    assert row.text("name") == name
+
+
+@pytest.mark.parametrize("name", ["Иванов", "山田", "Wałęsa", "é§¶±÷é", "🙂"])
+def test_utf8_is_never_taken_for_another_encoding(tmp_path, name):
+    (row,) = rows_of(tmp_path, f"time_s,side,name\n1,left,{name}\n")
+    assert row.text("name") == name
+
+
+@pytest.mark.parametrize(
+    ("cell", "seconds"),
+    [("1:05", 65), ("01:00:02,5", 3602.5), ("1500", 1.5), ("1970-01-02 00:00:01.5", 86401.5)],
+)
+def test_a_time_is_a_clock_reading_or_a_number_of_its_unit(tmp_path, cell, seconds):
+    (row,) = rows_of(tmp_path, f"time_s;side\n{cell};left\n")
+    assert row.seconds("time_s", 0.001) == seconds
+
+
+def test_a_repeated_heading_matters_only_if_it_is_read(tmp_path):
+    (row,) = rows_of(tmp_path, "time_s,side,note,note\n1,left,a,b\n")
+    assert row.number("time_s") == 1
+
+
+@pytest.mark.parametrize("ending", ["", "\n", "\r\n"])
+def test_a_line_may_be_exactly_as_long_as_the_limit(tmp_path, ending):
+    assert len(rows_of(tmp_path, "time_s,side\n" + "1,left".ljust(MAX_LINE_CHARS) + ending)) == 1
+    with pytest.raises(CoachError, match="a line has over"):
+        rows_of(tmp_path, "time_s,side\n" + "1,left".ljust(MAX_LINE_CHARS + 1) + ending)
+
+
+def test_a_block_ends_at_the_next_tables_title(tmp_path):
+    path = tmp_path / "blocks.csv"
+    path.write_text("Forces\nt,x\n1,2\n\n2,3\n\nMarkers\nt,x,y\n7,8,9\n")
+    assert [row.number("x") for row in Table(path, ["t"]).block()] == [2, 3]
+    later = Table(path, ["t"], after_line=6)
+    assert (later.above, [row.line for row in later]) == ([["Markers"]], [9])
+
+
+def workbook(path, **sheets):
+    book = Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return book, path / "table.xlsx"
+
+
+def test_a_workbooks_table_is_found_on_any_sheet_and_its_times_read_as_shown(tmp_path):
+    rows = [["Title"], [], [None, "Time\n(s)", "Side"], [None, 1.5, "left"], [None, time(1, 30)]]
+    book, path = workbook(tmp_path, notes=[["Read me"]], data=[*rows, [None, time(0, 1, 30)]])
+    book["data"]["B5"].number_format = "h:mm"
+    book.save(path)
+    read = [(row.line, row.seconds("time_s"), row.text("side")) for row in Table(path, ["time_s", "side"])]
+    assert read == [(4, 1.5, "left"), (5, 90, ""), (6, 90, "")]
+
+
+def test_two_sheets_with_a_table_need_one_to_be_named(tmp_path):
+    book, path = workbook(tmp_path, May=[["time_s"], [1]], June=[["time_s"], [2]])
+    book.save(path)
+    with pytest.raises(CoachError, match=r"'May' and 'June'.*--sheet"):
+        Table(path, ["time_s"])
+    assert [row.number("time_s") for row in Table(path, ["time_s"], sheet="june")] == [2]
+
+
+@pytest.mark.parametrize(("name", "message"), [("a.xlsx", "not an Excel"), ("a.xls", "are not read")])
+def test_a_workbook_that_cannot_be_read_is_named_as_one(tmp_path, name, message):
+    (tmp_path / name).write_text("time_s\n1\n")
+    with pytest.raises(CoachError, match=message):
+        Table(tmp_path / name, ["time_s"])
+
+
+def test_a_table_without_a_header_keeps_its_first_row(tmp_path):
+    path = tmp_path / "bare.txt"
+    path.write_text("Title\n1;2\n1;2\n3,5;\n")
+    table = Table(path, ["b"], naming=lambda rows: ["a", "b"][: len(rows[-1])], headless=True)
+    numbers = [number for row in table for number in row.numbers(["a", "b"])]
+    assert numbers == pytest.approx([1, 2, 1, 2, 3.5, nan], nan_ok=True)
