@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from edge_coach.assessment.results import Repetition
 from edge_coach.assessment.workspace import REACH_TEST_ERROR, ReachResult
+from edge_coach.coaching.challenge import won
 from edge_coach.coaching.dialogue import Dialogue
 from edge_coach.coaching.scenes import Progress, Week
 
@@ -52,7 +53,7 @@ def reaches_further(tests: Sequence[ReachResult]) -> bool:
 
 def set_remarks(repetitions: Sequence[Repetition]) -> list[str]:
     """Lists the phrases that are true of a whole set, the most telling first."""
-    reached = sum(each.reached for each in repetitions)
+    reached = sum(map(won, repetitions))
     remarks = {
         "all_reached": reached == len(repetitions),
         "all_steady": all(each.score is not None and not each.compensations for each in repetitions),

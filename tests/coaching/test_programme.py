@@ -190,6 +190,7 @@ def test_further_is_said_only_beyond_the_reach_tests_error(errors, told):
         ({}, ["all_reached", "all_steady"]),
         ({"score": None}, ["all_reached"]),
         ({"compensations": (Pattern.OTHER,), "reached": False}, ["most_reached"]),
+        ({"compensations": (Pattern.OTHER,)}, ["most_reached"]),
     ],
 )
 def test_each_remark_on_a_set_is_true(changes, remarks):

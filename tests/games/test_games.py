@@ -79,6 +79,41 @@ def test_a_compensation_wins_nothing_and_shows_why_even_when_it_is_not_spoken(ga
     assert Pattern.OTHER in {each.step.scene.title for each in play.moments}
 
 
+def falling_short(stance, patient):
+    return Stance(arm=replace(stance.arm, reach=stance.arm.reach / 2))
+
+
+def straight_up(stance, patient):
+    return Stance(arm=replace(stance.arm, reach=1.5 * stance.arm.reach, target=(0, 0.1, 0.6)))
+
+
+class Hasty(Patient):
+    _guide_rests = False
+
+
+@pytest.mark.parametrize(
+    ("game", "how", "why"),
+    [
+        ("gather", {"manner": falling_short}, "a_little_further"),
+        ("gather", {"manner": tilting}, Pattern.OTHER),
+        ("sweep", {"manner": straight_up}, "reach_the_ring"),
+        ("follow", {"patient": Hasty}, "follow_how"),
+    ],
+)
+def test_the_caption_says_why_a_movement_did_not_win(game, how, why):
+    play = Play(plan_of(game, 3), 0.9, history=History(last_targets={game: 0.6}), **how)
+    second = next(m for m in play.moments if play.events(RepetitionMade)[1] in m.step.events)
+    after = next(m for m in play.moments if m.time_s > second.time_s + 0.5)
+    assert play.wins == 0 and after.step.scene.title.startswith(why) and why in play.said
+
+
+def test_nobody_is_urged_further_on_a_gentle_day():
+    history = History(last_targets={"gather": 0.6}, gentle=True)
+    play = Play(plan_of("gather", 6), 0.9, falling_short, history)
+    titles = {each.step.scene.title for each in play.moments}
+    assert "good_try" in titles and "a_little_further" not in {*titles, *play.said}
+
+
 def test_sweeping_works_as_a_slide_on_a_table():
     camera = KeypointCamera(np.random.default_rng(0), Side.RIGHT)
     camera.body = camera.body.at_table()
@@ -93,9 +128,6 @@ def test_sweeping_works_as_a_slide_on_a_table():
 
 
 def test_following_needs_the_hold():
-    class Hasty(Patient):
-        _guide_rests = False
-
     play = Play(plan_of("follow", 5), reach=0.9, patient=Hasty)
     assert len(play.repetitions) == 5 and play.wins == 0
 

@@ -26,9 +26,11 @@ class Move(ABC):
     """One target, and the hand's progress to it. A new one is made for each movement."""
 
     SHOWN_REACH = 0.55  # a smaller reach is magnified on the screen, to look like this one
+    WHEN_PASSED = "reach_the_ring"  # the phrase for a hand that went far enough, and still missed
 
     def __init__(self, workspace: Workspace, target: Spot) -> None:
         self.got = False
+        self._reach = target.reach
         self._home_px = complex(*workspace.home_px)
         self._target_px = workspace.place_px(target)
         self._way_px = complex(*self._target_px) - self._home_px
@@ -47,6 +49,10 @@ class Move(ABC):
     @property
     @abstractmethod
     def piece(self) -> Piece: ...
+
+    def why_missed(self, reach: float) -> str:
+        """Gives the phrase for a hand that came so far, in any direction, and did not get the target."""
+        return self.WHEN_PASSED if reach >= TOUCH_SHARE * self._reach else "a_little_further"
 
     def progress(self, hand_px: Point) -> complex:
         """Gives the hand's place along the way to the target (real) and beside it, as shares of that way."""
@@ -91,6 +97,8 @@ class Sweep(Move):
 
 class Follow(Move):
     """Go out with the guide, and stay while it rests. It waits for a slow hand, and never hurries."""
+
+    WHEN_PASSED = "follow_how"
 
     def __init__(self, workspace: Workspace, target: Spot) -> None:
         super().__init__(workspace, target)

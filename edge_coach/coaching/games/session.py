@@ -18,7 +18,7 @@ from edge_coach.coaching.progress import reach_tests
 from edge_coach.coaching.scenes import Mirror
 from edge_coach.coaching.sets.calibration import Calibration
 from edge_coach.coaching.sets.corrections import TRUNK
-from edge_coach.coaching.sets.cues import Cues
+from edge_coach.coaching.sets.cues import PRAISE_EVERY, Cues
 from edge_coach.coaching.sets.exercise_set import ExerciseSet, ReachSession
 from edge_coach.coaching.sets.states import Trigger
 from edge_coach.terms import Pattern
@@ -31,6 +31,7 @@ HOME_SHARE = 0.6  # of the way to a target; a hand that has not been nearer home
 STRANDED_REACH = 0.25
 STRANDED_S = 6.0
 LAST_CHIME_S = 0.8
+WHY_SHOWN_S = 2.0  # after a movement that did not win
 
 TUNE = (0, 1, 2, 4, 3, 2, 3, 5, 4, 3, 1, 2)  # each win plays the next of these notes
 HOME_STEPS = 2  # a win sounds so much higher than its touch
@@ -110,6 +111,15 @@ class GameCues(Cues):
         else:
             self._voice.chime(game.note_after(movement) + HOME_STEPS if game.wins[movement] else MISS_NOTE)
 
+    def answer_short_try(self) -> None:
+        """Says nothing, since only the game knows whether a try won."""
+
+    def explain_miss(self, phrase: str) -> None:
+        """Now and then speaks the reason that the screen gives for every miss."""
+        if self._short_tries % PRAISE_EVERY == 0:
+            self._after_count.append(phrase)
+        self._short_tries += 1
+
     def praise(self) -> None:
         self._voice.chime(self._game.note_after(self._game.made))
 
@@ -118,6 +128,7 @@ class GameSet(ExerciseSet):
     """One set of a game. Every movement counts, and one that gets its target without compensating wins."""
 
     _session: GameSession
+    _cues: GameCues
 
     def __init__(self, session: GameSession, counter: SetCounter) -> None:
         super().__init__(session, counter, GameCues)
@@ -127,6 +138,8 @@ class GameSet(ExerciseSet):
         self._move: Move | None = None
         self._magnification = 1.0
         self._spoiled_by: Pattern | None = None
+        self._why_lost: str | None = None  # the phrase for the last movement, if it did not win
+        self._ended_s = 0.0
         self._was_under_way = False
         self._been_home = False
         self._settled_s = 0.0
@@ -193,7 +206,22 @@ class GameSet(ExerciseSet):
         faults = tuple(each for each in Pattern if each in (*repetition.compensations, self._spoiled_by))
         repetition = replace(repetition, reached=self._has_got(repetition.reached), compensations=faults)
         self._session.wins.append(won(repetition))
+        self._explain(repetition)
         super()._record(repetition, calibration)
+
+    def _explain(self, repetition: Repetition) -> None:
+        """Notes why a movement did not win, for the caption."""
+        self._ended_s = self._time_s
+        self._why_lost = self._spoiled_by or next(iter(repetition.compensations), None)
+        if self._why_lost or won(repetition):
+            return
+        if self._dialogue.gentle:  # nobody in pain is urged on
+            self._why_lost = "good_try"
+        elif repetition.helped:
+            self._why_lost = "own_strength"
+        elif self._move:
+            self._why_lost = self._move.why_missed(repetition.reach or 0)
+            self._cues.explain_miss(self._why_lost)
 
     def _finish(self) -> Stage[None]:
         """Lets the last chime ring."""
@@ -203,8 +231,10 @@ class GameSet(ExerciseSet):
             yield self._scene()
 
     def _instruction(self) -> str:
-        unspoken = None if self._seat.advice or self._fault else self._spoiled_by
-        return unspoken or super()._instruction()
+        if self._seat.advice or self._fault or self._counter.complete:
+            return super()._instruction()
+        lately = self._why_lost if self._time_s - self._ended_s < WHY_SHOWN_S else None
+        return self._spoiled_by or lately or super()._instruction()
 
     def _mirror(self) -> Mirror:
         mirror, field = super()._mirror(), None

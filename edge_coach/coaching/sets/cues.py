@@ -72,9 +72,12 @@ class Cues:
         self.idle_reminders = 0
         self._urged = False
         if has_target and not (movement.finished.reached or movement.finished.different_movement):
-            if self._short_tries % PRAISE_EVERY == 0:
-                self._voice.remark("good_try")
-            self._short_tries += 1
+            self.answer_short_try()
+
+    def answer_short_try(self) -> None:
+        if self._short_tries % PRAISE_EVERY == 0:
+            self._voice.remark("good_try")
+        self._short_tries += 1
 
     def name_the_arm(self) -> None:
         self._voice.say(f"with_{self._side}_arm")

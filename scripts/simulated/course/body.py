@@ -1,7 +1,7 @@
 """The simulated patient's body on one day: where the hand can go, and where the mirror shows it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from studio.camera import Camera
@@ -69,9 +69,7 @@ class Body:
 
     def share_along(self, arm: Arm, move_px: Floats) -> float:
         """Gives the share of an exercise's movement that comes nearest to moving the wrist so far."""
-        shares = np.linspace(0, 1.1, 12)
-        path_px = [self.keypoints(Stance(arm=replace(arm, reach=share)))[self._wrist] for share in shares]
-        path_px = np.column_stack([np.interp(SHARES, shares, axis) for axis in np.transpose(path_px)])
+        path_px = _path_px(self, arm)
         return float(SHARES[np.linalg.norm(path_px - path_px[0] - move_px, axis=1).argmin()])
 
     @property
@@ -99,3 +97,11 @@ class Body:
         moves_m = SHARES[:, None] * ((self._healthy_ends - self._home) * size_m)[:, None]
         places_px = self.camera.project(self.skeleton.keypoints(Stance())[self._wrist] + moves_m)
         return places_px - places_px[0, 0]
+
+
+@lru_cache(maxsize=1)
+def _path_px(body: Body, arm: Arm) -> Floats:
+    """Gives the wrist's place in the picture at each of `SHARES` of a movement."""
+    shares, wrist = np.linspace(0, 1.1, 12), Joint.of(body.skeleton.side, "wrist")
+    places_px = [body.keypoints(Stance(arm=replace(arm, reach=share)))[wrist] for share in shares]
+    return np.column_stack([np.interp(SHARES, shares, axis) for axis in np.transpose(places_px)])
