@@ -38,10 +38,9 @@ MARK_REACHED = from_hex("5cc2ff")
 MARK_FAULT = from_hex("ff6a55")
 
 # The patient's tree.
-SKY = from_hex("e3f1f4")
-FAR_HILL = from_hex("c9e2c0")
-HILL = from_hex("a5cf94")
-BARK = from_hex("6b4a32")
+BARK = from_hex("54392a")
+SHADE = from_hex("24603f")
+SHADOW = from_hex("5f9159")  # on the grass
 LEAVES = (from_hex("2f7d4f"), from_hex("4a9a5b"), from_hex("74b566"))
 FRUIT = from_hex("f08a24")
 

@@ -6,21 +6,24 @@ from math import cos, exp, radians, sin
 from typing import NamedTuple
 
 import cv2
-import numpy as np
 
 from edge_coach.body import Image
 from edge_coach.screens import theme
+from edge_coach.screens.games.landscape import paint_landscape
+from edge_coach.screens.games.looks import LOOKS
 
 DEPTH = 6  # forks from the trunk to the last twig
 GROWN_DAYS = 16  # it is then two thirds grown, and never quite stops
 MOVEMENTS_PER_FRUIT = 250
+LEAVES_PER_TWIG = 6
 TRUNK = 0.235  # this and the rest are in the picture's height
 TRUNK_WIDTH = 0.05
 LEAF = 0.024
-FRUIT = 0.013
+FRUIT = 0.016
 GROUND = 0.92
 SHORTER = 0.75  # each branch, than the one that it springs from
 FRACTION_BITS = 4
+GARDEN = LOOKS[0]._replace(sky=("a6d0dd", "dcece4", "fdf2d6"), ground=("c5dcc0", "74a468"))  # pale, behind it
 
 
 class Branch(NamedTuple):
@@ -32,7 +35,7 @@ class Branch(NamedTuple):
 
 @lru_cache(maxsize=2)
 def draw_tree(width_px: int, height_px: int, days: int, movements: int) -> Image:
-    image = np.full((height_px, width_px, 3), theme.SKY, np.uint8)
+    image = paint_landscape(GARDEN, 0, width_px, height_px).copy()
     unit_px = min(height_px, width_px * 0.9)  # a narrow picture has more sky, and still the whole tree
     scale = unit_px * 2**FRACTION_BITS
 
@@ -50,8 +53,7 @@ def draw_tree(width_px: int, height_px: int, days: int, movements: int) -> Image
     grown = 1 - exp(-(days + 1) / GROWN_DAYS)
     size = 0.7 + 0.3 * grown
     branches = list(_branches((0.0, GROUND), 0.0, TRUNK * size, 1, 0, 1 + DEPTH * grown**0.75))
-    oval((-0.45, 1.06), (0.8, 0.24), 0, theme.FAR_HILL)
-    oval((0.1, 1.12), (1.0, 0.23), 0, theme.HILL)
+    oval((0, GROUND + 0.01), (0.03 + 0.2 * grown, 0.008 + 0.02 * grown), 0, theme.SHADOW)
     for branch in branches:
         width = max(round(TRUNK_WIDTH * (0.15 + 0.85 * grown) * 0.64**branch.depth * unit_px), 1)
         cv2.line(image, place(branch.start), place(branch.end), theme.BARK, width, cv2.LINE_AA, FRACTION_BITS)
@@ -61,9 +63,11 @@ def draw_tree(width_px: int, height_px: int, days: int, movements: int) -> Image
         key=lambda each: _chance(each.number),
     )
     for twig in twigs:
-        for leaf in range(3):
-            angle_deg = 360 * _chance(twig.number * 3 + leaf, 1)
-            centre = _along(twig.end, angle_deg + 90, LEAF)
+        oval(twig.end, (2.2 * LEAF * grown,) * 2, 0, theme.SHADE)
+    for twig in twigs:
+        for leaf in range(LEAVES_PER_TWIG):
+            angle_deg = 360 * _chance(twig.number * LEAVES_PER_TWIG + leaf, 1)
+            centre = _along(twig.end, angle_deg + 90, LEAF * (1 + grown * (leaf % 2)))
             oval(centre, (LEAF, LEAF / 2), angle_deg, theme.LEAVES[(twig.number + leaf) % len(theme.LEAVES)])
     for twig in twigs[: movements // MOVEMENTS_PER_FRUIT]:
         oval(_along(twig.end, 180, FRUIT), (FRUIT, FRUIT), 0, theme.FRUIT)

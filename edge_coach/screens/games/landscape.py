@@ -1,4 +1,4 @@
-"""Paints the day's landscape: ridges that fade into a quiet sky. No two days have the same."""
+"""Paints a landscape: ridges that fade into a quiet sky. Each seed gives another."""
 
 from functools import lru_cache
 
@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from edge_coach.body import Floats, Image
-from edge_coach.screens.games.looks import Land, Look, look_of
+from edge_coach.screens.games.looks import Land, Look
 from edge_coach.screens.theme import from_hex
 
 HORIZON = 0.6  # this and other heights are shares of the picture's, from its top
@@ -23,8 +23,8 @@ FINE = 4  # bits after the point, in an outline's pixels
 
 
 @lru_cache(maxsize=2)
-def paint_landscape(day: int, width_px: int, height_px: int) -> Image:
-    look, rng = look_of(day), np.random.default_rng(day)
+def paint_landscape(look: Look, seed: int, width_px: int, height_px: int) -> Image:
+    rng = np.random.default_rng(seed)
     image = _gradient(
         width_px, height_px, (0, HORIZON / 2, HORIZON), [np.array(from_hex(code)) for code in look.sky]
     )

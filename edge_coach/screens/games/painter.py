@@ -40,7 +40,7 @@ class GamePainter:
         self, canvas: Canvas, area: Box, picture_px: tuple[int, int], mirror: Mirror, *, score_first: bool
     ) -> Box:
         """Draws the landscape and the wreath, and returns the place for the camera's picture."""
-        landscape = paint_landscape(self._day, area.width, area.height)
+        landscape = paint_landscape(self._look, self._day, area.width, area.height)
         canvas.region(area)[:] = landscape
         scale = min((area.width - MIN_WREATH_PX) / picture_px[0], area.height / picture_px[1])
         width_px, height_px = (round(scale * each) for each in picture_px)
