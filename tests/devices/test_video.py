@@ -1,3 +1,5 @@
+import os
+import sys
 from fractions import Fraction
 
 import av
@@ -11,12 +13,13 @@ from edge_coach.errors import CoachError
 STEADY_MS = range(0, 1200, 40)
 
 
-def write_video(path, times_ms=STEADY_MS, codec="mpeg4", turn_deg=0):
+def write_video(path, times_ms=STEADY_MS, codec="mpeg4", turn_deg=0, flipped=False, pixel_shape=1):
     """Noise, 96 by 64, with a white top left corner."""
     options = {"movflags": "+faststart"} if path.suffix == ".mp4" else {}
     with av.open(str(path), "w", options=options) as file:
         stream = file.add_stream(codec, 25, width=96, height=64)
-        stream.set_display_rotation(turn_deg)
+        stream.set_display_rotation(turn_deg, hflip=flipped)
+        stream.codec_context.sample_aspect_ratio = Fraction(pixel_shape)
         stream.codec_context.time_base = Fraction(1, 1000)
         for time_ms in times_ms:
             image = np.random.default_rng(time_ms).integers(0, 100, (64, 96, 3), np.uint8)
@@ -56,6 +59,53 @@ def test_a_phone_held_any_way_gives_upright_frames(tmp_path, codec, turn_deg, si
     video = Video(write_video(tmp_path / "Zoë's séance: 1 (é).MOV", range(0, 200, 40), codec, turn_deg))
     assert video.size_px == size_px
     assert [white_corner(frame.image) for frame in video] == [corner] * 5
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".mov", ".mkv"])
+@pytest.mark.parametrize("turn_deg", [0, 90, 180, 270])
+@pytest.mark.parametrize("flipped", [False, True])
+def test_all_eight_display_matrices_are_shown_as_a_player_would(tmp_path, suffix, turn_deg, flipped):
+    (stored,) = Video(write_video(tmp_path / "stored.mp4", [0]))
+    shown = np.rot90(stored.image, turn_deg // 90)[:, :: -1 if flipped else 1]
+    path = write_video(tmp_path / f"clip{suffix}", [0], turn_deg=turn_deg, flipped=flipped)
+    assert np.array_equal(next(iter(Video(path))).image, shown)
+    assert np.array_equal(next(iter(Video(path, mirrored=True))).image, shown[:, ::-1])
+
+
+@pytest.mark.parametrize(
+    ("turn_deg", "corner"), [(-90, "top right"), (90, "bottom left"), (180, "bottom right")]
+)
+def test_without_pyav_a_turned_video_is_still_upright(tmp_path, monkeypatch, turn_deg, corner):
+    path = write_video(tmp_path / "clip.mp4", [0], turn_deg=turn_deg)
+    monkeypatch.setitem(sys.modules, "av", None)
+    assert [white_corner(frame.image) for frame in Video(path)] == [corner]
+
+
+@pytest.mark.parametrize(
+    ("name", "pixel_shape", "turn_deg", "size_px"),
+    [
+        ("a.mp4", "4/3", 0, (128, 64)),
+        ("a.mts", "4/3", 0, (128, 64)),
+        ("a.mkv", "4", 0, (384, 64)),
+        ("a.avi", "8/9", 0, (85, 64)),
+        ("a.mov", "4/3", 90, (64, 128)),
+    ],
+)
+def test_pixels_are_made_square(tmp_path, name, pixel_shape, turn_deg, size_px):
+    video = Video(write_video(tmp_path / name, codec="libx264", turn_deg=turn_deg, pixel_shape=pixel_shape))
+    assert {frame.image.shape[1::-1] for frame in video} == {video.size_px} == {size_px}
+
+
+def test_an_impossible_shape_of_pixel_is_refused(tmp_path):
+    with pytest.raises(CoachError, match="9 times as wide"):
+        Video(write_video(tmp_path / "clip.mp4", codec="libx264", pixel_shape=9))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_name_and_a_title_that_are_not_utf8_make_no_difference(tmp_path):
+    content = write_video(tmp_path / "clip.mp4", flipped=True).read_bytes()
+    (path := tmp_path / os.fsdecode(b"M\xfcller.mp4")).write_bytes(content.replace(b"Lavf", b"L\xe4vf"))
+    assert [white_corner(frame.image) for frame in Video(path)] == ["top right"] * len(STEADY_MS)
 
 
 @pytest.mark.parametrize(("enough_px", "shrunk_by"), [(100, 1), (33, 1), (32, 2), (16, 4)])
