@@ -62,6 +62,15 @@ class Length(StrEnum):
     M = "m"
     CM = "cm"
     MM = "mm"
+    IN = "in"
+
+
+class Load(StrEnum):
+    N = "n"
+    KN = "kn"
+    G = "g"
+    KG = "kg"
+    LB = "lb"
 
 
 class Centre(StrEnum):

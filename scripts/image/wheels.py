@@ -18,6 +18,7 @@ LOCK = RECIPE / "requirements.lock"
 SITE = Path("usr/local/lib/python3.11/dist-packages")
 DESKTOP_ONLY = {
     "av",
+    "c3d",
     "charset-normalizer",
     "openpyxl",
     "joblib",

@@ -7,6 +7,7 @@ UNITS = {
     "cm": "cm|centimet(re|er)s?",
     "mm": "mm|millimet(re|er)s?",
     "in": "in|inch(es)?",
+    "ft": "ft|feet",
     "px": "px|pixels?",
     "s": "s|secs?|seconds?",
     "ms": "ms|msecs?|millis(econds?)?",
@@ -14,17 +15,22 @@ UNITS = {
     "min": "mins?|minutes?",
     "hz": "hz|fps",
     "n": "n|newtons?",
+    "kn": "kn",
+    "g": "g|grams?",
     "kg": "kgf?|kilograms?",
     "lb": "lb[sf]?|pounds?",
-    "nm": "n_?m",
-    "ncm": "n_?cm",
-    "nmm": "n_?mm",
     "v": "v|volts?",
     "mv": "mv",
 }
-WITH_UNIT = re.compile(f"(?P<name>.+?)_(in_)?(?P<unit>{'|'.join(UNITS.values())})")
 SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "min": 60.0}
-CENTIMETRES = {"m": 100.0, "cm": 1.0, "mm": 0.1, "in": 2.54}
+CENTIMETRES = {"m": 100.0, "cm": 1.0, "mm": 0.1, "in": 2.54, "ft": 30.48}
+NEWTONS = {"n": 1.0, "kn": 1000.0, "g": 0.00980665, "kg": 9.80665, "lb": 4.4482216}
+MOMENTS = {force + length: (force, length) for force in ("n", "kn", "kg", "lb") for length in CENTIMETRES}
+UNITS |= {
+    moment: f"({UNITS[force]})_?({UNITS[length]})|({UNITS[length]})_({UNITS[force]})"
+    for moment, (force, length) in MOMENTS.items()
+}
+WITH_UNIT = re.compile(f"(?P<name>.+?)_(in_)?(?P<unit>{'|'.join(UNITS.values())})")
 
 
 def plain_name(text: str) -> str:

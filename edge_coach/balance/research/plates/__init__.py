@@ -1,0 +1,1 @@
+"""Reads the files of force plates and balance boards."""
