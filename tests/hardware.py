@@ -1,5 +1,6 @@
 """Stand-ins for hardware, made of files, which the real back ends open."""
 
+import os
 import time
 
 import cv2
@@ -50,3 +51,10 @@ def plug_in_speaker(folder, name="room"):
 
 def has_played(heard, sound):
     return heard.exists() and sound.repeat(2).tobytes() in heard.read_bytes()
+
+
+def install_script(monkeypatch, folder, name, text):
+    """Puts a shell script on the PATH, in place of a command that drives hardware. It runs in `folder`."""
+    write_files(folder, {name: f'#!/bin/sh\ncd "$(dirname "$0")"\n{text}'})
+    (folder / name).chmod(0o755)
+    monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")

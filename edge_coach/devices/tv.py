@@ -2,28 +2,43 @@
 
 import re
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 from edge_coach.coaching.signals import Notice
 from edge_coach.devices.worker import Worker
 
 POLL_S = 10.0
+WAKING_POLL_S = 2.0
 STEP_S = 0.25
 COMMAND_LIMIT_S = 10.0
 ADDRESS = r"([0-9a-f](?:\.[0-9a-f]){3})"
-UNPLUGGED = "f.f.f.f"
+NO_ADDRESS = "f.f.f.f"  # the cable is out, or the TV drops its hot-plug signal in standby
+UNREGISTERED = "15"  # the only sender that the kernel allows without an address
+EDID_ADDRESS = re.compile(rb"\x03\x0c\x00(?!\xff\xff)")  # HDMI's vendor number, then the input's address
 
 
 class Cec:
     """The `cec-ctl` command of v4l-utils. Each call takes up to a few seconds."""
 
-    def __init__(self, device: Path) -> None:
+    def __init__(self, device: Path, connectors: Path = Path("/sys/class/drm")) -> None:
         self._device = device
+        self._connectors = connectors
 
-    def ask_for_picture(self) -> None:
-        if address := self._own_address():
+    def ask_for_picture(self) -> bool:
+        """Wakes the TV and asks for this input. Returns False if it must be asked again once it is awake."""
+        address = self._own_address()
+        if address == NO_ADDRESS:
+            self._run("--from", UNREGISTERED, "--to", "0", "--image-view-on")
+            return False
+        if address:
             self._run("--to", "0", "--image-view-on")
             self._run("--active-source", f"phys-addr={address}")
+        return True
+
+    @property
+    def has_address(self) -> bool:
+        return self._own_address() not in (None, NO_ADDRESS)
 
     def shows_this_input(self) -> bool | None:
         """Whether the TV is on and shows this input.
@@ -31,8 +46,12 @@ class Cec:
         None for one that does not answer: many have no CEC, and that is no fault.
         """
         address = self._own_address()
+        if address is None:
+            return None
+        if address == NO_ADDRESS:  # some TVs will not wake if they hear any other message first
+            return None if self._screen_gives_no_address() else False
         power = re.search(r"pwr-state: ([\w-]+)", self._run("--to", "0", "--give-device-power-status"))
-        if address is None or power is None:
+        if power is None:
             return None
         if power[1] not in ("on", "to-on"):
             return False
@@ -40,12 +59,18 @@ class Cec:
         return other_source is None or other_source[1] == address
 
     def _own_address(self) -> str | None:
-        pattern = rf"Physical Address\s*: {ADDRESS}"
         report = self._run()
         if "Playback Device" not in report:
             report = self._run("--playback", "--osd-name", "Edge Coach")
-        found = re.search(pattern, report)
-        return found[1] if found and found[1] != UNPLUGGED else None
+        found = re.search(rf"Physical Address\s*: {ADDRESS}", report)
+        return found[1] if found else None
+
+    def _screen_gives_no_address(self) -> bool:
+        """Whether a screen is there that has no address even when on, as a monitor with a DVI socket."""
+        with suppress(OSError):
+            edids = (path.read_bytes() for path in self._connectors.glob("card*-HDMI-A-*/edid"))
+            return any(edid and not EDID_ADDRESS.search(edid) for edid in edids)
+        return False
 
     def _run(self, *arguments: str) -> str:
         command = ["cec-ctl", "--device", str(self._device), *arguments]
@@ -80,11 +105,13 @@ class Tv:
         self._worker.close()
 
     def _work(self) -> None:
+        waking = False  # the TV has been woken, and has yet to be asked for this input
         while self._worker.running:
-            if self._asked:
+            waking = waking and self._awake
+            if self._asked or (waking and self._cec.has_address):
                 self._asked = False
-                self._cec.ask_for_picture()
+                waking = not self._cec.ask_for_picture()
             self.fault = Notice.TV_OFF if self._awake and self._cec.shows_this_input() is False else None
-            for _ in range(round(POLL_S / STEP_S)):
+            for _ in range(round((WAKING_POLL_S if waking else POLL_S) / STEP_S)):
                 if not self._asked:
                     self._worker.sleep(STEP_S)
