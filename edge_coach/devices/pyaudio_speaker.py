@@ -1,10 +1,14 @@
 """The appliance's speaker, through PyAudio."""
 
 import logging
+import os
+import re
+import subprocess
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from typing import NamedTuple
 
 import numpy as np
 import pyaudio
@@ -20,12 +24,24 @@ log = logging.getLogger(__name__)
 CHUNK_S = 0.04
 CHUNK = round(CHUNK_S * SAMPLE_RATE_HZ)
 SILENCE = np.zeros(CHUNK, np.int16)
+PROVEN_CHUNKS = 50  # an output that fails after this many is tried again before the next
+# Not Mic, whose playback control would feed a speakerphone's microphone into its speaker.
+MIXER_CONTROLS = ("Master", "PCM", "Speaker", "Headphone", "Headset")
+MIXER_LIMIT_S = 5.0
+
+
+class Output(NamedTuple):
+    number: int
+    name: str
+    channels: int
+    usual_rate_hz: int
 
 
 class PyAudioSpeaker:
     """Plays sounds on one stream that stays open, because a TV swallows the start of a sound after a gap.
 
-    It takes the first output whose name holds one of `names`, and chooses again when the cards change.
+    It takes the first output that works, among those whose name holds one of `names`. It chooses again when
+    the cards change.
     """
 
     def __init__(self, names: Sequence[str], cards: Path = Path("/dev/snd")) -> None:
@@ -35,6 +51,7 @@ class PyAudioSpeaker:
         self._cards = cards
         self._unplayed = SILENCE[:0]
         self._requests: SimpleQueue[Utterance] = SimpleQueue()
+        os.environ["PA_ALSA_PLUGHW"] = "1"  # so that ALSA converts to each card's own rate and format
         silence_sound_libraries()
         self._worker = Worker("speaker", self._work)
         self._worker.start()
@@ -50,46 +67,58 @@ class PyAudioSpeaker:
 
     def _work(self) -> None:
         while self._worker.running:
+            cards = self._list_cards()
             audio = pyaudio.PyAudio()  # it lists the devices only as it starts
             try:
-                self._stream(audio)
-            except OSError as error:
-                log.debug("No speaker: %s", error)
+                played = any(self._stream(audio, output, cards) for output in self._outputs(audio))
+            finally:
+                audio.terminate()
+            if not played:
                 self.fault = Notice.SPEAKER_MISSING
                 self.output = None
                 self._worker.sleep(RETRY_S)
                 # what was said meanwhile is stale
                 self._unplayed = SILENCE
                 self._requests = SimpleQueue()
-            finally:
-                audio.terminate()
 
-    def _stream(self, audio: pyaudio.PyAudio) -> None:
-        cards = self._list_cards()
-        index, name = self._choose(audio)
-        stream = audio.open(
-            SAMPLE_RATE_HZ,
-            2,
-            pyaudio.paInt16,
-            output=True,
-            output_device_index=index,
-            frames_per_buffer=CHUNK,
-        )
-        self.fault = None
-        self.output = name
-        while self._worker.running and self._list_cards() == cards:
-            stream.write(self._next_chunk().repeat(2).tobytes())
-
-    def _choose(self, audio: pyaudio.PyAudio) -> tuple[int, str]:
+    def _outputs(self, audio: pyaudio.PyAudio) -> list[Output]:
         devices = [audio.get_device_info_by_index(index) for index in range(audio.get_device_count())]
-        for name in self._names:
-            for device in devices:
-                if device["maxOutputChannels"] and name in device["name"]:
-                    return device["index"], device["name"]
-        raise OSError(f"no output is called {' or '.join(self._names)}")
+        return [
+            Output(device["index"], device["name"], min(2, channels), round(device["defaultSampleRate"]))
+            for name in self._names
+            for device in devices
+            if (channels := device["maxOutputChannels"]) and name in device["name"]
+        ]
+
+    def _stream(self, audio: pyaudio.PyAudio, output: Output, cards: set[Path]) -> bool:
+        """Plays on an output until the cards change or it fails. Returns False if it does not work."""
+        chunks = 0
+        try:
+            rate_hz = _rate_hz(audio, output)
+            stream = audio.open(
+                rate_hz,
+                output.channels,
+                pyaudio.paInt16,
+                output=True,
+                output_device_index=output.number,
+                frames_per_buffer=round(CHUNK_S * rate_hz),
+            )
+            with closing(stream):
+                turn_up_mixer(output.name)
+                while self._worker.running and self._list_cards() == cards:
+                    stream.write(_resampled(self._next_chunk(), rate_hz).repeat(output.channels).tobytes())
+                    chunks += 1
+                    self.fault = None
+                    self.output = output.name
+        except OSError as error:
+            log.debug("No sound from %s: %s", output.name, error)
+            return chunks >= PROVEN_CHUNKS
+        return True
 
     def _list_cards(self) -> set[Path]:
-        return set(self._cards.glob("pcm*p"))
+        """Lists the cards' nodes that may be opened. Each appears a moment before udev grants it."""
+        nodes = (*self._cards.glob("pcm*p"), *self._cards.glob("control*"))
+        return {node for node in nodes if os.access(node, os.W_OK)}
 
     def _next_chunk(self) -> Sound:
         # Under a chunk, so a real card never runs dry; over zero, so one that never blocks cannot spin.
@@ -99,3 +128,31 @@ class PyAudioSpeaker:
         chunk = self._unplayed[:CHUNK]
         self._unplayed = self._unplayed[CHUNK:]
         return chunk if len(chunk) else SILENCE
+
+
+def turn_up_mixer(output_name: str) -> None:
+    """Unmutes an output's card at full volume. Many start nearly silent, and the plan sets the loudness."""
+    if card := re.search(r"\((?:plug)?hw:(\d+),", output_name):
+        commands = "".join(f"sset {control} playback 100% unmute\n" for control in MIXER_CONTROLS)
+        with suppress(OSError, subprocess.TimeoutExpired):  # it may still be loud enough
+            amixer = ["amixer", "--card", card[1], "--stdin"]  # which skips a control that the card lacks
+            subprocess.run(amixer, input=commands.encode(), capture_output=True, timeout=MIXER_LIMIT_S)
+
+
+def _rate_hz(audio: pyaudio.PyAudio, output: Output) -> int:
+    """Returns the sounds' own rate if the output takes it. One that asound.conf defines may have no plug."""
+    try:
+        audio.is_format_supported(
+            SAMPLE_RATE_HZ,
+            output_device=output.number,
+            output_channels=output.channels,
+            output_format=pyaudio.paInt16,
+        )
+    except ValueError:
+        return output.usual_rate_hz
+    return SAMPLE_RATE_HZ
+
+
+def _resampled(chunk: Sound, rate_hz: int) -> Sound:
+    places = np.arange(0, len(chunk), SAMPLE_RATE_HZ / rate_hz)
+    return np.asarray(np.interp(places, np.arange(len(chunk)), chunk), np.int16)

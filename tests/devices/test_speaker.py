@@ -1,12 +1,16 @@
+import os
+import shutil
+import subprocess
 from contextlib import closing
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from edge_coach.coaching.signals import Notice
 from tests.conftest import skip_outside_ci
-from tests.hardware import eventually, has_played, plug_in_speaker
+from tests.hardware import eventually, has_played, install_script, plug_in_speaker
 
 SOUND = np.random.default_rng(0).integers(-9000, 9000, 20_000, dtype=np.int16)
 
@@ -41,3 +45,71 @@ def test_a_speaker_of_its_own_takes_over_from_the_tv(speaker, tmp_path):
     eventually(lambda: speaker.output == "usb")
     speaker.play(lambda: SOUND)
     eventually(lambda: has_played(heard, SOUND))
+
+
+@pytest.fixture(scope="module")
+def fixed_card(tmp_path_factory):
+    if not (shutil.which("gcc") and Path("/usr/include/alsa").exists()):
+        skip_outside_ci("needs gcc and ALSA's headers")
+    library, source = tmp_path_factory.mktemp("alsa") / "fixed.so", Path(__file__).with_name("fixed_card.c")
+    subprocess.run(["gcc", "-shared", "-fPIC", "-o", library, source, "-lasound"], check=True)
+    return library
+
+
+def plug_in_fixed(folder, library, heard, rate_hz=48_000, channels=2):
+    with (folder / "alsa.conf").open("a") as config:
+        config.write(
+            f'pcm_type.fixed.lib "{library}"\n'
+            f'pcm.usb {{ type fixed; file "{heard}"; rate {rate_hz}; channels {channels} }}\n'
+        )
+    (folder / "pcmusbp").touch()
+
+
+@pytest.mark.parametrize(("rate_hz", "channels"), [(48_000, 1), (44_100, 2), (16_000, 1), (48_000, 6)])
+def test_a_speaker_of_any_rate_and_channels_plays_at_the_right_pitch(
+    speaker, tmp_path, fixed_card, rate_hz, channels
+):
+    plug_in_fixed(tmp_path, fixed_card, heard := tmp_path / "heard", rate_hz, channels)
+    eventually(lambda: speaker.output == "usb")
+    speaker.play(lambda: (9000 * np.sin(2 * np.pi * 440 * np.arange(48_000) / 48_000)).astype(np.int16))
+
+    def finished_tone():
+        samples = np.fromfile(heard, np.int16)[::channels]
+        return samples.any() and not samples[-200:].any() and [np.trim_zeros(samples)]
+
+    (tone,) = eventually(finished_tone)
+    assert len(tone) / rate_hz == pytest.approx(1, abs=0.01)
+    assert np.abs(np.fft.rfft(tone, rate_hz)).argmax() == 440
+
+
+def test_a_speaker_that_opens_and_cannot_play_gives_way_to_the_tv(speaker, tmp_path, fixed_card):
+    plug_in_fixed(tmp_path, fixed_card, "/dev/full")
+    heard = plug_in_speaker(tmp_path, "telly")
+    eventually(lambda: speaker.output == "telly")
+    speaker.play(lambda: SOUND)
+    eventually(lambda: has_played(heard, SOUND))
+
+
+def test_a_speaker_that_udev_grants_late_still_takes_over(speaker, tmp_path, monkeypatch):
+    withheld = {tmp_path / "pcmusbp"}
+    monkeypatch.setattr(os, "access", lambda path, _: path not in withheld)
+    (tmp_path / "pcmusbp").touch()
+    plug_in_speaker(tmp_path, "telly")
+    eventually(lambda: speaker.output == "telly")
+    plug_in_speaker(tmp_path, "usb")
+    withheld.clear()
+    eventually(lambda: speaker.output == "usb")
+
+
+def test_a_cards_mixer_is_turned_up_but_not_its_microphone(speaker, tmp_path, monkeypatch):
+    install_script(monkeypatch, tmp_path, "amixer", '{ echo "$*"; cat; } > mixer')
+    plug_in_speaker(tmp_path, "telly")
+    eventually(lambda: speaker.output == "telly")
+    assert not (tmp_path / "mixer").exists()
+    from edge_coach.devices.pyaudio_speaker import turn_up_mixer
+
+    turn_up_mixer("UACDemoV1.0: USB Audio (plughw:2,0)")
+    options, *commands = (tmp_path / "mixer").read_text().splitlines()
+    assert options == "--card 2 --stdin"
+    assert {"sset PCM playback 100% unmute", "sset Speaker playback 100% unmute"} <= set(commands)
+    assert "Mic" not in "".join(commands)
