@@ -1,6 +1,5 @@
 """Opens the devices that a profile names. Each library is imported only where it is wanted."""
 
-import logging
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
@@ -20,9 +19,8 @@ from edge_coach.devices.webcam import Webcam
 from edge_coach.errors import CoachError
 
 if TYPE_CHECKING:
+    from edge_coach.devices.gpio import RetryingPanel
     from edge_coach.devices.window import Window
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,12 @@ class Hardware:
     tv: Tv | None = None
     keys_only: bool = False  # there are no buttons, so the screen names the keys
     window: "Window | None" = None
-    refusal: CoachError | None = None  # why the buttons did not open
+    panel: "RetryingPanel | None" = None
+
+    @property
+    def refusal(self) -> CoachError | None:
+        """Why the buttons have not opened yet."""
+        return self.panel.refusal if self.panel else None
 
     @property
     def faults(self) -> set[Notice]:
@@ -75,16 +78,13 @@ def open_panel(hardware: Hardware, profile: Profile, stack: ExitStack) -> Hardwa
         )
     if profile.pins:
         require("gpiozero")
-        from edge_coach.devices.gpio import ButtonPanel
+        from edge_coach.devices.gpio import RetryingPanel
 
-        try:
-            panel = stack.enter_context(closing(ButtonPanel(profile.pins, lambda: hardware.camera.time_s)))
-        except CoachError as error:
-            if not profile.appliance:
-                raise
-            log.warning("%s", error)  # nobody reads an appliance's terminal, and a keyboard still works
-            return replace(hardware, refusal=error)
-        hardware = replace(hardware, controls=[*hardware.controls, panel], lamp=panel, keys_only=False)
+        panel = stack.enter_context(closing(RetryingPanel(profile.pins, lambda: hardware.camera.time_s)))
+        if panel.refusal and not profile.appliance:  # on an appliance a keyboard still works
+            raise panel.refusal
+        controls, keys_only = [*hardware.controls, panel], panel.refusal is not None
+        hardware = replace(hardware, controls=controls, lamp=panel, panel=panel, keys_only=keys_only)
     return hardware
 
 

@@ -14,6 +14,7 @@ SCREEN = "installer_screen"
 NEXT_PATIENT = "next_patient"
 REQUESTS = (SCREEN, NEXT_PATIENT)
 HOLD_S = 2.0
+PINS_DUE_S = 5.0  # this early in a start, udev may not have granted them
 
 
 def request_screen(data: Path, request: str) -> None:
@@ -38,10 +39,14 @@ def both_buttons_held(pins: Pins | None) -> bool:
         return False
     from edge_coach.devices.gpio import ButtonPanel
 
-    with suppress(CoachError), closing(ButtonPanel(pins)) as panel:
-        until_s = time.monotonic() + HOLD_S
-        while set(panel.held) == set(Button):
-            if time.monotonic() >= until_s:
-                return True
-            time.sleep(HOLD_S / 20)
+    due_s = time.monotonic() + PINS_DUE_S
+    while time.monotonic() < due_s:
+        with suppress(CoachError), closing(ButtonPanel(pins)) as panel:
+            until_s = time.monotonic() + HOLD_S
+            while set(panel.held) == set(Button):
+                if time.monotonic() >= until_s:
+                    return True
+                time.sleep(HOLD_S / 20)
+            return False
+        time.sleep(PINS_DUE_S / 20)
     return False

@@ -199,9 +199,10 @@ def test_a_missing_model_is_told_of_and_still_fails_the_run(home, monkeypatch):
 
 
 def test_pins_that_will_not_open_are_told_of_and_a_keyboard_still_works(home, monkeypatch):
-    monkeypatch.setattr(gpio.gpiozero, "LED", lambda _: (home.root / "gpiochip0").read_bytes())
+    monkeypatch.setattr(gpio.gpiozero, "LED", lambda *_, **__: (home.root / "gpiochip0").read_bytes())
+    monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
     profile = home.profile.model_copy(update={"pins": Pins(go=17, stop=27, light=22)})
-    home.switch_on(refusal=open_panel(Hardware(None), profile, ExitStack()).refusal)
+    home.switch_on(panel=open_panel(Hardware(SimpleNamespace(time_s=0)), profile, ExitStack()).panel)
     assert_notice(home, Notice.BUTTONS_DEAD)
     home.until_count(1)
     with pytest.raises(CoachError, match="their pins cannot be opened"):
