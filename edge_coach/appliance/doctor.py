@@ -6,8 +6,6 @@ import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
-from enum import StrEnum
 from functools import partial
 from itertools import islice
 from multiprocessing.connection import Connection
@@ -17,8 +15,11 @@ from tempfile import TemporaryFile
 import numpy as np
 
 from edge_coach.app.hardware import open_camera, open_speaker, require
+from edge_coach.app.health import SystemMonitor
 from edge_coach.app.playback import DEMO_CLIP
 from edge_coach.app.tracker_loader import MAX_LOAD_S, load_tracker
+from edge_coach.appliance.check_up_checks import check_balance, check_face
+from edge_coach.appliance.findings import FLASH_AGAIN, CheckStatus, Finding
 from edge_coach.body import Frame
 from edge_coach.coaching.scenes import Scene
 from edge_coach.coaching.signals import Light, Notice
@@ -41,55 +42,50 @@ from edge_coach.speech.phrases import load_phrasebook
 from edge_coach.speech.sounds import load_sound
 from edge_coach.terms import CORAL_BACKEND
 
-
-class CheckStatus(StrEnum):
-    OK = "ok"
-    WARNING = "warning"  # the coach works, but less well
-    FAILED = "failed"
-
-
-@dataclass(frozen=True)
-class Finding:
-    """What a check says of one part."""
-
-    part: str
-    status: CheckStatus
-    detail: str
-    remedy: str | None = None
-    figures: dict[str, float] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, part: str, error: CoachError) -> "Finding":
-        return cls(part, CheckStatus.FAILED, f"{error.subject}: {error.cause}", error.remedy)
+# An appliance has no terminal, and its programs and profile are read-only, so these replace errors' remedies.
+APPLIANCE_REMEDIES = {
+    "pose": FLASH_AGAIN,
+    "speaker": FLASH_AGAIN,
+    "buttons": "Check that the board is a Pi 4 or 5, and switch off and on. A keyboard works meanwhile",
+    "storage": "Let the coach start, which mends what it can. Then export the results",
+    "plan": "Bring a new plan from the therapist, on a stick",
+}
 
 
 def examine(profile: Profile, folder: Path, camera_choice: str | None) -> Iterator[Finding]:
     """Tries each part that the profile names, one after another."""
-    with closing(open_camera(profile.camera, camera_choice)) as camera:
-        yield check_camera(camera)
-    for part, check in _checks(profile, folder).items():
-        try:
-            yield check()
-        except CoachError as error:
-            yield Finding.of(part, error)
-
-
-def _checks(profile: Profile, folder: Path) -> dict[str, Callable[[], Finding]]:
     board = Board() if profile.appliance else None
-    checks: dict[str, Callable[[], Finding]] = {
-        "pose": partial(check_pose, profile),
-        "display": partial(check_framebuffer, profile.tv) if profile.tv else check_window,
-        "speaker": partial(check_speaker, profile),
-        "storage": partial(check_storage, folder),
-        "plan": partial(check_plan, folder),
-        "clock": partial(check_clock, board),
-    }
-    if profile.tv and profile.tv.cec:
+    with closing(SystemMonitor(board)) as monitor:
+        with closing(open_camera(profile.camera, camera_choice)) as camera:
+            yield check_camera(camera, appliance=profile.appliance)
+        for part, check in _checks(profile, folder, board, monitor).items():
+            try:
+                yield check()
+            except CoachError as error:
+                yield Finding.of(part, error, APPLIANCE_REMEDIES.get(part) if profile.appliance else None)
+
+
+def _checks(
+    profile: Profile, folder: Path, board: Board | None, monitor: SystemMonitor
+) -> dict[str, Callable[[], Finding]]:
+    checks: dict[str, Callable[[], Finding]] = {"pose": partial(check_pose, profile)}
+    if board:  # straight after the heaviest load
+        checks |= {"power": partial(check_power, board, monitor), "heat": partial(check_heat, board)}
+    checks["display"] = (
+        partial(check_framebuffer, profile.tv, appliance=profile.appliance) if profile.tv else check_window
+    )
+    if profile.tv and profile.tv.cec:  # before the speaker, which may be the TV's
         checks["tv"] = partial(check_tv, profile.tv.cec)
+    checks["speaker"] = partial(check_speaker, profile)
     if profile.pins:
         checks["buttons"] = partial(check_buttons, profile.pins)
-    if board:
-        checks |= {"power": partial(check_power, board), "heat": partial(check_heat, board)}
+    checks |= {
+        "storage": partial(check_storage, folder, appliance=profile.appliance),
+        "plan": partial(check_plan, folder),
+        "clock": partial(check_clock, board),
+        "face": partial(check_face, folder, appliance=profile.appliance),
+        "balance": partial(check_balance, folder, profile.balance_board, Board()),
+    }
     if board and board.wifi_joined is not None:
         checks["wifi"] = partial(check_wifi, board)
     return checks
@@ -101,13 +97,18 @@ GOOD_RATE_HZ = 10
 POSE_FRAMES = 60
 
 
-def check_camera(camera: Camera) -> Finding:
+def check_camera(camera: Camera, *, appliance: bool = False) -> Finding:
     frames = _capture(camera)
     if camera.fault is Notice.CAMERA_MISSING:
-        remedy = "Plug in a USB camera, close any program that is using it, and allow this one to"
+        remedy = (
+            "Plug a USB camera into a black socket, with no hub"
+            if appliance
+            else "Plug in a USB camera, close any program that is using it, and allow this one to"
+        )
         return Finding("camera", CheckStatus.FAILED, "none can be opened", remedy)
     if len(frames) < 2 or camera.fault:
-        remedy = "Plug it in again, or try `format: mjpg` in the profile. A ribbon (CSI) camera will not work"
+        other = "another USB (UVC) camera" if appliance else "`format: mjpg` in the profile"
+        remedy = f"Plug it in again, or try {other}. A ribbon (CSI) camera will not work"
         return Finding("camera", CheckStatus.FAILED, "it opens, but gives no moving picture", remedy)
     height, width = frames[-1].image.shape[:2]
     rate_hz = (len(frames) - 1) / (frames[-1].time_s - frames[0].time_s)
@@ -141,7 +142,9 @@ def check_pose(profile: Profile) -> Finding:
     finally:
         child.kill()
         child.join()
-    remedy = "Check the Coral's cable and the power supply, and that its driver and runtime are a pair"
+    remedy = "Check the Coral's cable and the power supply" + (
+        ", and switch off for ten seconds" if profile.appliance else ", and that its driver and runtime match"
+    )
     return Finding("pose", CheckStatus.FAILED, f"the model {outcome}", remedy)
 
 
@@ -157,7 +160,7 @@ def _answer(profile: Profile, answering: Connection) -> None:
     try:
         answering.send(_time_pose(profile))
     except CoachError as error:
-        answering.send(Finding.of("pose", error))
+        answering.send(Finding.of("pose", error, APPLIANCE_REMEDIES["pose"] if profile.appliance else None))
 
 
 def _time_pose(profile: Profile) -> Finding:
@@ -173,23 +176,29 @@ def _time_pose(profile: Profile) -> Finding:
     )
     figures = {"mean_ms": round(mean_ms, 1), "p90_ms": round(slow_ms, 1)}
     if seen < POSE_FRAMES / 2:
-        remedy = "Run `edge-coach models fetch`, and check the runtime's version"
-        return Finding(
-            "pose", CheckStatus.FAILED, f"{detail}, but it misses the test patient", remedy, figures
-        )
+        remedy = FLASH_AGAIN if profile.appliance else "Run `edge-coach models fetch`, and check the runtime"
+        detail += ", but it misses the test patient"
+        return Finding("pose", CheckStatus.FAILED, detail, remedy, figures)
     if profile.pose.coral and (profile.appliance or coral_attached()) and tracker.backend != CORAL_BACKEND:
         remedy = (
-            "Install its driver and the coral extra" if coral_attached() else "Plug it into a blue socket"
+            "Plug it into a blue socket with its own cable, and switch off for ten seconds"
+            if profile.appliance
+            else "Install its driver and the coral extra"
         )
         return Finding("pose", CheckStatus.WARNING, f"{detail}. The Coral is not in use", remedy, figures)
     if slow_ms > 1000 / MIN_RATE_HZ:
-        remedy = "Set `cpu_model: movenet` in the profile, or add a Coral"
+        remedy = (
+            "Check the supply and the cooling, since either slows the Pi. Or use a -coral image with a Coral"
+            if profile.appliance
+            else "Set `cpu_model: movenet` in the profile, or add a Coral"
+        )
         return Finding("pose", CheckStatus.WARNING, f"{detail}, which is slow", remedy, figures)
     return Finding("pose", CheckStatus.OK, detail, None, figures)
 
 
 TEST_PHRASE = "welcome"
 SPEAKER_START_S = 0.5
+TV_WAKING_S = 15.0
 LIT_S = 1.0
 
 
@@ -201,24 +210,29 @@ def check_window() -> Finding:
         return _shown(window, "a window")
 
 
-def check_framebuffer(settings: TvSettings) -> Finding:
+def check_framebuffer(settings: TvSettings, *, appliance: bool = False) -> Finding:
     with closing(Framebuffer(settings.framebuffer, settings.geometry)) as framebuffer:
         framebuffer.open()
         if screen := framebuffer.geometry:
             return _shown(framebuffer, f"{screen.width}x{screen.height} at {screen.bits} bits")
-        remedy = "Switch the TV on, check its cable, and let this user into the video group"
+        other = "use the HDMI socket next to the power" if appliance else "let this user into the video group"
+        remedy = f"Switch the TV on, check its cable, and {other}"
         return Finding("display", CheckStatus.FAILED, framebuffer.problem, remedy)
 
 
 def check_tv(device: Path) -> Finding:
     cec = Cec(device)
-    cec.ask_for_picture()
+    if not cec.ask_for_picture():
+        due_s = time.monotonic() + TV_WAKING_S
+        while cec.shows_this_input() is False and not cec.has_address and time.monotonic() < due_s:
+            time.sleep(TV_WAKING_S / 15)
+        cec.ask_for_picture()
     showing = cec.shows_this_input()
     if showing is None:
         remedy = "Turn on CEC in the TV's menu, or show the patient how to choose this input"
         return Finding("tv", CheckStatus.WARNING, "it does not answer over HDMI-CEC", remedy)
     if not showing:
-        remedy = "Switch it on and choose this input. One that is slow to wake may pass next time"
+        remedy = "Switch it on, choose this input, and use the Pi's HDMI socket next to the power"
         return Finding("tv", CheckStatus.WARNING, "it is off or on another input", remedy)
     return Finding("tv", CheckStatus.OK, "it is on, and no other input claims it")
 
@@ -232,7 +246,9 @@ def check_speaker(profile: Profile) -> Finding:
         if speaker.fault:
             remedy = "Plug in a speaker. Until then, every cue is still shown in writing"
             return Finding("speaker", CheckStatus.WARNING, "no sound output can be opened", remedy)
-    return Finding("speaker", CheckStatus.OK, f'you should have heard "{phrasebook.text(TEST_PHRASE)}"')
+        source = f" from {output}" if (output := getattr(speaker, "output", None)) else ""
+    detail = f'you should have heard "{phrasebook.text(TEST_PHRASE)}"{source}'
+    return Finding("speaker", CheckStatus.OK, detail)
 
 
 def check_buttons(pins: Pins) -> Finding:
@@ -259,12 +275,12 @@ def _shown(display: Display, name: str) -> Finding:
     return Finding("display", CheckStatus.OK, f"{name}, {show_ms} ms a picture", None, {"show_ms": show_ms})
 
 
-def check_storage(folder: Path) -> Finding:
+def check_storage(folder: Path, *, appliance: bool = False) -> Finding:
     try:
         nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
         save_ms, free = _time_a_save(nearest), shutil.disk_usage(nearest).free
     except OSError as error:
-        remedy = "Make room, or check the folder's permissions. A card that has turned read-only is worn out"
+        remedy = FLASH_AGAIN if appliance else "Make room, or check the folder's permissions and its disk"
         return Finding(
             "storage", CheckStatus.FAILED, f"{folder} cannot be written ({error.strerror})", remedy
         )
@@ -274,9 +290,8 @@ def check_storage(folder: Path) -> Finding:
     detail = f"{folder}: {free / 1e9:.1f} GB free, {save_ms} ms to save"
     figures = {"free_mb": round(free / 1e6), "save_ms": save_ms}
     if free < RESERVE_BYTES:
-        return Finding(
-            "storage", CheckStatus.WARNING, f"{detail}, so no replays are kept", "Make room", figures
-        )
+        remedy = "Export the results, and restore them onto a larger card" if appliance else "Make room"
+        return Finding("storage", CheckStatus.WARNING, f"{detail}, so no replays are kept", remedy, figures)
     return Finding("storage", CheckStatus.OK, detail, None, figures)
 
 
@@ -295,13 +310,13 @@ def check_clock(board: Board | None) -> Finding:
     return Finding("clock", CheckStatus.WARNING, f"{reading}, but nothing vouches for that", remedy)
 
 
-def check_power(board: Board) -> Finding:
+def check_power(board: Board, monitor: SystemMonitor | None = None) -> Finding:
+    """Checks the supply. `monitor` has watched it under the earlier checks' load, as a sag soon passes."""
     under_voltage = board.under_voltage
     if under_voltage is None:
-        return Finding(
-            "power", CheckStatus.WARNING, "not measured", "Load the raspberrypi-hwmon kernel module"
-        )
-    if under_voltage:
+        remedy = "Watch the Pi's red light during this test. If it ever goes out, use the official supply"
+        return Finding("power", CheckStatus.UNKNOWN, "this kernel cannot measure the supply", remedy)
+    if under_voltage or (monitor and Notice.UNDER_VOLTAGE in monitor.notices):
         return Finding("power", CheckStatus.FAILED, "under-voltage", "Use the official supply for this Pi")
     return Finding("power", CheckStatus.OK, "no under-voltage")
 
@@ -309,9 +324,8 @@ def check_power(board: Board) -> Finding:
 def check_heat(board: Board) -> Finding:
     temperature_c = board.temperature_c
     if temperature_c is None:
-        return Finding(
-            "heat", CheckStatus.WARNING, "not measured", "Use a kernel with the board's thermal driver"
-        )
+        remedy = "Fit a heat sink, and leave the box uncovered"
+        return Finding("heat", CheckStatus.UNKNOWN, "this kernel cannot measure the temperature", remedy)
     detail, figures = f"{temperature_c:.0f} C", {"temperature_c": temperature_c}
     if temperature_c >= HOT_C:
         return Finding("heat", CheckStatus.WARNING, detail, "Uncover the box, or fit a heat sink", figures)

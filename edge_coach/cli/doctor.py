@@ -2,13 +2,14 @@
 
 import json
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from edge_coach.cli.options import AsJson, Camera, Config, Data
 
-COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
+COLOURS = {"ok": "green", "unknown": "cyan", "warning": "yellow", "failed": "red"}
 
 
 def doctor(
@@ -17,19 +18,32 @@ def doctor(
     data: Data = None,
     as_json: AsJson = False,
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if any part fails.")] = False,
+    report: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Also save a report to send for help, with no patient's data. A folder gets self-test.txt.",
+            readable=False,
+        ),
+    ] = None,
 ) -> None:
     """Try each part for real, and say what to do about any that fails."""
-    from edge_coach.appliance.doctor import CheckStatus, examine
+    from edge_coach.appliance.device_report import FILE_NAME, report_text, write_report
+    from edge_coach.appliance.doctor import examine
+    from edge_coach.appliance.findings import CheckStatus
+    from edge_coach.devices.board import Board
     from edge_coach.devices.profile import load_profile
 
     profile = load_profile(config)
+    folder = data or profile.data
     findings = []
-    for finding in examine(profile, data or profile.data, camera):
+    for finding in examine(profile, folder, camera):
         findings.append(finding)
         if not as_json:
-            status = typer.style(f"{finding.status:<8}", COLOURS[finding.status])
-            remedy = f"\n{'':<18}-> {finding.remedy}" if finding.remedy else ""
-            typer.echo(f"{status} {finding.part:<8} {finding.detail}{remedy}")
+            typer.echo(finding.as_text(typer.style(f"{finding.status:<8}", COLOURS[finding.status])))
+    if report:
+        text = report_text(findings, folder, Board(), appliance=profile.appliance)
+        write_report(text, report / FILE_NAME if report.is_dir() else report)
     ready = all(finding.status is not CheckStatus.FAILED for finding in findings)
     if as_json:
         typer.echo(json.dumps({"ready": ready, "checks": list(map(asdict, findings))}, indent=2))

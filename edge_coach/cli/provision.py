@@ -1,4 +1,4 @@
-"""`edge-coach provision`, `installer`, `set-date` and `wipe`."""
+"""`edge-coach provision`, `installer`, `set-date`, `match-clocks` and `wipe`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -51,6 +51,14 @@ def set_date() -> None:
     from edge_coach.devices.board import Board
 
     echo(f"The clock is set to {set_requested_date(Board()):%Y-%m-%d %H:%M %z}")
+
+
+def match_clocks() -> None:
+    """Copy a trusted date to the battery clocks, or else take the date from them."""
+    from edge_coach.appliance import date
+    from edge_coach.devices.board import Board
+
+    date.match_clocks(Board())
 
 
 def wipe(

@@ -1,4 +1,4 @@
-"""What a Raspberry Pi's kernel says of its supply, heat, clocks and Wi-Fi. None is what it does not say."""
+"""What a Raspberry Pi's kernel says of its supply, heat, clocks and radios. None is what it does not say."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,8 +25,14 @@ class Board:
         return None if millidegrees is None else millidegrees / 1000
 
     @property
-    def battery_clock_s(self) -> int | None:
-        return self._number("sys/class/rtc/rtc*/since_epoch")
+    def battery_clocks(self) -> list[Path]:
+        return sorted(self.root.glob("dev/rtc[0-9]"))
+
+    @property
+    def battery_clocks_s(self) -> dict[Path, int]:
+        """The time on each battery clock that has one. A Pi 5 with a clock module also has its own."""
+        readings_s = self._numbers("sys/class/rtc/rtc*/since_epoch")
+        return {self.root / "dev" / path.parent.name: read_s for path, read_s in readings_s.items()}
 
     @property
     def has_network_time(self) -> bool:
@@ -40,8 +46,22 @@ class Board:
         return any(path.read_text().strip() == "up" for path in self.root.glob("sys/class/net/wl*/operstate"))
 
     @property
+    def has_bluetooth(self) -> bool:
+        return any(self.root.glob("sys/class/bluetooth/hci*"))
+
+    @property
+    def release(self) -> str | None:
+        """The release of the image that is running, or None on any other system."""
+        path = self.root / "etc/edge-coach/release"
+        return path.read_text().strip() if path.exists() else None
+
+    @property
+    def runtime_folder(self) -> Path:
+        return self.root / "run/edge-coach"
+
+    @property
     def date_request(self) -> Path:
-        return self.root / "run/edge-coach/date-request"
+        return self.runtime_folder / "date-request"
 
     @property
     def date_set_by_hand(self) -> Path:
@@ -49,15 +69,14 @@ class Board:
 
         It lies in memory, so it is gone with the power, as the date is.
         """
-        return self.root / "run/edge-coach/date-set"
+        return self.runtime_folder / "date-set"
 
     def _number(self, pattern: str) -> int | None:
-        """Reads the largest number in the matching files.
+        return max(self._numbers(pattern).values(), default=None)
 
-        A Pi 5 with a clock module also has its own clock, unset.
-        """
-        numbers = []
+    def _numbers(self, pattern: str) -> dict[Path, int]:
+        numbers = {}
         for path in self.root.glob(pattern):
             with suppress(OSError, ValueError):
-                numbers.append(int(path.read_text()))
-        return max(numbers, default=None)
+                numbers[path] = int(path.read_text())
+        return numbers

@@ -36,8 +36,8 @@ class Clock:
 
     @property
     def battery_agrees(self) -> bool:
-        battery_s = self._board.battery_clock_s if self._board else None
-        return battery_s is not None and abs(battery_s - time.time()) < AGREEMENT_S
+        readings_s = self._board.battery_clocks_s.values() if self._board else ()
+        return any(abs(read_s - time.time()) < AGREEMENT_S for read_s in readings_s)
 
     def now(self) -> datetime:
         return datetime.fromtimestamp(time.time(), UTC).astimezone()

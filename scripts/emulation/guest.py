@@ -69,7 +69,7 @@ class Guest:
 
     def switch_on(self) -> None:
         """Boots as the firmware would, with the boot partition's kernel, initramfs and command line."""
-        line = self.card.read("cmdline.txt").strip().replace("serial0", "ttyS0")
+        line = re.sub(r"console=\w+", "console=ttyS0", self.card.read("cmdline.txt").strip())
         self._shell, far_end = socket.socketpair()
         self._shell.settimeout(TIMEOUT_S)
         self._greeted = False

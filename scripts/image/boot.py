@@ -28,14 +28,21 @@ def kernel_of(unpacked: Path) -> Path:
     return kernel
 
 
-def fill_boot(folder: Path, work: Path, unpacked: Path, busybox: Path, config: Path) -> None:
-    """Fills the boot partition's folder. `config` holds the lines of config.txt that depend on the kernel."""
+def write_settings(folder: Path, *, coral: bool) -> None:
+    """Makes the boot partition's folder with its text files, which differ between the two kernels."""
+    shutil.copytree(CONFIGS / "boot", folder)
+    with (folder / "config.txt").open("a") as file:
+        file.write((RECIPE / f"config-{'raspberrypi' if coral else 'debian'}.txt").read_text())
+    if not coral:  # in Debian's device tree serial0 is wired to Bluetooth, and the header has the next port
+        line = folder / "cmdline.txt"
+        line.write_text(line.read_text().replace("console=serial0", "console=ttyS1"))
+
+
+def fill_boot(folder: Path, work: Path, unpacked: Path, busybox: Path) -> None:
+    """Adds the kernel, the initramfs and the firmware to the boot partition's folder."""
     kernel = kernel_of(unpacked)
     inputs = [kernel, busybox, INIT, BOOT_SLOT, UNUSED_MODULES, Path(__file__)]
     initramfs = staged(work, "initramfs", inputs, lambda draft: _pack(draft, unpacked, busybox))
-    shutil.copytree(CONFIGS / "boot", folder)
-    with (folder / "config.txt").open("a") as file:
-        file.write(config.read_text())
     shutil.copy(kernel, folder / "kernel8.img")
     shutil.copy(initramfs / "initramfs.img", folder)
     for pattern in ("raspi-firmware/*4.*", *DEVICE_TREES):

@@ -38,8 +38,8 @@ def build(out: Path, work: Path, files: Path | None, certificate: Path | None, *
         base, debian_boot = debian.base_system(work), debian.boot_packages(work)
         unpacked = boot.unpack_kernel(work, [pinned["kernel"], pinned["firmware"]]) if coral else debian_boot
         parts = emptied(work / "parts")
-        config = RECIPE / f"config-{'raspberrypi' if coral else 'debian'}.txt"
-        boot.fill_boot(parts / "card/boot", work, unpacked, debian_boot / "bin/busybox", config)
+        boot.write_settings(parts / "card/boot", coral=coral)
+        boot.fill_boot(parts / "card/boot", work, unpacked, debian_boot / "bin/busybox")
 
         print("Adding the coach", flush=True)
         root.lay_out(parts / "root", base, wheels.dependencies(work), debian_boot, models)

@@ -13,7 +13,8 @@ from simulated.stick_figure import pose_at
 from typer.testing import CliRunner
 
 from edge_coach.appliance import date, installer_requests
-from edge_coach.appliance.doctor import CheckStatus, Finding, check_wifi
+from edge_coach.appliance.doctor import check_wifi
+from edge_coach.appliance.findings import CheckStatus, Finding
 from edge_coach.appliance.installer import aiming, clock_setting, console, menu
 from edge_coach.appliance.installer.console import Installation, UnattendedError
 from edge_coach.appliance.installer.pages import PagePainter
@@ -66,6 +67,7 @@ class Bench:
         )
         monkeypatch.setattr(aiming, "TrackerLoader", lambda _: SimpleNamespace(open=list, tracker=tracker))
         monkeypatch.setattr(clock_setting, "Board", lambda: self.board)
+        monkeypatch.setattr(menu, "Board", lambda: self.board)
 
     def __iter__(self):
         return (Frame(np.full((480, 640, 3), self.light, np.uint8), step / 2) for step in count())
@@ -101,7 +103,20 @@ def test_the_menu_is_on_the_tv_and_can_be_left(bench):
 
 
 def test_an_abandoned_menu_gives_way_to_the_coach(bench):
-    assert [bench.do(menu.run_menu, "")] == bench.pages
+    assert bench.do(menu.run_menu, "r").title == "For the installer"
+
+
+def test_with_a_dead_tv_or_dead_buttons_the_self_test_still_leaves_its_report(bench, monkeypatch):
+    monkeypatch.setattr(menu, "examine", lambda *_: iter([Finding("buttons", CheckStatus.FAILED, "no pins")]))
+    assert bench.do(menu.run_menu, "").title.startswith("Not ready")
+    assert "failed   buttons  no pins" in (bench.device.data / "self-test.txt").read_text()
+
+
+def test_a_self_test_that_is_cut_short_leaves_a_report_that_says_so(bench, monkeypatch):
+    monkeypatch.setattr(menu, "examine", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        bench.do(menu.self_test, "")
+    assert "did not finish" in (bench.device.data / "self-test.txt").read_text()
 
 
 def test_the_self_test_tells_the_worst_first_with_its_remedy(bench, monkeypatch):

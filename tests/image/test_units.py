@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from image.boot import write_settings
 from image.root import UNITS, add_units
 from image.shell import CONFIGS, RECIPE
 from typer.main import get_command
@@ -54,7 +55,7 @@ def test_whatever_handles_results_is_unprivileged_and_sandboxed(units, name):
     report = analyze(units, "security", "--offline=yes", f"edge-coach{name}.service")
     assert float(re.search(r"Overall exposure level .*: ([\d.]+)", report)[1]) <= 2
     assert "static non-root user" in report
-    assert ("may allocate Internet sockets" in report) == (name == "-sync")
+    assert ("may allocate Internet sockets" in report) == (name in ("-sync", "-server-check"))
 
 
 def test_every_unit_that_is_named_exists(units):
@@ -115,7 +116,15 @@ def test_every_partition_that_is_used_is_named_by_a_rule():
     assert used == set(re.findall(r'SYMLINK\+="(.*?)"', "\n".join(RULES)))
 
 
-def test_the_kernel_keeps_its_text_off_the_tv():
-    (line,) = (CONFIGS / "boot/cmdline.txt").read_text().splitlines()
-    assert re.findall(r"\bconsole=(\w+)", line) == ["serial0"]
+def test_each_battery_clock_that_appears_is_read():
+    (rule,) = (rule for rule in RULES if 'SUBSYSTEM=="rtc"' in rule)
+    assert "edge-coach-clocks@%k.service" in rule
+    assert setting(UNITS / "edge-coach-clocks@.service", "ExecStart").endswith("match-clocks")
+
+
+@pytest.mark.parametrize(("coral", "port"), [(True, "serial0"), (False, "ttyS1")])
+def test_the_kernel_keeps_its_text_off_the_tv_and_off_bluetooths_port(tmp_path, coral, port):
+    write_settings(tmp_path / "boot", coral=coral)
+    (line,) = (tmp_path / "boot/cmdline.txt").read_text().splitlines()
+    assert re.findall(r"\bconsole=(\w+)", line) == [port]
     assert {"vt.global_cursor_default=0", "logo.nologo"} <= set(line.split())

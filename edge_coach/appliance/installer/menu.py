@@ -2,38 +2,56 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
+from edge_coach.appliance.device_report import save_report
 from edge_coach.appliance.discharge import discharge, refuse_to_lose_results
-from edge_coach.appliance.doctor import CheckStatus, Finding, examine
+from edge_coach.appliance.doctor import examine
+from edge_coach.appliance.findings import CheckStatus, Finding, worst_first
 from edge_coach.appliance.installer.aiming import aim_camera
 from edge_coach.appliance.installer.clock_setting import set_date
 from edge_coach.appliance.installer.console import Installation, UnattendedError, open_console
 from edge_coach.appliance.installer.pages import MARKS, Checklist, Page, Tiles, Words, part_name
 from edge_coach.clinic.usb.owner import patient_of
+from edge_coach.coaching.signals import Button
+from edge_coach.devices.board import Board
 from edge_coach.errors import CoachError
 from edge_coach.screens.theme import ALERT, TICK
 
 VERDICTS = {
     CheckStatus.FAILED: "Not ready: a part has failed",
     CheckStatus.WARNING: "Ready to coach, with warnings",
+    CheckStatus.UNKNOWN: "Ready, with parts to check by eye",
     CheckStatus.OK: "Ready to coach",
 }
+UNASKED_TEST_AFTER_S = 60.0
 
 
 def self_test(device: Installation) -> None:
-    """Runs `doctor`'s checks, and shows them on the TV."""
+    """Runs `doctor`'s checks, shows them on the TV, and saves their report."""
     findings: tuple[Finding, ...] = ()
     _show_progress(device, findings)
+    _save_report(device, None)  # a weak supply may not outlast the test
     for finding in examine(device.installed, device.data, device.camera_choice):
         findings += (finding,)
         _show_progress(device, findings)
-    worst_first = [each for status in VERDICTS for each in findings if each.status is status]
+    findings += (_save_report(device, findings),)
+    ranked = worst_first(findings)
     with open_console(device) as console:
-        if console.ask(Page(VERDICTS[worst_first[0].status], Checklist(findings), go="Details", stop="Back")):
-            for finding in worst_first:
+        if console.ask(Page(VERDICTS[ranked[0].status], Checklist(findings), go="Details", stop="Back")):
+            for finding in ranked:
                 if not console.ask(_details(finding)):
                     break
+
+
+def _save_report(device: Installation, findings: tuple[Finding, ...] | None) -> Finding:
+    try:
+        place = save_report(findings, device.data, Board(), appliance=device.profile.appliance)
+    except CoachError as error:
+        return replace(Finding.of("report", error), status=CheckStatus.WARNING)
+    return Finding("report", CheckStatus.OK, f"it is saved as {place}, with no patient's data")
 
 
 def _show_progress(device: Installation, findings: tuple[Finding, ...]) -> None:
@@ -92,21 +110,35 @@ TASKS = (
 
 
 def run_menu(device: Installation, *, wipe_first: bool = False) -> None:
-    """Offers the tasks until the installer finishes or goes away."""
+    """Offers the tasks until the installer finishes or goes away.
+
+    If no press comes at all, the TV or the buttons may be dead. The self-test then runs unasked, so that its
+    report can tell why.
+    """
     with suppress(UnattendedError):
         if wipe_first:
             _do(offer_wipe, device)
         offered = TASKS.index(FINISH) if wipe_first else 0
-        while task := TASKS[chosen := _choose(device, offered)].do:
+        patience_s = inf if wipe_first else UNASKED_TEST_AFTER_S
+        while task := TASKS[chosen := _choose(device, offered, patience_s)].do:
             _do(task, device)
+            patience_s = inf
             offered = min(chosen + 1, TASKS.index(FINISH))
 
 
-def _choose(device: Installation, offered: int) -> int:
+def _choose(device: Installation, offered: int, patience_s: float) -> int:
+    """Returns the task that the installer chooses, or the first offered if no press comes in time."""
     tiles = tuple((task.icon, task.name) for task in TASKS)
     with open_console(device) as console:
-        while not console.ask(Page("For the installer", Tiles(tiles, offered), go="Choose", stop="Another")):
-            offered = (offered + 1) % len(TASKS)
+        due_s = console.time_s + patience_s
+        while console.time_s < due_s:
+            press = console.step(
+                Page("For the installer", Tiles(tiles, offered), go="Choose", stop="Another")
+            )
+            if press is Button.GO:
+                break
+            if press is Button.STOP:
+                offered, due_s = (offered + 1) % len(TASKS), inf
     return offered
 
 

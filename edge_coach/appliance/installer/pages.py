@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from edge_coach.appliance.doctor import CheckStatus, Finding
+from edge_coach.appliance.findings import CheckStatus, Finding
 from edge_coach.body import Frame, Image, Pose
 from edge_coach.coaching.scenes import Scene
 from edge_coach.coaching.signals import Button
@@ -60,6 +60,7 @@ class Page:
 
 MARKS = {
     CheckStatus.OK: (theme.TICK, CALM),
+    CheckStatus.UNKNOWN: ("visibility", CARD),
     CheckStatus.WARNING: (theme.ALERT, SUNNY),
     CheckStatus.FAILED: (theme.CROSS, URGENT),
 }
