@@ -9,12 +9,13 @@ import numpy as np
 import pytest
 from simulated.card import FULL
 from simulated.clinic import CLINIC, PASSPHRASE
-from simulated.stick_figure import perform, write_keypoints
+from simulated.stick_figure import AT_REST, perform, write_keypoints
 
 from edge_coach.analysis import analyze_table
 from edge_coach.analysis.face.cohort.sheets import read_curves
 from edge_coach.analysis.readers.keypoints import KeypointTable
 from edge_coach.analysis.readers.openpose import OpenPoseFolder
+from edge_coach.analysis.readers.poses import Reading
 from edge_coach.analysis.training.labelled import read_folder
 from edge_coach.appliance.provision.lines import read_lines
 from edge_coach.appliance.provision.settings import Mistakes, read_settings
@@ -101,12 +102,14 @@ def exported(folder):
 
 def keypoints(folder):
     path = write_keypoints(folder / "take.csv", perform([(0.1, 0)]))
-    return path, lambda path: list(KeypointTable(path, mirrored=True))
+    return path, lambda path: list(KeypointTable(path, Reading(mirrored=True)))
 
 
 def openpose(folder):
-    frame = {"people": [{"pose_keypoints_2d": list(range(1, 76))}] * 2}
-    return written(folder / "take_0.json", json.dumps(frame)), lambda _: list(OpenPoseFolder(folder, 30))
+    frame = {"people": [{"pose_keypoints_2d": [*np.c_[AT_REST, np.ones(13)].ravel(), *[0] * 36]}] * 2}
+    return written(folder / "take_0.json", json.dumps(frame)), lambda _: list(
+        OpenPoseFolder(folder, Reading())
+    )
 
 
 def table_of_recordings(folder):

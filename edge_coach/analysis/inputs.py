@@ -1,16 +1,16 @@
 """What to analyze, and how."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from edge_coach.analysis.readers.table import plain_name
+from edge_coach.analysis.readers.headings import plain_name
 from edge_coach.assessment.setup import Setup
-from edge_coach.devices.video import USUAL_RATE_HZ
 from edge_coach.errors import CoachError
-from edge_coach.exercises import load_exercise
+from edge_coach.exercises import Exercise, load_exercise
 from edge_coach.terms import Classifier, PoseModel, Position, Side, View
 
 if TYPE_CHECKING:
@@ -18,11 +18,20 @@ if TYPE_CHECKING:
 
 SHOULDER_WIDTHS_CM = (20, 60)
 RATES_HZ = (1, 1000)
+PICTURE_SIDES_PX = (1, 100_000)
+PICTURE_SIZE = re.compile(r"(\d{1,9}) ?[x*:\N{MULTIPLICATION SIGN}] ?(\d{1,9})", re.IGNORECASE)
+
+
+def picture_size(text: str) -> tuple[float, float]:
+    """Reads `1920x1080` as a width and a height."""
+    if not (size := PICTURE_SIZE.fullmatch(text.strip())):
+        raise CoachError(f"picture {text[:40]!r}", "that is no width and height", "Write it like 1920x1080")
+    return int(size[1]), int(size[2])
 
 
 @dataclass(frozen=True)
 class Recording:
-    """A video, a keypoint CSV or an OpenPose folder, and what it shows."""
+    """A video, a table of keypoints or their JSON, and what it shows."""
 
     path: Path
     exercise: str
@@ -33,16 +42,26 @@ class Recording:
     from_s: float = -inf
     to_s: float = inf
     shoulder_width_cm: float | None = None  # the plan's, or an adult's
-    rate_hz: float = USUAL_RATE_HZ  # of an OpenPose folder, which holds no times
+    rate_hz: float | None = None  # of keypoints that hold no times; JSON's is 30 by default
     person: Position | None = None  # the patient among several people; by default the most central and near
+    layout: str | None = None  # of numbered keypoints, such as "BODY_25B"; by default it is recognised
+    picture_px: tuple[float, float] | None = None  # width and height, for keypoints that run from 0 to 1
+    sheet: str | None = None  # of a workbook that holds several tables
 
     def __post_init__(self) -> None:
         if self.shoulder_width_cm is not None:
             self._check_within("shoulder width", self.shoulder_width_cm, SHOULDER_WIDTHS_CM, "centimetres")
-        self._check_within("frame rate", self.rate_hz, RATES_HZ, "frames a second")
+        if self.rate_hz is not None:
+            self._check_within("frame rate", self.rate_hz, RATES_HZ, "frames a second")
+        for length_px in self.picture_px or ():
+            self._check_within("picture's width or height", length_px, PICTURE_SIDES_PX, "pixels")
         if not self.from_s < self.to_s:
             cause = f"the trim runs from {self.from_s:g} s to {self.to_s:g} s"
             raise CoachError(self.path, cause, "Make it end after it starts")
+
+    @property
+    def loaded_exercise(self) -> Exercise:
+        return load_exercise(plain_name(self.exercise) or self.exercise)
 
     def _check_within(self, name: str, value: float, limits: tuple[int, int], unit: str) -> None:
         if not limits[0] <= value <= limits[1]:
@@ -65,7 +84,7 @@ class Method:
         _ = self._plan  # so that a mistake in it is refused before any work
 
     def setup(self, recording: Recording) -> Setup:
-        exercise = load_exercise(plain_name(recording.exercise) or recording.exercise)
+        exercise = recording.loaded_exercise
         side, plan = Side(recording.side), self._plan
         setup = (
             plan.setup(plan.prescription_of(exercise.name), side)

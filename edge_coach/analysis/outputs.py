@@ -6,10 +6,12 @@ from dataclasses import asdict, dataclass, field
 from math import inf, isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import category
 
 import numpy as np
 
 from edge_coach import __version__
+from edge_coach.analysis.angles import ANGLE_COLUMNS, arm_angles_deg
 from edge_coach.analysis.inputs import Recording
 from edge_coach.analysis.readers.keypoints import KEYPOINT_COLUMNS
 from edge_coach.assessment.posture import Posture
@@ -31,7 +33,7 @@ UNJUDGED = {
 }
 
 MEASURES = [*Posture._fields, *(f"{name}_sd" for name in Posture._fields), "progress"]
-ARM_MEASURES = ["hike_cm", "arm_raise_deg", "elbow_deg"]
+ARM_MEASURES = ["hike_cm", "arm_raise_deg", "elbow_deg", *ANGLE_COLUMNS]
 HEADER = (
     ",".join(["frame", "time_s", "tracked", *Pattern, *MEASURES, *KEYPOINT_COLUMNS, *ARM_MEASURES]) + "\n"
 )
@@ -59,6 +61,7 @@ class Summary:
     setup: Setup
     model: PoseModel | None = None  # None for keypoints, which another program found
     backend: str | None = None
+    read_as: str | None = None  # the layout and axes that were recognised in keypoints
     repetitions: list[Repetition] = field(default_factory=list)
     corrections: list[Correction] = field(default_factory=list)
     first_s: float = inf
@@ -137,7 +140,8 @@ class Summary:
 
     def _recording(self) -> dict[str, Any]:
         return {
-            "file": Path(self.recording.path).absolute().name,  # its folders may name the patient
+            "file": printable(Path(self.recording.path).absolute().name),  # its folders may name the patient
+            "read_as": self.read_as,
             "subject": self.recording.subject or None,
             "exercise": self.setup.exercise.name,
             "side": self.setup.side,
@@ -159,6 +163,13 @@ class Summary:
             "thresholds": self.setup.thresholds.in_use(),
             "shoulder_width_cm": self.setup.shoulder_width_cm,
         }
+
+
+def printable(name: str) -> str:
+    """Replaces what no document can hold, such as the bytes of a file's name that are not UTF-8."""
+    return "".join(
+        "\N{REPLACEMENT CHARACTER}" if category(each) in ("Cc", "Cs", "Cn") else each for each in name
+    )
 
 
 def rounded(value: Any) -> Any:
@@ -190,5 +201,6 @@ def frame_line(number: int, assessment: Assessment, shrunk_by: int) -> str:
         assessment.hike_cm,
         assessment.arm.raise_deg,
         assessment.arm.elbow_deg,
+        *arm_angles_deg(pose),
     )
     return (LINE % tuple(np.nan if value is None else value for value in values)).replace("nan", "")

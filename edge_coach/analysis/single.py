@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from edge_coach.analysis.inputs import Method, Recording
 from edge_coach.analysis.outputs import HEADER, Summary, frame_line
+from edge_coach.analysis.plot import Plot
+from edge_coach.analysis.readers.poses import Keypoints
 from edge_coach.analysis.source import Source
 from edge_coach.assessment.assessor import Assessor
 from edge_coach.atomic import atomic_folder
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 FRAMES = "frames.csv"
 SUMMARY = "summary.json"
+PLOT = "plot.svg"
 ANNOTATED = "annotated.mp4"
 DEFAULT_METHOD = Method()
 
@@ -30,13 +33,14 @@ Progress = Callable[[str, int, int | None], None]  # a file's name, its frames d
 def analyze(
     recording: Recording, out: Path | str, method: Method = DEFAULT_METHOD, progress: Progress | None = None
 ) -> Summary:
-    """Writes frames.csv and summary.json into `out`, or raises `CoachError` and writes nothing."""
+    """Writes frames.csv, summary.json and plot.svg into `out`, or raises `CoachError` and writes nothing."""
     path, setup = Path(recording.path), method.setup(recording)
-    refuse_to_replace(path, [Path(out, name) for name in (FRAMES, SUMMARY, ANNOTATED)])
+    refuse_to_replace(path, [Path(out, name) for name in (FRAMES, SUMMARY, PLOT, ANNOTATED)])
     assessor, corrector = Assessor(setup), Corrector()
     with atomic_folder(Path(out)) as draft, ExitStack() as files:
         source = Source(recording, method.model)
         summary = Summary(recording, setup)
+        plot = Plot(summary)
         if source.tracker:
             summary.model = source.tracker.model
             summary.backend = source.tracker.backend
@@ -49,13 +53,17 @@ def analyze(
             assessment = assessor.assess(time_s, pose)
             summary.add(assessment, corrector.update(assessment))
             frames.write(frame_line(number, assessment, source.shrunk_by))
+            plot.add(assessment)
             if copy and frame:
                 copy.add(frame, assessment)
             if progress:
                 progress(path.name, number + 1, source.reader.frame_count)
         if last := assessor.finish():
             summary.repetitions.append(last)
+        if isinstance(source.reader, Keypoints):
+            summary.read_as = source.reader.read_as
         summary.write(draft / SUMMARY)
+        plot.write(draft / PLOT)
     return summary
 
 

@@ -5,16 +5,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from edge_coach.analysis.inputs import Recording
-from edge_coach.analysis.readers.keypoints import KeypointTable, TimedPose
-from edge_coach.analysis.readers.openpose import OpenPoseFolder
+from edge_coach.analysis.readers.keypoints import KeypointTable
+from edge_coach.analysis.readers.lines import TABLE_SUFFIXES
+from edge_coach.analysis.readers.openpose import AlphaPoseResults, OpenPoseFolder
+from edge_coach.analysis.readers.poses import Keypoints, Reading, TimedPose
 from edge_coach.body import Frame, Pose
 from edge_coach.devices.video import Video
 from edge_coach.errors import CoachError, unreadable
 from edge_coach.pose.tracker import open_tracker
-from edge_coach.terms import PoseModel, Position, Side
+from edge_coach.terms import PoseModel, Position, Side, View
 
 WORKING_SIZE_PX = 720  # across a picture; the appliance's own camera gives 480
-TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"}  # workbooks are told how to become CSV
+UNREAD_SUFFIXES = {".c3d", ".h5", ".mat", ".npy", ".npz", ".pickle", ".pkl", ".slp"}
 
 
 class SourceFrame(NamedTuple):
@@ -57,16 +59,27 @@ class Source:
         return source_frame
 
 
-def _open(path: Path, recording: Recording) -> Video | KeypointTable | OpenPoseFolder:
+def _open(path: Path, recording: Recording) -> Video | Keypoints:
+    reading = Reading(
+        recording.rate_hz,
+        recording.mirrored,
+        recording.person and Position(recording.person),
+        recording.layout,
+        recording.picture_px,
+        recording.sheet,
+        Side(recording.side).other if recording.mirrored else Side(recording.side),
+        View(recording.view or recording.loaded_exercise.view),
+    )
     try:
         if path.is_dir():
-            person = recording.person and Position(recording.person)
-            return OpenPoseFolder(path, recording.rate_hz, mirrored=recording.mirrored, person=person)
+            return OpenPoseFolder(path, reading)
     except OSError as error:
         raise unreadable(path, error) from error
-    if path.suffix.lower() not in TABLE_SUFFIXES:
-        return Video(path, mirrored=recording.mirrored, enough_px=WORKING_SIZE_PX)
-    side_in_file = Side(recording.side).other if recording.mirrored else recording.side
-    return KeypointTable(
-        path, mirrored=recording.mirrored, also=[f"{side_in_file}_wrist_{axis}" for axis in "xy"]
-    )
+    suffix = path.suffix.lower()
+    if suffix in TABLE_SUFFIXES:
+        return KeypointTable(path, reading)
+    if suffix == ".json":
+        return AlphaPoseResults(path, reading)
+    if suffix in UNREAD_SUFFIXES:
+        raise CoachError(path, f"keypoints are not read from {suffix} files", "Export them as CSV or TRC")
+    return Video(path, mirrored=recording.mirrored, enough_px=WORKING_SIZE_PX)

@@ -1,36 +1,24 @@
 """Analyzes a table of recordings into one table of repetitions."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, fields
-from enum import StrEnum
-from itertools import islice
-from math import isnan
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from edge_coach.analysis.inputs import Method, Recording
+from edge_coach.analysis.inputs import Method
 from edge_coach.analysis.outputs import Summary, rounded
-from edge_coach.analysis.readers.keypoints import KEYPOINT_COLUMNS
-from edge_coach.analysis.readers.table import Row, Table, plain_name
+from edge_coach.analysis.readers.headings import plain_name
+from edge_coach.analysis.readers.recordings import RecordingTable
+from edge_coach.analysis.readers.table import Row
 from edge_coach.analysis.single import DEFAULT_METHOD, Progress, analyze, refuse_to_replace
-from edge_coach.analysis.source import TABLE_SUFFIXES
 from edge_coach.assessment.posture import Thresholds
 from edge_coach.atomic import atomic_folder
 from edge_coach.errors import CoachError
 from edge_coach.records.verdicts import compensation_names
 from edge_coach.spreadsheet import write_sheet
-from edge_coach.terms import Position, Side, View
 
 REPETITIONS = "repetitions.csv"
 OUTCOMES = "outcomes.csv"
-MAX_RECORDINGS = 100_000
-CHOICE_COLUMNS: dict[str, type[StrEnum]] = {"side": Side, "view": View, "person": Position}
-NUMBER_COLUMNS = {  # each field of `Recording`, and the headings that people give it
-    "from_s": ("from_s", "from", "start_s", "start", "trim_start_s", "trim_start"),
-    "to_s": ("to_s", "to", "end_s", "end", "trim_end_s", "trim_end"),
-    "shoulder_width_cm": ("shoulder_width_cm", "shoulder_width"),
-    "rate_hz": ("rate_hz", "rate", "fps"),
-}
 
 ID_COLUMNS = ["line", "file", "subject"]
 OUTCOME_COLUMNS = [
@@ -62,16 +50,7 @@ class RecordingResult:
     folder: str | None = None
     summary: Summary | None = None
     problem: CoachError | None = None
-
-
-def is_table_of_recordings(path: Path) -> bool:
-    try:
-        return (
-            path.suffix.lower() in TABLE_SUFFIXES
-            and not Table(path, ["file"]).columns.keys() & KEYPOINT_COLUMNS
-        )
-    except CoachError:
-        return False
+    unused_columns: tuple[str, ...] = ()  # the table's headings that mean nothing to `analyze`
 
 
 def analyze_table(
@@ -86,9 +65,9 @@ def analyze_table(
     `defaults` are fields of `Recording`, for the cells left empty.
     """
     refuse_to_replace(Path(table), [Path(out, REPETITIONS), Path(out, OUTCOMES)])
-    rows = _read_rows(Path(table), ["file", *({"exercise", "side"} - defaults.keys())])
+    listed = RecordingTable(Path(table), defaults)
     with atomic_folder(Path(out)) as draft:
-        outcomes = [_outcome(row, draft, method, progress, defaults) for row in rows]
+        outcomes = [_outcome(listed, row, draft, method, progress) for row in listed.rows]
         if (first := outcomes[0].problem) and all(outcome.problem for outcome in outcomes):
             cause = f"no recording could be analyzed; the first problem is {first.subject}: {first.cause}"
             raise CoachError(table, cause, first.remedy)
@@ -98,50 +77,17 @@ def analyze_table(
     return outcomes
 
 
-def _read_rows(path: Path, required: list[str]) -> list[Row]:
-    rows = list(islice(Table(path, required), MAX_RECORDINGS + 1))
-    if not rows:
-        raise CoachError(path, "it lists no recordings", "Add a row for each one under the header")
-    if len(rows) > MAX_RECORDINGS:
-        raise CoachError(path, f"it lists over {MAX_RECORDINGS:,} recordings", "Split it")
-    return rows
-
-
 def _outcome(
-    row: Row, out: Path, method: Method, progress: Progress | None, defaults: dict[str, Any]
+    table: RecordingTable, row: Row, out: Path, method: Method, progress: Progress | None
 ) -> RecordingResult:
-    identity = row.line, row.text("file"), row.text("subject")
+    names = table.text(row, "file"), table.text(row, "subject")
+    result = RecordingResult(row.line, *names, unused_columns=table.unused_columns)
     try:
-        recording = _recording(row, defaults)
+        recording = table.recording(row)
         folder = f"{row.line:03}_{plain_name(recording.path.stem)[:50]}"
-        return RecordingResult(*identity, folder, analyze(recording, out / folder, method, progress))
+        return replace(result, folder=folder, summary=analyze(recording, out / folder, method, progress))
     except CoachError as problem:
-        return RecordingResult(*identity, problem=problem.with_traceback(None))
-
-
-class _YesNo(StrEnum):
-    YES = "yes"
-    NO = "no"
-    TRUE = "true"
-    FALSE = "false"
-    ONE = "1"
-    ZERO = "0"
-
-
-def _recording(row: Row, defaults: dict[str, Any]) -> Recording:
-    given: dict[str, Any] = {
-        name: row.text(name) for name in ("file", "subject", "exercise") if row.text(name)
-    }
-    given |= {name: row.choice(name, kind) for name, kind in CHOICE_COLUMNS.items() if row.text(name)}
-    for name, columns in NUMBER_COLUMNS.items():
-        if numbers := [number for number in map(row.number, columns) if not isnan(number)]:
-            given[name] = numbers[0]
-    if row.text("mirrored"):
-        given["mirrored"] = row.choice("mirrored", _YesNo) in (_YesNo.YES, _YesNo.TRUE, _YesNo.ONE)
-    given = defaults | given
-    if missing := [name for name in ("file", "exercise", "side") if name not in given]:
-        raise row.error(f"{missing[0]} is empty", "Fill it in")
-    return Recording(row.table.path.parent / given.pop("file").replace("\\", "/"), **given)
+        return replace(result, problem=problem.with_traceback(None))
 
 
 def _outcome_row(outcome: RecordingResult) -> dict[str, Any]:

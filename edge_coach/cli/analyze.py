@@ -14,7 +14,7 @@ from edge_coach.terms import Classifier, PoseModel, Position, Side, View
 if TYPE_CHECKING:
     from edge_coach.analysis import RecordingResult, Summary
 
-INPUT_HELP = "A video, a keypoint CSV, a folder of OpenPose JSON, or a CSV table of recordings."
+INPUT_HELP = "A video, keypoints (CSV, .xlsx, TRC, or OpenPose or AlphaPose JSON), or a table of recordings."
 
 
 def analyze(
@@ -48,23 +48,38 @@ def analyze(
     ] = None,
     to_s: Annotated[float | None, Option("--to", metavar="SECONDS", help="Leave out what is later.")] = None,
     rate: Annotated[
-        float | None, Option(metavar="HZ", help="An OpenPose folder's frame rate, if not 30.")
+        float | None, Option(metavar="HZ", help="For keypoints without times. JSON's is 30 by default.")
     ] = None,
     person: Annotated[
         Position | None,
         Option(case_sensitive=False, help="The patient among several, as seen in the picture."),
     ] = None,
+    layout: Annotated[
+        str | None, Option(metavar="NAME", help="The order of numbered keypoints, such as BODY_25B.")
+    ] = None,
+    picture: Annotated[
+        str | None, Option(metavar="WxH", help="The picture's size, for keypoints that run from 0 to 1.")
+    ] = None,
+    sheet: Annotated[str | None, Option(metavar="NAME", help="Which of a workbook's tables to read.")] = None,
 ) -> None:
     """Count the repetitions in a recording, and measure posture in every frame."""
     use_one_blas_thread()
     from edge_coach import analysis
-    from edge_coach.analysis.study import is_table_of_recordings
+    from edge_coach.analysis.inputs import picture_size
+    from edge_coach.analysis.readers.recordings import is_table_of_recordings
 
     method = analysis.Method(model, classifier, weights, annotate=video, plan=plan)
-    options = {"exercise": exercise, "side": side, "view": view, "mirrored": mirrored, "rate_hz": rate}
+    options: dict[str, Any] = {
+        "exercise": exercise,
+        "side": side,
+        "view": view,
+        "mirrored": mirrored,
+        "rate_hz": rate,
+    }
     options |= {"shoulder_width_cm": shoulder_width, "from_s": from_s, "to_s": to_s, "person": person}
-    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
-    if is_table_of_recordings(source):
+    options |= {"layout": layout, "picture_px": picture_size(picture) if picture else None, "sheet": sheet}
+    given = {name: value for name, value in options.items() if value is not None}
+    if is_table_of_recordings(source, sheet):
         with progress_bar() as progress:
             outcomes = analysis.analyze_table(source, out, method, progress, **given)
         _report_table(outcomes)
@@ -89,6 +104,8 @@ def _report_table(outcomes: "list[RecordingResult]") -> None:
     problems = [outcome for outcome in outcomes if outcome.problem]
     for outcome in problems:
         typer.echo(f"Skipped line {outcome.line}. {outcome.problem}", err=True)
+    if unused := outcomes[0].unused_columns:
+        typer.echo(f"These columns were not used: {', '.join(unused)}.")
     typer.echo(f"Analyzed {len(outcomes) - len(problems)} of {_counted(len(outcomes), 'recording')}.")
 
 

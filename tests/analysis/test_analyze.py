@@ -7,7 +7,7 @@ import pytest
 from simulated.stick_figure import STILL, perform, reach_to, write_keypoints
 
 from edge_coach.analysis import Method, Recording, analyze
-from edge_coach.analysis.readers.keypoints import unmirrored
+from edge_coach.analysis.readers.poses import unmirrored
 from edge_coach.devices.video import Video
 from edge_coach.errors import CoachError
 from edge_coach.terms import Pattern, PoseModel, Side

@@ -1,8 +1,11 @@
+from datetime import time
+
 import pytest
+from openpyxl import Workbook
 from simulated.stick_figure import STILL, perform, reach_to, write_keypoints
 
 from edge_coach.analysis import analyze_table
-from edge_coach.analysis.study import is_table_of_recordings
+from edge_coach.analysis.readers.recordings import RecordingTable, is_table_of_recordings
 from edge_coach.errors import CoachError
 from edge_coach.terms import Side
 from tests.analysis.test_analyze import command, rows_of
@@ -72,3 +75,81 @@ def test_a_table_that_gives_nothing_writes_nothing(table, tmp_path, text, cause)
 def test_keypoints_with_a_file_column_are_not_a_study(table):
     table.write_text("file,time_s,left_shoulder_x\n")
     assert not is_table_of_recordings(table)
+
+
+def recordings_in(path, **defaults):
+    listed = RecordingTable(path, defaults)
+    return [listed.recording(row) for row in listed.rows]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "field", "value"),
+    [
+        ("mirror", "Y", "mirrored", True),
+        ("Mirrored? (y/n)", "WAHR", "mirrored", True),
+        ("Flipped", "0", "mirrored", False),
+        ("Start time (s)", "2,5", "from_s", 2.5),
+        ("start_ms", "2500", "from_s", 2.5),
+        ("Start (mm:ss)", "1:05", "from_s", 65),
+        ("End time [sec]", "9", "to_s", 9),
+        ("Stop (min)", "2", "to_s", 120),
+        ("Shoulder width (mm)", "380", "shoulder_width_cm", 38),
+        ("Frame rate (fps)", "25", "rate_hz", 25),
+        ("Frames per second", "25", "rate_hz", 25),
+        ("Participant ID", "P7", "subject", "P7"),
+        ("Affected arm", "R", "side", Side.RIGHT),
+        ("Side (L/R)", "Right arm", "side", Side.RIGHT),
+        ("Camera view", "Sagittal", "view", "side"),
+        ("Picture size (px)", "1920 x 1080", "picture_px", (1920, 1080)),
+    ],
+)
+def test_a_column_is_known_by_its_usual_names(table, heading, cell, field, value):
+    table.write_text(f"Video file;{heading}\na.mp4;{cell}\n")
+    (recording,) = recordings_in(table, exercise="cup", side=Side.LEFT)
+    assert (recording.path.name, getattr(recording, field)) == ("a.mp4", value)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "cause"),
+    [
+        ("Start frame", "30", "trim in frames"),
+        ("start_cm", "3", "unsuitable unit"),
+        ("mirror", "?", "yes or no"),
+    ],
+)
+def test_a_column_that_could_be_misread_is_refused(table, heading, cell, cause):
+    table.write_text(f"file,{heading}\na.mp4,{cell}\n")
+    with pytest.raises(CoachError, match=cause):
+        recordings_in(table, exercise="cup", side=Side.LEFT)
+
+
+@pytest.mark.parametrize("saved_as", ["cp1252", "utf-16", "xlsx"])
+def test_excels_own_files_are_read_and_unused_columns_named(table, tmp_path, saved_as):
+    (tmp_path / "clips/a.csv").rename(tmp_path / "Müller.csv")
+    rows = [
+        ["Étude"],
+        [],
+        ["File", "Subject", "Side", "Exercise", "End", "Âge"],
+        ["Müller.csv", "Zoë", "L", "cup", time(0, 0, 6), 71],
+    ]
+    if saved_as == "xlsx":
+        book = Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.save(table := table.with_suffix(".xlsx"))
+    else:
+        table.write_text("\r\n".join(";".join(map(str, row)) for row in rows), saved_as, newline="")
+    assert "These columns were not used: Âge." in command(table, "--out", tmp_path / "out").stdout
+    assert [(row["subject"], row["repetitions"]) for row in rows_of(tmp_path / "out/outcomes.csv")] == [
+        ("Zoë", "1")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [("a.csv", b"name,side\n", "no column file"), ("a.xlsx", b"PK", "not an Excel"), ("a.csv", b"", "empty")],
+)
+def test_a_table_that_cannot_be_read_is_refused_for_its_own_fault(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(CoachError, match=cause):
+        is_table_of_recordings(tmp_path / name)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 OTHER_WORKBOOK_SUFFIXES = (".xls", ".xlsb", ".ods", ".numbers")
+TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".trc", *WORKBOOK_SUFFIXES, *OTHER_WORKBOOK_SUFFIXES}
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # a wider choice misreads short tables
 ENCODING_SAMPLE_BYTES = 16_000_000
 MAX_LINE_CHARS = 100_000

@@ -70,6 +70,10 @@ class Table:
         """The lines above the header."""
         return list(islice(self._header.lines, self._after_line, self._after_line + len(self.above)))
 
+    @property
+    def line_count(self) -> int:
+        return sum(1 for _ in self._header.lines)
+
     def __iter__(self) -> Iterator["Row"]:
         return (self._row(line, cells) for line, cells, _ in self._filled_lines())
 

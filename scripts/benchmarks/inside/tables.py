@@ -7,7 +7,7 @@ import numpy as np
 from simulated.stick_figure import STILL, perform, reach_to, write_keypoints
 
 from edge_coach.analysis.readers.keypoints import KEYPOINT_COLUMNS
-from edge_coach.analysis.readers.openpose import BODY_25_INDEX
+from edge_coach.analysis.readers.layouts import layout_named
 from edge_coach.body import Joint
 from edge_coach.terms import Pattern
 
@@ -22,7 +22,7 @@ def openpose(folder, seconds):
     Path(folder).mkdir()
     for number, (_, pose) in enumerate(_poses(seconds)):
         body = np.zeros((25, 3))
-        body[BODY_25_INDEX] = np.column_stack([pose.points, pose.scores])
+        body[list(layout_named("BODY_25").numbers)] = np.column_stack([pose.points, pose.scores])
         frame = {"people": [{"pose_keypoints_2d": body.round(3).ravel().tolist()}]}
         Path(folder, f"take_{number:012}_keypoints.json").write_text(json.dumps(frame))
 

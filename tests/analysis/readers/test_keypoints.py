@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from edge_coach.analysis.readers.keypoints import KeypointTable
+from edge_coach.analysis.readers.poses import Reading
 from edge_coach.body import Joint
 from edge_coach.errors import CoachError
 
@@ -14,7 +15,7 @@ HEADER = (
 def read(tmp_path, rows, **options):
     path = tmp_path / "points.csv"
     path.write_text(HEADER + rows)
-    return list(KeypointTable(path, **options))
+    return list(KeypointTable(path, Reading(**options)))
 
 
 def test_joints_go_by_name_and_absent_ones_are_unseen(tmp_path):

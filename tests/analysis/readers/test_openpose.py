@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from edge_coach.analysis.readers.openpose import OpenPoseFolder
+from edge_coach.analysis.readers.poses import Reading
 from edge_coach.body import Joint
 from edge_coach.errors import CoachError
 from edge_coach.terms import Position
@@ -21,7 +22,7 @@ def person(x, scale=1.0):
 def read(folder, frames, **options):
     for number, people in frames.items():
         (folder / f"take2_{number}_keypoints.json").write_text(json.dumps({"people": people}))
-    return list(OpenPoseFolder(folder, 10, **options))
+    return list(OpenPoseFolder(folder, Reading(10, **options)))
 
 
 def noses(poses):
@@ -64,12 +65,10 @@ def test_someone_far_behind_is_not_company(tmp_path):
     assert pose.group is None
 
 
-@pytest.mark.parametrize(
-    "text", ["", '{"people": [{"pose_keypoints_2d": [1, 2, 3]}]}', "[]", '{"people": 1}']
-)
+@pytest.mark.parametrize("text", ["", '{"people": [{"pose_keypoints_2d": [1, 2]}]}', "[]", '{"people": 1}'])
 def test_a_file_of_another_kind_is_named(tmp_path, text):
     (tmp_path / "take2_1_keypoints.json").write_text(text)
-    with pytest.raises(CoachError, match=r"take2_1_keypoints\.json: it is not a whole OpenPose BODY_25 file"):
+    with pytest.raises(CoachError, match=r"take2_1_keypoints\.json: it does not hold the keypoints"):
         read(tmp_path, {0: []})
 
 
