@@ -12,6 +12,7 @@ from edge_coach.app.tracker_loader import CoralCrashLog, TrackerLoader, load_tra
 from edge_coach.atomic import uninterrupted
 from edge_coach.balance.boards import open_board
 from edge_coach.balance.check_up import check_balance
+from edge_coach.clinic.sync.urgent import request_sync_if_urgent
 from edge_coach.coaching.activities.activity import Activities
 from edge_coach.coaching.activities.check_up import CheckUp
 from edge_coach.devices.board import Board
@@ -79,7 +80,7 @@ def _open_recorder(folder: Path, monitor: SystemMonitor) -> Iterator[Recorder]:
     """
     with ExitStack() as stack:
         with uninterrupted():
-            recorder = Recorder(folder, monitor.stamp)
+            recorder = Recorder(folder, monitor.stamp, partial(request_sync_if_urgent, folder))
             stack.callback(uninterrupted()(recorder.close))
         yield recorder
 

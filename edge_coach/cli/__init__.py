@@ -40,7 +40,14 @@ RESEARCH = "For research"
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     COACHING: [demo.demo, run.run, history.history],
     CLINIC: [report.clinic_page, report.report, clinic.enrol, clinic.export, clinic.open_, clinic.restore],
-    INSTALLING: [doctor.doctor, provision.installer, provision.provision, sync.sync, provision.wipe],
+    INSTALLING: [
+        doctor.doctor,
+        provision.installer,
+        provision.provision,
+        sync.sync,
+        sync.sync_key,
+        provision.wipe,
+    ],
     RESEARCH: [analyze.analyze, training.train, training.evaluate],
 }
 for panel, commands in COMMANDS.items():

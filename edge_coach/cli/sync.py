@@ -1,13 +1,14 @@
-"""`edge-coach sync`."""
+"""`edge-coach sync` and `sync-key`."""
 
 import json
+import os
 from collections import Counter
 from contextlib import closing
 from dataclasses import asdict
 from functools import partial
 from math import ceil
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -48,6 +49,23 @@ def sync(data: Data = None, settings: Settings = None, retry: Retry = False, as_
         )
     typer.echo(json.dumps({"configured": True} | asdict(status)) if as_json else _summary(status))
     raise typer.Exit(TRY_LATER if status.waiting or status.rejected else 0)
+
+
+def sync_key(
+    file: Annotated[Path, typer.Argument(help="The private key, made if it is missing.", readable=False)],
+    algorithm: Annotated[
+        Literal["RS384", "ES384"], typer.Option(help="What a new key signs with.", case_sensitive=False)
+    ] = "RS384",
+    key_id: Annotated[str | None, typer.Option(metavar="ID", help="As key_id in the settings.")] = None,
+) -> None:
+    """Print the public key set that a FHIR server registers for SMART Backend Services."""
+    from edge_coach.appliance.durable import put
+    from edge_coach.clinic.sync.keys import load_key, new_key_file
+
+    if not os.path.lexists(file):
+        put(file, new_key_file(algorithm))
+        typer.echo(f"Made the private key {file}. Hand over only the public set.", err=True)
+    typer.echo(load_key(file, key_id).public_key_set(), nl=False)
 
 
 def _summary(status: "Status") -> str:

@@ -27,7 +27,7 @@ from edge_coach.records.rows import (
     TraceRow,
     VisitRow,
 )
-from edge_coach.records.writer import Writer
+from edge_coach.records.writer import OnSaved, Writer
 from edge_coach.terms import PoseModel
 
 Timed = TypeVar("Timed", bound=Span)
@@ -202,8 +202,8 @@ MAX_DETAIL_CHARACTERS = 1_000
 
 
 class Recorder:
-    def __init__(self, folder: Path, stamp: Callable[[], Stamp]) -> None:
-        self.writer = Writer[RepetitionMade](folder)
+    def __init__(self, folder: Path, stamp: Callable[[], Stamp], on_saved: OnSaved | None = None) -> None:
+        self.writer = Writer[RepetitionMade](folder, on_saved)
         self._stamp = stamp
         self._builder = RowBuilder(stamp)
 

@@ -25,12 +25,17 @@ MAX_BACKLOG_BATCHES = 1_000  # past it, only results join the queue
 
 Receipt = TypeVar("Receipt")
 Result = TypeVar("Result")
+OnSaved = Callable[[Sequence[Row]], None]
 
 
 class Writer(Generic[Receipt]):
-    """Writes rows in order. What the disk refuses waits in memory until the disk allows."""
+    """Writes rows in order. What the disk refuses waits in memory until the disk allows.
 
-    def __init__(self, folder: Path) -> None:
+    `on_saved` is called on the writing thread, with rows that are on the disk.
+    """
+
+    def __init__(self, folder: Path, on_saved: OnSaved | None = None) -> None:
+        self._on_saved = on_saved
         self.refusal: CoachError | None = None  # of a database that this version must not touch
         self._failure: Notice | None = None
         self._hung = False
@@ -108,6 +113,8 @@ class Writer(Generic[Receipt]):
             database.put(row for row in rows if has_room or not isinstance(row, TraceRow))
             self._backlog.popleft()
             self._receipts.extend(receipts)
+            if self._on_saved:
+                self._on_saved(rows)
             self._writing_since_s = inf
         self._failure = None
         self.refusal = None

@@ -36,6 +36,11 @@ class FhirServer:
         self.set(client=CLIENT)
         return {"token_url": f"{self.origin}/token", "client_id": CLIENT[0], "client_secret": CLIENT[1]}
 
+    def demand_key(self, public_key_set):
+        """Makes the server require SMART Backend Services, and gives the client's id."""
+        self.set(client=CLIENT, keys=json.loads(public_key_set))
+        return CLIENT[0]
+
     def stored(self, resource_type="Observation"):
         return [each for each in self.call("stored") if each["resourceType"] == resource_type]
 

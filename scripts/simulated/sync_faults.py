@@ -9,6 +9,7 @@ from random import Random
 from time import sleep
 
 from edge_coach.clinic.sync import settings
+from edge_coach.clinic.sync.keys import load_key, new_key_file
 from edge_coach.clinic.sync.outbox import unacknowledged
 from edge_coach.records.database import FILE_NAME, Database
 from edge_coach.records.rows import AnswerRow, RepetitionRow, SessionRow, VisitRow
@@ -37,16 +38,29 @@ def write_sessions(folder, sessions):
     return {row.id: held[row.id] for row in kept if isinstance(row, VisitRow | AnswerRow | SessionRow)}
 
 
-def sync_through_faults(folder, server, sessions, rounds):
-    """Meets each fault `rounds` times, a few good replies apart; then lets the command finish."""
-    chosen = settings.SyncSettings(url=server.url, **server.demand_oauth())
+def set_up(folder, server, smart):
+    """Writes settings for a server with a secret and transactions, or for one with a key and none."""
+    if smart:
+        (key := folder / "key.pem").write_bytes(new_key_file("ES384"))
+        sign_in = {"client_id": server.demand_key(load_key(key).public_key_set()), "private_key_file": key}
+        server.set(bundles=False)
+    else:
+        sign_in = server.demand_oauth()
+    chosen = settings.SyncSettings(url=server.url, **sign_in)
     (folder / settings.FILE_NAME).write_bytes(settings.settings_file(chosen))
+    return chosen
+
+
+def sync_through_faults(folder, server, sessions, rounds, smart=False):
+    """Meets each fault `rounds` times, a few good replies apart; then lets the command finish."""
+    chosen = set_up(folder, server, smart)
     command = [sys.executable, "-m", "edge_coach", "sync", "--data", folder, "--retry"]
     random = Random(0)
     max_good_replies = sessions // (2 * len(FAULTS) * rounds)  # before each fault
     for fault in random.sample(list(FAULTS.values()) * rounds, len(FAULTS) * rounds):
         ending = ["drop"] if fault == "expire" else []  # it signs in again, and would carry on to the end
-        server.set(faults=[None] * random.randint(0, max_good_replies) + [fault, *ending])
+        parties = 2 if smart else 0  # there the Patient and the Device come first, each by itself
+        server.set(faults=[None] * (parties + random.randint(0, max_good_replies)) + [fault, *ending])
         with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
             if fault in KILLS:
                 server.process.stdout.readline()

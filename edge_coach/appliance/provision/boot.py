@@ -8,6 +8,7 @@ from pathlib import Path
 
 from edge_coach.appliance import durable
 from edge_coach.appliance.installer_requests import REQUESTS, request_screen, take_requests
+from edge_coach.appliance.provision.fhir_key import forget_other_keys, take_key
 from edge_coach.appliance.provision.lines import FILE_NAME, Line, read_lines, settings_files
 from edge_coach.appliance.provision.owner import as_owner_of
 from edge_coach.appliance.provision.secrets import SecretStore
@@ -20,7 +21,7 @@ from edge_coach.clinic.usb.files import find_clinic_files
 from edge_coach.devices.profile import save_mirrored
 from edge_coach.errors import CoachError
 
-AUTHORITY_FILE = "fhir-authority.pem"
+FHIR_FILES = {"ca_file": "fhir-authority.pem", "private_key_file": "fhir-private-key"}  # in the data folder
 MAX_MISTAKES_SHOWN = 10
 
 
@@ -55,9 +56,11 @@ def _take_settings(boot: Path, data: Path, system: Path) -> list[CoachError]:
         typed = _read_all(files)
         secrets = SecretStore(system)
         secrets.collect(typed)
-        settings = read_settings(secrets.revealed(typed), boot)
+        key = take_key(typed, boot, system)
+        settings = read_settings(secrets.revealed(typed), boot, key)
         _apply(settings, data, system)
         secrets.keep_only(typed)
+        forget_other_keys(key, boot, system)
         _pass_on_requests(settings, typed, data)
     except Mistakes as mistakes:
         return list(mistakes.errors)
@@ -87,11 +90,12 @@ def _apply(settings: Settings, data: Path, system: Path) -> None:
 
 
 def _apply_fhir(fhir: sync.SyncSettings | None, data: Path) -> None:
-    authority = fhir.ca_file.read_bytes() if fhir and fhir.ca_file else None
-    if fhir and authority:
-        fhir = fhir.model_copy(update={"ca_file": Path(AUTHORITY_FILE)})
+    contents = {name: value.read_bytes() for name, value in fhir or () if isinstance(value, Path)}
+    if fhir:
+        fhir = fhir.model_copy(update={name: Path(FHIR_FILES[name]) for name in contents})
     with as_owner_of(data):
-        durable.put(data / AUTHORITY_FILE, authority)
+        for name, file_name in FHIR_FILES.items():
+            durable.put(data / file_name, contents.get(name))
         durable.put(data / sync.FILE_NAME, sync.settings_file(fhir) if fhir else None)
 
 

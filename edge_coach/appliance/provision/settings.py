@@ -26,6 +26,9 @@ class Settings(Section):
     next_patient: bool = False
 
 
+KEY_FILE = "fhir_private_key_file"
+OWN_KEY = "fhir_own_key"  # in place of that file, the device makes one
+PUBLIC_FILE = "fhir-public-key.json"  # which the device leaves on the card
 GROUPS: dict[str, type[Section]] = {"wifi": Wifi, "fhir": SyncSettings}
 NAMES = [
     *(name for name in Settings.model_fields if name not in GROUPS),
@@ -35,6 +38,7 @@ NAMES = [
         for name in model.model_fields
         if name != "version"
     ),
+    OWN_KEY,
 ]
 SECRETS = {"wifi_password", "fhir_token", "fhir_client_secret"}
 VERBATIM = {"wifi_name", "fhir_client_id", *SECRETS}  # in any other, a note may follow the value
@@ -65,8 +69,8 @@ def likely_name_of(line: Line) -> str | None:
     return BY_LETTERS[guesses[0]] if guesses else None
 
 
-def read_settings(lines: Sequence[Line], boot: Path) -> Settings:
-    """Validates the lines as settings. Raises `Mistakes`, with all of them."""
+def read_settings(lines: Sequence[Line], boot: Path, key: Path | None) -> Settings:
+    """Validates the lines as settings, with any key that they ask for. Raises all their `Mistakes`."""
     places = {name: line for line in lines if (name := name_of(line))}
     given: dict[str, Line] = {}
     mistakes: dict[str | None, CoachError] = {}
@@ -76,7 +80,7 @@ def read_settings(lines: Sequence[Line], boot: Path) -> Settings:
         except CoachError as error:
             mistakes[likely_name_of(line) or line.place] = error
     try:
-        settings = Settings.model_validate(_nested(given, boot))
+        settings = Settings.model_validate(_nested(given, boot, key))
         _check_authority(settings, given)
     except ValidationError as error:
         for name, mistake in (_explain(each, places | given) for each in error.errors()):
@@ -92,6 +96,11 @@ def value_of(line: Line) -> str:
     return line.value if name_of(line) in VERBATIM else re.split(r"(?:^|\s)#", line.value)[0].strip()
 
 
+def file_on(boot: Path, line: Line) -> Path:
+    """The file that a line names. It is only ever on the partition, since root reads it."""
+    return boot / re.split(r"[/\\]", value_of(line))[-1]
+
+
 def _add(line: Line, given: dict[str, Line]) -> None:
     if (name := name_of(line)) is None:
         guess = likely_name_of(line)
@@ -104,12 +113,14 @@ def _add(line: Line, given: dict[str, Line]) -> None:
         raise CoachError(line.place, f"{name} is also given in {first.place}", "Keep one of the two")
 
 
-def _nested(given: Mapping[str, Line], boot: Path) -> dict[str, Any]:
+def _nested(given: Mapping[str, Line], boot: Path, key: Path | None) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for name, line in given.items():
         group, _, rest = name.partition("_")
-        if name == "fhir_ca_file":  # only from the partition, since root reads it
-            settings.setdefault(group, {})[rest] = boot / re.split(r"[/\\]", value_of(line))[-1]
+        if name == "fhir_ca_file":
+            settings.setdefault(group, {})[rest] = file_on(boot, line)
+        elif name in (KEY_FILE, OWN_KEY):
+            settings.setdefault(group, {})["private_key_file"] = key
         elif group in GROUPS:
             settings.setdefault(group, {})[rest] = value_of(line)
         else:
@@ -135,6 +146,9 @@ def _explain(mistake: ErrorDetails, places: Mapping[str, Line]) -> tuple[str, Co
         remedy = re.sub(rf"\b({'|'.join(SyncSettings.model_fields)})\b", r"fhir_\1", remedy)
         name = re.findall(r"fhir_\w+", f"{remedy} fhir_url")[0]
     place = places[name].place if name in places else FILE_NAME
+    if name == "fhir_client_id":
+        remedy = f"Give the clinic {PUBLIC_FILE} from this card, and type the id that it gives you"
+        return name, CoachError(place, f"{name} is needed", remedy)
     if mistake["type"] == "missing":
         return name, CoachError(place, f"{name} is needed", "Type it after the name and its colon")
     return name, CoachError(place, f"{name} cannot be used as it is", remedy)

@@ -34,6 +34,12 @@ def describe_visit(visit: VisitRow, database: Database) -> Reading:
     return Reading(choice("visit", _ending(visit)), components, side=visit.side)
 
 
+def describe_resumed_visit(visit: VisitRow, database: Database) -> Reading:
+    """The visit as it ended after a warning sign was taken back. It supersedes the one of `visit_id`."""
+    components = (text("visit_id", visit.id), *describe_visit(visit, database).components)
+    return Reading(choice("visit_amended", _ending(visit)), components, side=visit.side)
+
+
 def describe_answer(answer: AnswerRow, _: Database) -> Reading:
     """One that was taken back has that as its value, so that no search for pain finds a slip."""
     components = (
@@ -46,7 +52,7 @@ def describe_answer(answer: AnswerRow, _: Database) -> Reading:
 
 
 def describe_amendment(answer: AnswerRow, database: Database) -> Reading:
-    """The answer as it ended, which supersedes the one with its `answer_id`."""
+    """The answer as it now stands, which supersedes the one with its `answer_id`."""
     final = describe_answer(answer, database)
     hold = holds_begun(database, Dates(database)).get(answer.id)
     components = (

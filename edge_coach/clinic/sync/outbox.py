@@ -86,8 +86,9 @@ class Outbox:
                 self._connection.execute("REPLACE INTO deliveries VALUES (?, ?, ?, ?, ?, ?)", values)
                 self._deliveries[result.id] = delivery
 
-    def pending(self, database: Database) -> list[Result]:
-        return [result for result in stored_results(database) if not self.delivery(result).acknowledged]
+    def pending(self, database: Database, *, only_urgent: bool = False) -> list[Result]:
+        results = stored_results(database, only_urgent=only_urgent)
+        return [result for result in results if not self.delivery(result).acknowledged]
 
 
 def unacknowledged(folder: Path, settings: SyncSettings | None) -> list[Result]:

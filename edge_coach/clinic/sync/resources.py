@@ -1,4 +1,4 @@
-"""Results as FHIR R4 resources, in a transaction that may be sent any number of times."""
+"""Results as FHIR R4 resources, whose identifiers let them be sent any number of times."""
 
 import re
 from collections.abc import Iterable
@@ -23,7 +23,14 @@ class ResultResources:
 
     patient: Json
     device: Json
-    observation: Json
+    unlinked: Json  # the Observation, without its references
+
+    def linked(self, patient_reference: str, device_reference: str) -> Json:
+        """The Observation, with its references."""
+        about = {"subject": {"reference": patient_reference}}
+        members = [member | about for member in self.unlinked.get("contained", ())]
+        links = {"device": {"reference": device_reference}, "contained": members}
+        return self.unlinked | about | _given(links)
 
 
 def patient(system: str, code: str) -> Json:
@@ -41,21 +48,21 @@ def device(device_id: str) -> Json:
 def result_resources(
     row: Row, reading: Reading, context: Context, subject: Json, sender: Json
 ) -> ResultResources:
-    about = {"subject": {"reference": _placeholder(subject)}}
-    members = [_observation(each) | about | {"id": f"m{n}"} for n, each in enumerate(reading.members, 1)]
+    members = [_observation(each) | {"id": f"m{n}"} for n, each in enumerate(reading.members, 1)]
     links = {
         "identifier": [{"system": RESULT_IDS, "value": row.id}],
-        "device": {"reference": _placeholder(sender)},
         "contained": members,
         "hasMember": [{"reference": f"#{member['id']}"} for member in members],
     }
-    return ResultResources(
-        subject, sender, _observation(reading) | about | _given(links) | _timing(row, context)
-    )
+    return ResultResources(subject, sender, _observation(reading) | _given(links) | _timing(row, context))
 
 
 def transaction(results: Iterable[ResultResources]) -> Json:
-    resources = (each for one in results for each in (one.patient, one.device, one.observation))
+    resources = (
+        each
+        for one in results
+        for each in (one.patient, one.device, one.linked(_placeholder(one.patient), _placeholder(one.device)))
+    )
     entries = {_placeholder(resource): _conditional_create(resource) for resource in resources}
     return {"resourceType": "Bundle", "type": "transaction", "entry": list(entries.values())}
 
@@ -86,17 +93,21 @@ def _given(elements: Json) -> Json:
 
 
 def _conditional_create(resource: Json) -> Json:
-    request = {"method": "POST", "url": resource["resourceType"], "ifNoneExist": _search(resource)}
+    request = {"method": "POST", "url": resource["resourceType"], "ifNoneExist": search_for(resource)}
     return {"fullUrl": _placeholder(resource), "resource": resource, "request": request}
 
 
-def _search(resource: Json) -> str:
-    """The query for a resource's identifier, escaped from FHIR's separators and then from the URL's."""
+def search_for(resource: Json) -> str:
+    """The search for a resource's identifier, escaped from FHIR's separators and then from the URL's."""
     identifier = resource["identifier"][0]
     token = "|".join(re.sub(r"[\\|,$]", r"\\\g<0>", identifier[part]) for part in ("system", "value"))
     return urlencode({"identifier": token}, quote_via=quote)
 
 
+def query_for(resource: Json) -> str:
+    return f"{resource['resourceType']}?{search_for(resource)}"
+
+
 def _placeholder(resource: Json) -> str:
     """A resource's address within a transaction. The server replaces it with the real one."""
-    return uuid5(NAMESPACE_URL, f"{resource['resourceType']}?{_search(resource)}").urn
+    return uuid5(NAMESPACE_URL, query_for(resource)).urn

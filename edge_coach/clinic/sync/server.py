@@ -1,91 +1,143 @@
-"""The connection to the FHIR server: verified TLS, signing in, and no redirects."""
+"""The connection to the FHIR server: verified TLS, a deadline on each request, and no redirects."""
 
 import ssl
-from typing import Annotated, Any
-from urllib.parse import quote_plus
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlsplit
 
 import httpx
-from pydantic import BaseModel, Field, ValidationError
 
-from edge_coach import __version__
+from edge_coach.clinic.sync import replies, resources
+from edge_coach.clinic.sync.capabilities import Method, choose_method
 from edge_coach.clinic.sync.reading import Json
-from edge_coach.clinic.sync.replies import Reply, UnavailableError, check_reply
-from edge_coach.clinic.sync.settings import BEARER_TOKEN, SyncSettings
+from edge_coach.clinic.sync.replies import RejectedError, UnavailableError
+from edge_coach.clinic.sync.resources import ResultResources
+from edge_coach.clinic.sync.settings import SyncSettings
+from edge_coach.clinic.sync.sign_in import SignIn
+from edge_coach.clinic.sync.sources import Result
 from edge_coach.errors import CoachError
+from edge_coach.network import Client, NetworkError, Reply, open_client
 
 FHIR_JSON = "application/fhir+json"
-TIMEOUT = httpx.Timeout(60, connect=15)  # seconds of silence
+REQUEST_LIMIT_S = 60
+CHECK_LIMIT_S = 15  # for each request of the self-test, at which somebody is waiting
+CONNECT_LIMIT_S = 15
 MAX_REPLY_BYTES = 20_000_000  # a server may echo all that it was sent
 MAX_CAUSE_CHARACTERS = 300
 
 
-class Grant(BaseModel):
-    access_token: Annotated[str, Field(pattern=f"^{BEARER_TOKEN.pattern}$")]
-
-
 class Server:
-    def __init__(self, settings: SyncSettings) -> None:
-        self._settings = settings
-        self._token = settings.token.get_secret_value() if settings.token else ""
-        self._secret = settings.client_secret.get_secret_value() if settings.client_secret else ""
-        self._client = httpx.Client(
-            verify=_trust(settings),
-            timeout=TIMEOUT,
-            headers={"User-Agent": f"edge-coach/{__version__}"},
-            follow_redirects=False,
-            trust_env=False,  # a proxy would carry loopback's plain http off the machine
-        )
+    """Its requests raise `RejectedError` for a result that is refused, and `UnavailableError` otherwise."""
 
-    def send(self, bundle: Json) -> None:
-        """Returns once the server has it all. Raises `RejectedError` or `UnavailableError` otherwise."""
-        if self._secret and not self._token:
-            self._sign_in()
-        reply = self._post_bundle(bundle)
-        if self._secret and reply.status == httpx.codes.UNAUTHORIZED:  # the token has expired
-            self._sign_in()
-            reply = self._post_bundle(bundle)
-        check_reply(reply, len(bundle["entry"]))
+    def __init__(self, settings: SyncSettings, client: Client) -> None:
+        self._base = settings.base
+        self._client = client
+        self._sign_in = SignIn(settings, self._request)
+        self._references: dict[str, str] = {}  # of the Patients and Devices met so far, by their query
 
-    def loggable(self, error: Exception) -> str:
+    @cached_property
+    def method(self) -> Method:
+        return choose_method(self._call("GET", "/metadata"))
+
+    def send(self, results: Mapping[Result, ResultResources]) -> Iterator[list[Result]]:
+        """Yields the results as the server confirms them. Sending one again adds nothing."""
+        if self.method is Method.CREATES:
+            for result, parts in results.items():
+                self._create(parts.linked(self._reference(parts.patient), self._reference(parts.device)))
+                yield [result]
+        else:
+            self._transact(resources.transaction(results.values()))
+            yield list(results)
+
+    def search(self, resource: Json) -> Reply:
+        return self._call("GET", f"/{resources.query_for(resource)}")
+
+    def loggable(self, error: object) -> str:
         """An error as one short line without secrets, fit for a log whatever the server put in it."""
         words = str(error)
-        for secret in filter(None, (self._token, self._secret)):
+        for secret in self._sign_in.secrets:
             words = words.replace(secret, "[secret]")
         return "".join(letter if letter.isprintable() else " " for letter in words[:MAX_CAUSE_CHARACTERS])
 
-    def close(self) -> None:
-        self._client.close()
-
-    def _post_bundle(self, bundle: Json) -> Reply:
-        headers = {"Content-Type": FHIR_JSON, "Accept": FHIR_JSON, "Prefer": "return=minimal"}
-        if self._token:
-            headers["Authorization"] = f"Bearer {self._token}"
-        return self._post(self._settings.base, json=bundle, headers=headers)
-
-    def _sign_in(self) -> None:
-        """Gets a token (RFC 6749, 4.4). By 2.3.1, the name and secret are form-encoded inside Basic."""
-        settings = self._settings
-        form = {"grant_type": "client_credentials"} | ({"scope": settings.scope} if settings.scope else {})
-        client = quote_plus(settings.client_id or ""), quote_plus(self._secret)
-        reply = self._post(str(settings.token_url), data=form, auth=client)
+    def _transact(self, bundle: Json) -> None:
+        reply = self._call("POST", "", bundle, Prefer="return=minimal")
         try:
-            self._token = Grant.model_validate_json(reply.body).access_token
-        except ValidationError:
-            cause = f"signing in was answered {reply.status} with no token. Check token_url and the client"
-            raise UnavailableError(cause, reply.retry_after_s) from None
+            replies.check_transaction(reply, len(bundle["entry"]))
+        except RejectedError as error:
+            if self.method is Method.UNREAD:  # it may be refusing transactions, and not these results
+                raise UnavailableError(str(error)) from error
+            raise
 
-    def _post(self, url: str, **request: Any) -> Reply:
-        body = bytearray()
+    def _reference(self, resource: Json) -> str:
+        query = resources.query_for(resource)
+        if query not in self._references:
+            self._references[query] = f"{resource['resourceType']}/{self._create(resource)}"
+        return self._references[query]
+
+    def _create(self, resource: Json) -> str:
+        """Creates a resource unless the server has its identifier, and returns the server's id for it."""
+        headers = {"If-None-Exist": resources.search_for(resource), "Prefer": "return=representation"}
+        reply = self._call("POST", f"/{resource['resourceType']}", resource, **headers)
+        # R4 does not require a reply to name the resource that was there already.
+        return replies.created_id(reply, resource) or replies.found_id(self.search(resource), resource)
+
+    def _call(self, method: str, path: str, body: Json | None = None, **headers: str) -> Reply:
+        """Makes a signed-in request, and after a 401 makes it once more with a new token."""
+        headers |= {"Accept": FHIR_JSON} | ({"Content-Type": FHIR_JSON} if body else {})
+
+        def call() -> Reply:
+            bearer = {"Authorization": f"Bearer {self._sign_in.token}"} if self._sign_in.token else {}
+            return self._request(method, self._base + path, json=body, headers=headers | bearer)
+
+        if self._sign_in.token or not self._sign_in.renewable:
+            reply = call()
+            if reply.status != httpx.codes.UNAUTHORIZED or not self._sign_in.renewable:
+                return reply
+        self._sign_in.renew()
+        return call()
+
+    def _request(self, method: str, url: str, **options: Any) -> Reply:
         try:
-            with self._client.stream("POST", url, **request) as response:
-                for chunk in response.iter_bytes():
-                    body += chunk
-                    if len(body) > MAX_REPLY_BYTES:
-                        raise UnavailableError("the reply is too large to be a FHIR server's. Check url")
-        except httpx.HTTPError as error:
-            cause = f"the connection to {httpx.URL(url).host} failed ({str(error) or type(error).__name__})"
-            raise UnavailableError(cause) from None
-        return Reply(response.status_code, response.headers, bytes(body))
+            return self._client.request(method, url, **options)
+        except NetworkError as error:
+            dated = "has expired" in str(error) or "not yet valid" in str(error)
+            remedy = "Check this device's date, and then the server's certificate" if dated else ""
+            cause = f"the connection to {urlsplit(url).hostname} failed ({error})"
+            raise UnavailableError(cause, remedy) from None
+
+
+@contextmanager
+def open_server(settings: SyncSettings, limit_s: float | None = None) -> Iterator[Server]:
+    with open_client(
+        limit_s or REQUEST_LIMIT_S,
+        MAX_REPLY_BYTES,
+        verify=_trust(settings),
+        timeout=httpx.Timeout(None, connect=CONNECT_LIMIT_S),
+        follow_redirects=False,
+        trust_env=False,  # a proxy would carry loopback's plain http off the machine
+    ) as client:
+        yield Server(settings, client)
+
+
+def check_server(settings: SyncSettings) -> str:
+    """Signs in, reads the CapabilityStatement and searches, and says what it found. It creates nothing.
+
+    Raises `CoachError` if results could not be sent.
+    """
+    with open_server(settings, CHECK_LIMIT_S) as server:
+        try:
+            method = server.method
+            # Most servers show that statement to anyone, so only this tries the token.
+            replies.search_matches(server.search(resources.device("self-test")), "Device")
+        except RejectedError as error:
+            remedy = "Ask the clinic whether it can search by identifier"
+            raise CoachError(settings.url.host, server.loggable(error), remedy) from None
+        except UnavailableError as error:
+            remedy = error.remedy or "Check the network and the server's address, and try again"
+            raise CoachError(settings.url.host, server.loggable(error.cause), remedy) from None
+    return f"{settings.url.host} lets this device in, and {method}"
 
 
 def _trust(settings: SyncSettings) -> ssl.SSLContext:

@@ -30,8 +30,10 @@ class SyncSettings(Section):
     token_url: HttpUrl | None = None
     client_id: str | None = None
     client_secret: SecretStr | None = None
+    private_key_file: Path | None = None  # PEM or JWK; from the folder of the settings file
+    key_id: str | None = None
     scope: str | None = None
-    ca_file: Path | None = None  # PEM; from the folder of the settings file
+    ca_file: Path | None = None  # PEM; likewise
 
     @property
     def base(self) -> str:
@@ -44,20 +46,30 @@ class SyncSettings(Section):
     def _private_addresses(cls, typed: Any) -> Any:
         for name in ("url", "token_url"):
             if isinstance(typed, dict) and typed.get(name):
-                _check_address(name, typed[name])
+                check_address(name, typed[name])
         return typed
 
     @model_validator(mode="after")
     def _one_way_to_sign_in(self) -> Self:
         client = (self.token_url, self.client_id, self.client_secret)
-        if any(client) and (self.token or not all(client)):
-            raise ValueError("Give either token, or all of token_url, client_id and client_secret")
+        if self.private_key_file:
+            if self.token or self.client_secret:
+                raise ValueError("Leave token and client_secret empty, since a key signs in without them")
+            if not self.client_id:
+                raise ValueError("Give the client_id under which the clinic has registered the public key")
+        elif self.key_id:
+            raise ValueError("Leave key_id empty, or give the private_key_file that it names")
+        elif any(client) and (self.token or not all(client)):
+            raise ValueError(
+                "Give either token, or all of token_url, client_id and client_secret, or client_id and a key"
+            )
         if self.token and not BEARER_TOKEN.fullmatch(self.token.get_secret_value()):
             raise ValueError("Write the token alone, with no spaces and without the word Bearer")
         return self
 
 
-def _check_address(name: str, typed: Any) -> None:
+def check_address(name: str, typed: Any) -> None:
+    """Raises ValueError, with the remedy, unless secrets and results may travel to this address."""
     try:
         address = HttpUrl(typed)
     except ValidationError:
@@ -74,7 +86,8 @@ def _check_address(name: str, typed: Any) -> None:
 
 def load_settings(path: Path) -> SyncSettings:
     settings = read_yaml(path, SyncSettings)
-    return settings.model_copy(update={"ca_file": settings.ca_file and path.parent / settings.ca_file})
+    files = {name: path.parent / value for name, value in settings if isinstance(value, Path)}
+    return settings.model_copy(update=files)
 
 
 def settings_file(settings: SyncSettings) -> bytes:

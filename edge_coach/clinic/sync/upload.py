@@ -1,8 +1,8 @@
 """Sends the results that are due to the server, a few at a time."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from edge_coach.clinic.sync.outbox import (
     pause_left_s,
 )
 from edge_coach.clinic.sync.replies import RejectedError, UnavailableError
-from edge_coach.clinic.sync.server import Server
+from edge_coach.clinic.sync.server import Server, open_server
 from edge_coach.clinic.sync.settings import SyncSettings
 from edge_coach.clinic.sync.sources import Result
 from edge_coach.clinic.sync.status import Status, note_health, read_status
@@ -39,56 +39,95 @@ class Uploader:
     server: Server
     patient_system: str
     stamp: Callable[[], Stamp]
+    retry: bool
+    urgent_tried: set[Result] = field(default_factory=set)
 
-    def deliver(self, *, retry: bool) -> Iterator[tuple[int, int]]:
-        """Sends what is due until the server fails, and yields how many are done, of how many."""
-        if pause_left_s(self.outbox.pause, self._now_s) and not retry:
-            return
-        with read_records(self.folder) as database:
-            due = [result for result in self.outbox.pending(database) if self._is_due(result, retry)]
-            if not due:
-                return
-            context = read_context(database, self.stamp())
-        done = 0
-        for batch in self._batches(due):
-            try:
-                self._deliver(batch, context)
-            except UnavailableError as error:
-                self._pause_after(batch, error)
-                return
-            if self.outbox.pause.failures:
-                self.outbox.pause = Pause()
-            done += len(batch)
-            yield done, len(due)
+    def deliver(self) -> Iterator[tuple[int, int]]:
+        """Sends what is due until the server fails, and yields how many are done, of how many.
+
+        Urgent results go first, even during a pause.
+        """
+        try:
+            self._deliver_urgent()
+        except UnavailableError as error:
+            # That result may be the cause. It must neither hold up the rest nor keep renewing their pause.
+            if not error.retry_after_s:
+                yield from self._deliver_rest()
+            if not self._paused:
+                self._pause_after(error)
+        else:
+            yield from self._deliver_rest()
 
     @property
     def _now_s(self) -> float:
         return self.stamp().time.timestamp()
 
-    def _is_due(self, result: Result, retry: bool) -> bool:
-        return result.final and (retry or not awaits_retry(self.outbox.delivery(result), self._now_s))
+    @property
+    def _paused(self) -> bool:
+        return pause_left_s(self.outbox.pause, self._now_s) > 0 and not self.retry
+
+    def _deliver_urgent(self) -> None:
+        with read_records(self.folder) as database:
+            pending = self.outbox.pending(database, only_urgent=True)
+            if not (due := self._due(result for result in pending if result not in self.urgent_tried)):
+                return
+            context = read_context(database, self.stamp())
+        for result in due:
+            self.urgent_tried.add(result)
+            self._deliver([result], context)
+
+    def _deliver_rest(self) -> Iterator[tuple[int, int]]:
+        if self._paused:
+            return
+        with read_records(self.folder) as database:
+            pending = self.outbox.pending(database)
+            if not (due := self._due(result for result in pending if not result.urgent)):
+                return
+            context = read_context(database, self.stamp())
+        done = 0
+        try:
+            for batch in self._batches(due):
+                self._deliver(batch, context)
+                done += len(batch)
+                yield done, len(due)
+                self._deliver_urgent()  # one may have come meanwhile, and this sync keeps out any other
+        except UnavailableError as error:
+            self._pause_after(error)
+
+    def _due(self, pending: Iterable[Result]) -> list[Result]:
+        """Those to send now. One that failed before goes last, in case it is why."""
+        now_s, delivery = self._now_s, self.outbox.delivery
+        final = (result for result in pending if result.final)
+        due = (result for result in final if self.retry or not awaits_retry(delivery(result), now_s))
+        return sorted(due, key=lambda result: delivery(result).setbacks)
 
     def _batches(self, due: list[Result]) -> Iterator[list[Result]]:
-        """Groups results into requests. One that failed before goes last and singly, in case it is why."""
+        """Groups results into requests, but for those that failed before."""
         fresh = [result for result in due if not self.outbox.delivery(result).setbacks]
-        suspect = [result for result in due if self.outbox.delivery(result).setbacks]
-        suspect.sort(key=lambda result: self.outbox.delivery(result).setbacks)
         yield from (fresh[start : start + BATCH_RESULTS] for start in range(0, len(fresh), BATCH_RESULTS))
-        yield from ([result] for result in suspect)
+        yield from ([result] for result in due[len(fresh) :])
 
     def _deliver(self, batch: list[Result], context: Context) -> None:
         try:
             with read_records(self.folder) as database:  # closed again before the network is waited for
-                bundle = resources.transaction(self._resources(result, database, context) for result in batch)
-            self.server.send(bundle)
+                described = {result: self._resources(result, database, context) for result in batch}
+            for arrived in self.server.send(described):
+                self.outbox.mark(arrived, Delivery(acknowledged=True))
+                if self.outbox.pause.failures:
+                    self.outbox.pause = Pause()
         except RejectedError as error:
             if len(batch) == 1:
                 self._count_failure(batch[0], rejection=self.server.loggable(error), rejected_s=self._now_s)
                 return
-            for result in batch:
+            for result in self._unacknowledged(batch):
                 self._deliver([result], context)
-        else:
-            self.outbox.mark(batch, Delivery(acknowledged=True))
+        except UnavailableError:
+            for result in self._unacknowledged(batch):
+                self._count_failure(result)
+            raise
+
+    def _unacknowledged(self, batch: list[Result]) -> list[Result]:
+        return [result for result in batch if not self.outbox.delivery(result).acknowledged]
 
     def _resources(self, result: Result, database: Database, context: Context) -> resources.ResultResources:
         row = database.latest(result.source.kind, id=result.row_id)
@@ -106,11 +145,9 @@ class Uploader:
             row.model_copy(update={"id": result.id}), reading, context, patient, device
         )
 
-    def _pause_after(self, batch: list[Result], error: UnavailableError) -> None:
+    def _pause_after(self, error: UnavailableError) -> None:
         cause = self.server.loggable(error)
         self.outbox.pause = longer_pause(self.outbox.pause, self._now_s, cause, error.retry_after_s)
-        for result in batch:
-            self._count_failure(result)
 
     def _count_failure(self, result: Result, **changes: Any) -> None:
         delivery = self.outbox.delivery(result)
@@ -129,10 +166,8 @@ def synchronise(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Status:
     """Sends what is due. `retry` waits neither for a pause to end nor for a rejected result's next day."""
-    with closing(Server(settings)) as server, sync_lock(folder), open_outbox(folder, settings) as outbox:
-        for done, total in Uploader(folder, outbox, server, settings.patient_system, stamp).deliver(
-            retry=retry
-        ):
+    with open_server(settings) as server, sync_lock(folder), open_outbox(folder, settings) as outbox:
+        for done, total in Uploader(folder, outbox, server, settings.patient_system, stamp, retry).deliver():
             progress(done, total)
         status = read_status(folder, outbox, stamp())
         note_health(folder, status, stamp())

@@ -1,5 +1,6 @@
-// Medplum's FHIR router as a server on loopback, with OAuth2 and faults to order.
+// Medplum's FHIR router as a server on loopback, with OAuth2, SMART Backend Services and faults to order.
 // Usage: node server.js [KEY_AND_CERTIFICATE.pem]. It prints its port, and ends when its stdin closes.
+import assert from 'node:assert';
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import http from 'node:http';
@@ -41,10 +42,17 @@ function reset() {
   state = {
     repository: new Repository(),
     transactions: true, // false: a transaction is run as a batch, as on a Medplum without that feature
-    faults: [], // for each coming Bundle: null, a word known to `transact`, or {status, headers, body}
+    bundles: true, // false: it takes none, and says so
+    conditionalCreate: true, // as stated; null leaves it out
+    terse: false, // a conditional create that finds a match says nothing of it
+    replies: {}, // by path, in place of the real ones
+    faults: [], // for each coming POST: null, a word known to `interact`, or {status, headers, body}
     refusals: {}, // the reason, by identifier
-    crashOn: null, // text that makes a Bundle fail with 500
+    crashOn: null, // text that makes a request fail with 500
     client: null, // [id, secret]
+    keys: null, // a JWK Set, in place of the secret
+    assertions: [], // those accepted
+    clockAheadS: 0,
     token: null,
     requests: [],
   };
@@ -57,12 +65,57 @@ function signIn(request, body) {
   if (grant !== 'client_credentials' || id !== state.client[0] || secret !== state.client[1]) {
     return { status: 401, body: { error: 'invalid_client' } };
   }
+  return grantToken();
+}
+
+// The checks that SMART's client-confidential-asymmetric profile asks of a server.
+async function signInByKey(request, body) {
+  const jose = await import('jose');
+  const form = Object.fromEntries(new URLSearchParams(body));
+  try {
+    const { payload, protectedHeader } = await jose.jwtVerify(form.client_assertion, jose.createLocalJWKSet(state.keys), {
+      algorithms: ['RS384', 'ES384'],
+      typ: 'JWT',
+      issuer: state.client[0],
+      subject: state.client[0],
+      audience: `${origin}/token`,
+      requiredClaims: ['exp', 'jti'],
+      currentDate: now(),
+    });
+    assert(protectedHeader.kid, 'no kid');
+    assert(Number.isInteger(payload.exp) && payload.exp <= now() / 1000 + 300, 'exp is too far ahead');
+    assert(!state.assertions.includes(payload.jti), 'jti was used before');
+    assert.equal(form.grant_type, 'client_credentials');
+    assert.equal(form.client_assertion_type, 'urn:ietf:params:oauth:client-assertion-type:jwt-bearer');
+    assert(!request.headers.authorization, 'two ways to sign in');
+    state.assertions.push(payload.jti);
+  } catch (error) {
+    return { status: 400, body: { error: 'invalid_client', error_description: error.message } };
+  }
+  return form.scope?.startsWith('system/') ? grantToken() : { status: 400, body: { error: 'invalid_scope' } };
+}
+
+function grantToken() {
   state.token = randomUUID();
   return { body: { access_token: state.token, token_type: 'Bearer', expires_in: 300 } };
 }
 
-async function transact(request, body) {
-  const fault = state.faults.shift();
+function now() {
+  return new Date(Date.now() + 1000 * state.clockAheadS);
+}
+
+function capabilities() {
+  const conditionalCreate = state.conditionalCreate ?? undefined;
+  const resource = ['Patient', 'Device', 'Observation'].map((type) => ({ type, conditionalCreate }));
+  const interaction = state.bundles ? [{ code: 'transaction' }] : undefined;
+  return { body: { resourceType: 'CapabilityStatement', rest: [{ mode: 'server', resource, interaction }] } };
+}
+
+async function interact(request, body) {
+  const { method, headers } = request;
+  const url = request.url.replace(/^\/fhir\/?/, '/');
+  if (url === '/' && !state.bundles) return { status: 400, body: core.badRequest('No Bundles here') };
+  const fault = method === 'POST' ? state.faults.shift() : null;
   if (fault === 'drop') return void request.socket.resetAndDestroy();
   if (fault?.status) return fault;
   if (fault === 'expire') state.token = randomUUID();
@@ -71,12 +124,14 @@ async function transact(request, body) {
   }
   if (state.crashOn && body.includes(state.crashOn)) return { status: 500 };
   const config = { transactions: state.transactions };
-  const call = { method: 'POST', url: '/', pathname: '', params: {}, query: {}, body: JSON.parse(body), config };
+  const call = { method, url, pathname: '', params: {}, query: {}, headers, body: JSON.parse(body || '{}'), config };
   const [outcome, result] = await router.handleRequest(call, state.repository);
   if (fault === 'lose') return void request.socket.destroy();
   if (fault === 'hang' || fault === 'signal') console.log('stored');
   if (fault === 'hang') return undefined;
-  return { status: core.getStatus(outcome), body: result ?? outcome };
+  const status = core.getStatus(outcome);
+  if (state.terse && status === 200 && headers['if-none-exist']) return { status };
+  return { status, body: result ?? outcome };
 }
 
 async function answer(request, body) {
@@ -85,8 +140,11 @@ async function answer(request, body) {
   if (request.url === '/stored') return { body: state.repository.stored };
   if (request.url === '/requests') return { body: state.requests };
   state.requests.push({ path: request.url, authorization: request.headers.authorization, body });
-  if (request.url === '/token') return signIn(request, body);
-  return request.url === '/fhir' ? transact(request, body) : { status: 404 };
+  if (request.url in state.replies) return state.replies[request.url];
+  if (request.url === '/token') return (state.keys ? signInByKey : signIn)(request, body);
+  if (request.url === '/fhir/.well-known/smart-configuration') return { body: { token_endpoint: `${origin}/token` } };
+  if (request.url === '/fhir/metadata') return capabilities();
+  return request.url.startsWith('/fhir') ? interact(request, body) : { status: 404 };
 }
 
 // One request at a time, as a database's serializable transactions would have it.
@@ -96,11 +154,16 @@ async function serve(request, response) {
   const body = await text(request).catch(() => null);
   if (body === null) return; // the client was killed as it sent
   const reply = await (queue = queue.then(() => answer(request, body)));
-  if (reply) response.writeHead(reply.status ?? 200, reply.headers).end(JSON.stringify(reply.body ?? {}));
+  const headers = { Date: now().toUTCString(), ...reply?.headers };
+  if (reply) response.writeHead(reply.status ?? 200, headers).end(JSON.stringify(reply.body ?? {}));
 }
 
 reset();
 const pem = process.argv[2] && readFileSync(process.argv[2]);
 const server = pem ? https.createServer({ key: pem, cert: pem }, serve) : http.createServer(serve);
-server.listen(0, '127.0.0.1', () => console.log(server.address().port));
+let origin;
+server.listen(0, '127.0.0.1', () => {
+  origin = `${pem ? 'https' : 'http'}://127.0.0.1:${server.address().port}`;
+  console.log(server.address().port);
+});
 process.stdin.on('end', () => process.exit()).resume();

@@ -1,10 +1,12 @@
 import logging
+from datetime import datetime
 
 import pytest
 import trustme
 from simulated.fhir_server import running_server
+from simulated.slow_server import DRIPS, dripping_server
 
-from edge_coach.clinic.sync.server import MAX_REPLY_BYTES
+from edge_coach.clinic.sync.server import MAX_REPLY_BYTES, check_server
 from edge_coach.errors import CoachError
 from edge_coach.records.rows import HealthRow
 
@@ -28,7 +30,7 @@ def test_a_token_is_fetched_once_and_again_when_it_expires(home, server):
     server.set(faults=[None, None, "expire"])
     assert home.sync(**server.demand_oauth(), scope="system/*.write").acknowledged == 14
     paths = [request["path"] for request in server.requests()]
-    assert paths == ["/token", "/fhir", "/fhir", "/fhir", "/token", "/fhir"]
+    assert paths == ["/token", "/fhir/metadata", "/fhir", "/fhir", "/fhir", "/token", "/fhir"]
     assert server.requests()[0]["body"] == "grant_type=client_credentials&scope=system%2F%2A.write"
 
 
@@ -41,7 +43,7 @@ def test_a_wrong_secret_sends_and_rejects_nothing(home, server):
 def test_a_redirect_is_not_followed(home, server):
     server.set(faults=[{"status": 307, "headers": {"Location": f"{server.origin}/elsewhere"}}])
     assert "redirect" in home.sync(token="t0ken").failure
-    assert len(server.requests()) == 1
+    assert server.requests("/elsewhere") == []
 
 
 def test_a_proxy_in_the_environment_is_not_used(home, server, monkeypatch):
@@ -76,6 +78,36 @@ def test_a_200_alone_acknowledges_nothing(home, server, body):
 def test_an_endless_reply_is_cut_off(home, server):
     server.set(faults=[{"status": 200, "body": "x" * MAX_REPLY_BYTES}])
     assert "too large" in home.sync().failure
+
+
+@pytest.mark.parametrize("drip", DRIPS)
+@pytest.mark.parametrize("address", ["url", "token_url"])
+def test_a_reply_that_never_ends_costs_only_a_pause(home, server, monkeypatch, drip, address):
+    monkeypatch.setattr("edge_coach.clinic.sync.server.REQUEST_LIMIT_S", 0.2)
+    with dripping_server(drip) as slow:
+        sign_in = server.demand_oauth() if address == "token_url" else {}
+        status = home.sync(**sign_in | {address: slow})
+    assert "no whole reply came within 0.2 s" in status.failure
+    assert (status.waiting, status.rejected) == (2, ())
+
+
+def test_a_certificate_from_the_future_points_to_the_date(home):
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(home.folder / "clinic.pem")
+    issued = authority.issue_cert("127.0.0.1", not_before=datetime(2200, 1, 1))
+    issued.private_key_and_cert_chain_pem.write_to_path(home.folder / "clinic")
+    with running_server(home.folder / "clinic") as secure:
+        assert "device's date" in home.sync(url=secure.url, ca_file=home.folder / "clinic.pem").failure
+
+
+def test_the_self_test_tries_the_token_and_creates_nothing(home, server):
+    server.set(token="right", bundles=False)
+    home.choices["token"] = "wrong"
+    with pytest.raises(CoachError, match=r"127.0.0.1: the server answered 401 .*Check the token"):
+        check_server(home.settings)
+    home.choices["token"] = "right"
+    assert "lets this device in, and it takes conditional creates" in check_server(home.settings)
+    assert server.call("stored") == []
 
 
 def test_tls_needs_the_right_authority_and_name(home):

@@ -28,7 +28,7 @@ def records(home):
 def test_what_was_acknowledged_is_not_sent_again(home, server):
     home.visit()
     assert home.sync().acknowledged == home.sync().acknowledged == 2
-    assert len(server.requests()) == 1
+    assert len(server.bundles()) == 1
 
 
 def test_a_resumed_session_is_sent_once_and_whole(home, server):
@@ -70,7 +70,7 @@ def test_a_failure_costs_only_a_pause(home, server, fault):
     assert (status.waiting, status.rejected) == (2, ())
     home.wait(status.pause_s - 1)
     home.sync()
-    assert len(server.requests()) == 1
+    assert len(server.bundles()) == 1
     home.wait(2)
     status = home.sync()
     assert (status.acknowledged, status.failure, len(server.stored())) == (2, None, 2)
