@@ -20,6 +20,7 @@ from edge_coach.app.playback import DEMO_CLIP
 from edge_coach.app.tracker_loader import MAX_LOAD_S, load_tracker
 from edge_coach.appliance.check_up_checks import check_balance, check_face
 from edge_coach.appliance.findings import FLASH_AGAIN, CheckStatus, Finding
+from edge_coach.appliance.server_check import check_server, has_server
 from edge_coach.body import Frame
 from edge_coach.coaching.scenes import Scene
 from edge_coach.coaching.signals import Light, Notice
@@ -88,6 +89,8 @@ def _checks(
     }
     if board and board.wifi_joined is not None:
         checks["wifi"] = partial(check_wifi, board)
+    if has_server(folder):
+        checks["server"] = partial(check_server, folder, board)
     return checks
 
 

@@ -60,6 +60,7 @@ app.add_typer(face.app, name="face", rich_help_panel=RESEARCH)
 # Only the appliance's own units run these.
 app.command(hidden=True)(provision.set_date)
 app.command(hidden=True)(provision.match_clocks)
+app.command(hidden=True)(doctor.check_server)
 app.command(hidden=True)(clinic.release)
 app.add_typer(update.app, name="update", hidden=True)
 

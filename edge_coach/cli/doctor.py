@@ -1,4 +1,4 @@
-"""`edge-coach doctor`."""
+"""`edge-coach doctor`, and the step that checks the server for it on the image."""
 
 import json
 from dataclasses import asdict
@@ -50,3 +50,12 @@ def doctor(
     else:
         typer.echo("Ready to coach." if ready else "Not ready: mend what failed, then run this again.")
     raise typer.Exit(int(strict and not ready))
+
+
+def check_server() -> None:
+    """Check the FHIR server for the installer's screen, which has no network."""
+    from edge_coach.appliance.server_check import answer_request
+    from edge_coach.devices.board import Board
+    from edge_coach.devices.profile import load_profile
+
+    answer_request(load_profile(None).data, Board())

@@ -10,7 +10,7 @@ import pytest
 from gpiozero.pins.mock import MockFactory
 
 from edge_coach.app.health import SystemMonitor
-from edge_coach.appliance import check_up_checks, doctor
+from edge_coach.appliance import check_up_checks, doctor, server_check, unit_requests
 from edge_coach.appliance.findings import CheckStatus
 from edge_coach.balance.evdev import SENSORS
 from edge_coach.balance.wii_board import WiiBoard
@@ -19,6 +19,7 @@ from edge_coach.devices.board import Board
 from edge_coach.devices.gpio import ButtonPanel
 from edge_coach.devices.keyboard import EVENT
 from edge_coach.devices.profile import Pins, Profile
+from edge_coach.errors import CoachError
 from edge_coach.plan.check_ups import BalancePlan, FacePlan
 from edge_coach.plan.model import default_plan
 from edge_coach.plan.store import PlanStore
@@ -132,3 +133,24 @@ def test_a_board_that_gives_its_loads_passes(tmp_path):
     (tmp_path / "events").write_bytes(b"".join(events))
     finding = check_up_checks.check_balance(tmp_path, tmp_path / "events", Board(tmp_path))
     assert finding.detail == "the board is connected, and gives its loads"
+
+
+def test_on_the_image_the_server_is_checked_by_its_unit_and_not_from_the_screen(tmp_path, monkeypatch):
+    def refuse(_):
+        raise CoachError("fhir.example", "it answered 401", "Check the token")
+
+    board, request = Board(tmp_path), tmp_path / "run/edge-coach/server-request"
+    write_files(tmp_path, {"etc/edge-coach/release": "1", "sync.yaml": "url: https://fhir.example"})
+    monkeypatch.setattr(server_check.server, "check_server", refuse)
+    with monkeypatch.context() as no_unit:
+        no_unit.setattr(unit_requests, "ANSWER_DUE_S", 0)
+        assert server_check.check_server(tmp_path, board).detail == "its check did not finish"
+    assert not request.exists()
+    monkeypatch.setattr(
+        unit_requests.time,
+        "sleep",
+        lambda _: (server_check.answer_request(tmp_path, board), request.unlink()),
+    )
+    finding = server_check.check_server(tmp_path, board)
+    assert (finding.status, finding.detail) == (CheckStatus.WARNING, "fhir.example: it answered 401")
+    assert "edge-coach.txt" in finding.remedy

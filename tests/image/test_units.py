@@ -22,7 +22,7 @@ RULES = [
     for line in (ROOT / "etc/udev/rules.d/90-edge-coach.rules").read_text().splitlines()
     if line and not line.startswith("#")
 ]
-AS_COACH = ["", "-trial", "-installer", "-sync", "-export@sda1", "-release@sda1"]
+AS_COACH = ["", "-trial", "-installer", "-sync", "-server-check", "-export@sda1", "-release@sda1"]
 
 
 @pytest.fixture(scope="module")
