@@ -4,6 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
+from edge_coach.errors import CoachError
 from image.shell import CONFIGS, RECIPE, SQUASH, run
 from image.stages import staged
 
@@ -11,6 +12,8 @@ BOOT_SLOT = CONFIGS / "root/usr/lib/edge-coach/boot-slot"
 INIT = RECIPE / "init"
 UNUSED_MODULES = RECIPE / "unused-modules.txt"
 DEVICE_TREES = ("bcm2711-rpi-4-b.dtb", "bcm2711-rpi-400.dtb", "bcm2712*-rpi-5-b.dtb")
+NEEDED = ("start4.elf", "fixup4.dat", "bcm2711-rpi-4-b.dtb")
+NEEDED_WITH_CORAL = ("bcm2712-rpi-5-b.dtb", "overlays/vc4-kms-v3d-pi4.dtbo", "overlays/vc4-kms-v3d-pi5.dtbo")
 CARD_DRIVERS = r"block|clk|dma|firmware|gpio|mailbox|mmc|pinctrl|pmdomain|regulator|reset|soc|virtio"
 
 
@@ -50,6 +53,14 @@ def fill_boot(folder: Path, work: Path, unpacked: Path, busybox: Path) -> None:
             shutil.copy(path, folder)
     for overlays in (unpacked / "usr/lib").rglob("overlays"):
         shutil.copytree(overlays, folder / "overlays", dirs_exist_ok=True)
+
+
+def check_boot(folder: Path, *, coral: bool) -> None:
+    """Raises unless the boot partition has what each board needs, as packages move their files about."""
+    needed = (*NEEDED, *(NEEDED_WITH_CORAL if coral else ()))
+    if missing := [name for name in needed if not (folder / name).is_file()]:
+        cause = f"the kernel's and the firmware's packages gave it no {', '.join(missing)}"
+        raise CoachError("The boot partition", cause, "Check those packages, and their layout")
 
 
 def _pack(draft: Path, unpacked: Path, busybox: Path) -> None:

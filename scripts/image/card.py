@@ -9,6 +9,7 @@ from image import boot, debian, root, wheels
 from image.pinned import pinned_files, sha256
 from image.shell import RECIPE, SQUASH, require, run
 from image.stages import emptied
+from image.stand_ins import stand_in_files
 
 TOOLS = {
     "cpio": "cpio",
@@ -26,20 +27,24 @@ TOOLS = {
 }
 
 
-def build(out: Path, work: Path, files: Path | None, certificate: Path | None, *, coral: bool) -> Path:
+def build(
+    out: Path, work: Path, files: Path | None, certificate: Path | None, *, coral: bool, stand_ins: bool
+) -> Path:
     """Builds the card's image. Whatever is missing is refused before the slow steps begin."""
-    pinned = pinned_files(files) if coral else {}
+    pinned = pinned_files(files) if coral and not stand_ins else {}
     _check_machine(certificate)
     wheels.check_lock()
     models = root.gather_models(files)
     release = root.new_release()
-    name = f"edge-coach-{release}-{'coral' if coral else 'cpu'}"
+    name = f"edge-coach-{release}-{'stand-ins' if stand_ins else 'coral' if coral else 'cpu'}"
     with atomic_folder(out) as draft:
+        pinned = stand_in_files(work) if stand_ins else pinned
         base, debian_boot = debian.base_system(work), debian.boot_packages(work)
         unpacked = boot.unpack_kernel(work, [pinned["kernel"], pinned["firmware"]]) if coral else debian_boot
         parts = emptied(work / "parts")
         boot.write_settings(parts / "card/boot", coral=coral)
         boot.fill_boot(parts / "card/boot", work, unpacked, debian_boot / "bin/busybox")
+        boot.check_boot(parts / "card/boot", coral=coral)
 
         print("Adding the coach", flush=True)
         root.lay_out(parts / "root", base, wheels.dependencies(work), debian_boot, models)

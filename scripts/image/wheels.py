@@ -93,6 +93,14 @@ def unpack(folder: Path, *what: object) -> None:
         run("cp", "-r", *new.iterdir(), folder)
 
 
+def download(folder: Path, requirement: str) -> None:
+    _pip("download", f"--dest={folder}", "--no-deps", requirement)
+
+
 def _install(folder: Path, *what: object) -> str:
-    target = [f"--target={folder}", "--python-version=3.11", *(f"--platform={each}" for each in PLATFORMS)]
-    return run(sys.executable, "-m", "pip", "install", "--quiet", "--only-binary=:all:", *target, *what)
+    return _pip("install", f"--target={folder}", *what)
+
+
+def _pip(command: str, *what: object) -> str:
+    target = ["--python-version=3.11", *(f"--platform={each}" for each in PLATFORMS)]
+    return run(sys.executable, "-m", "pip", command, "--quiet", "--only-binary=:all:", *target, *what)

@@ -6,13 +6,14 @@ from configparser import ConfigParser
 
 import pytest
 import yaml
-from image import wheels
+from image import boot, wheels
 from image.pinned import PINS, pinned_files
 from image.shell import CHECKOUT, listed
 from image.stages import staged
 from packaging.requirements import Requirement
 
 from edge_coach.errors import CoachError
+from tests.hardware import write_files
 
 
 def test_the_lock_provides_what_the_coach_requires():
@@ -82,3 +83,10 @@ def test_a_stage_is_made_again_only_when_its_input_changes_or_it_failed(tmp_path
     second = staged(tmp_path, "base", [recipe], made.append)
     assert len(made) == 2
     assert list(tmp_path.glob("base-*")) == [second]
+
+
+def test_a_kernel_package_without_the_pi_5s_files_makes_no_coral_card(tmp_path):
+    write_files(tmp_path, dict.fromkeys(["start4.elf", "fixup4.dat", "bcm2711-rpi-4-b.dtb"], ""))
+    boot.check_boot(tmp_path, coral=False)
+    with pytest.raises(CoachError, match=r"no bcm2712-rpi-5-b\.dtb, overlays/"):
+        boot.check_boot(tmp_path, coral=True)
