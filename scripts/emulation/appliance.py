@@ -1,12 +1,11 @@
-"""Checks of a first day: setting up, the system, the camera, crashes and a stick. Each says what it saw."""
+"""Checks of a first day: the system, the camera, crashes and a stick. Each says what it saw."""
 
 from simulated.clinic import CLINIC
 
 from emulation.guest import expect, wait_for
-from emulation.home import SETTINGS_FILE, PatientGuest
+from emulation.home import PatientGuest
 from emulation.media import CARD_BYTES, Stick
 
-SETTINGS = {"time_zone": "Europe/Lisbon", "wifi_name": "PatientGuest", "wifi_password": "not-on-the-card"}
 FAULTS = {  # each command prints nothing on a sound system
     "an open port": "cd /proc/net; tail -qn +2 tcp tcp6 udp udp6; cd /",
     "a password": "sed '/^[^:]*:[!*]/d' /etc/shadow",
@@ -23,19 +22,6 @@ cp /boot/firmware/patient.yuyv /tmp
 systemd-run -u patient -p StandardError=null \
     v4l2-ctl -d 1 --stream-out-mmap --stream-from=/tmp/patient.yuyv --stream-loop
 """
-
-
-def provisioning(home: PatientGuest) -> str:
-    home.switch_on()
-    home.await_words("For the installer", "installer")
-    home.type_slowly("esc", "esc", "esc", "ret")
-    home.await_phrase("enrolled")
-    expect(home.sh("realpath /etc/localtime").endswith(SETTINGS["time_zone"]), "the time zone is not set")
-    expect("psk=" in home.sh("cat /var/lib/edge-coach-system/wpa_supplicant.conf"), "Wi-Fi is not set")
-    expect(SETTINGS["wifi_password"] not in home.card.read(SETTINGS_FILE), "the password is still there")
-    expect("setup.json" not in home.card.names(), "the patient's keys are still on the boot partition")
-    home.check_results()
-    return f"installer's screen, zone, Wi-Fi, enrolment, {len(home.results)} repetitions restored"
 
 
 def welcome(home: PatientGuest) -> str:
@@ -100,4 +86,4 @@ def _coach_pid(home: PatientGuest) -> str:
     return home.sh("systemctl show --value -p MainPID edge-coach")
 
 
-CHECKS = (provisioning, welcome, system, export, killed_coach, hung_coach, camera)
+CHECKS = (welcome, system, export, killed_coach, hung_coach, camera)

@@ -1,4 +1,4 @@
-"""One emulated machine with a TV, a keyboard, a camera and a USB socket, and no network."""
+"""One emulated machine with a TV, a keyboard, a camera and USB sockets, and no network."""
 
 import json
 import re
@@ -6,8 +6,8 @@ import socket
 import subprocess
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Self
@@ -77,6 +77,7 @@ class Guest:
             command = [
                 *("qemu-system-aarch64", *MACHINE.split(), "-append", f"{line} {PROBES} {CAMERA}"),
                 *("-kernel", self.card.fetch("kernel8.img"), "-initrd", self.card.fetch("initramfs.img")),
+                *("-audiodev", f"wav,id=room,path={self.out / 'speaker.wav'}"),
                 *("-drive", f"file={self.card.path},format=raw,if=virtio"),
                 *("-chardev", f"socket,id=shell,fd={far_end.fileno()}", "-serial", "chardev:shell"),
                 *("-chardev", f"file,id=log,append=on,path={self.out / 'console.log'}"),
@@ -115,6 +116,13 @@ class Guest:
     def pull_stick(self) -> None:
         self._stick = None
         self._ask("device_del", id="stick")
+
+    @contextmanager
+    def speaker(self) -> Iterator[Path]:
+        """Plugs in a USB speaker for a while, since emulating one is slow. Yields the file of its sound."""
+        self._ask("device_add", driver="usb-audio", id="speaker", audiodev="room", buffer=200_000)
+        yield self.out / "speaker.wav"
+        self._ask("device_del", id="speaker")
 
     def press(self, key: str = "ret") -> None:
         self._ask("send-key", keys=[{"type": "qcode", "data": key}])

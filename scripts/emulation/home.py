@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import cv2
+from image.root import RELEASE
 from image.stages import emptied
 from simulated.clinic import CLINIC
 from simulated.histories import write_history
@@ -31,20 +32,19 @@ print(json.dumps([each for (each,) in records.execute('SELECT id FROM repetition
 """
 
 
-class PatientGuest(Guest):
-    """A guest with an enrolled patient, who brings a week of results so that there is something to lose."""
+class Home(Guest):
+    """A guest with a newly flashed card, whose settings are filled in."""
 
     def __init__(self, image: Path, out: Path, scratch: Path, **settings: str) -> None:
         super().__init__(Card(scratch / "card.img"), out)
         self.scratch = scratch
         self.card.flash(image)
         self._edit_settings(settings)
-        earlier, clinic = emptied(scratch / "earlier"), emptied(scratch / "desk")
-        take_setup(earlier, CLINIC.save_setup(clinic / "setup.json"))
-        self.results = {row.id for row in write_history(earlier, 7) if isinstance(row, RepetitionRow)}
-        self.card.put(
-            CLINIC.save_setup(clinic / "setup.json"), export(earlier, clinic), self._picture_of_patient()
-        )
+        self.results: set[str] = set()
+
+    @property
+    def release(self) -> str:
+        return self.sh(f"cat /{RELEASE}")
 
     def await_coach(self) -> None:
         self.sh(
@@ -83,6 +83,19 @@ class PatientGuest(Guest):
             text = re.sub(rf"(?m)^{name}:.*", f"{name}: {value}", text)
         path.write_text(text, "utf-8-sig", newline="\r\n")
         self.card.put(path)
+
+
+class PatientGuest(Home):
+    """A home with an enrolled patient, who brings a week of results so that there is something to lose."""
+
+    def __init__(self, image: Path, out: Path, scratch: Path, **settings: str) -> None:
+        super().__init__(image, out, scratch, **settings)
+        earlier, clinic = emptied(scratch / "earlier"), emptied(scratch / "desk")
+        take_setup(earlier, CLINIC.save_setup(clinic / "setup.json"))
+        self.results = {row.id for row in write_history(earlier, 7) if isinstance(row, RepetitionRow)}
+        self.card.put(
+            CLINIC.save_setup(clinic / "setup.json"), export(earlier, clinic), self._picture_of_patient()
+        )
 
     def _picture_of_patient(self) -> Path:
         picture = cv2.resize(next(iter(Video(DEMO_CLIP))).image, CAMERA_SIZE_PX)

@@ -8,7 +8,7 @@ from image.root import RELEASE
 from image.shell import SQUASH, run
 
 from emulation.guest import expect, wait_for
-from emulation.home import PatientGuest
+from emulation.home import Home
 from emulation.media import Stick
 
 GOOD = "9.0-29990101.000000"
@@ -46,66 +46,62 @@ def make_bundles(root: Path, key: Path, certificate: Path, folder: Path) -> Bund
     return bundles
 
 
-def corrupt_update(home: PatientGuest, bundles: Bundles) -> str:
-    release = _release(home)
+def corrupt_update(home: Home, bundles: Bundles) -> str:
+    release = home.release
     _offer(home, bundles.corrupt)
-    _read_and_dismiss(home, "update_refused")
-    return f"refused; {_runs(home, release, 'A')}"
+    read_and_dismiss(home, "update_refused")
+    return f"refused; {runs(home, release, 'A')}"
 
 
-def interrupted_update(home: PatientGuest, bundles: Bundles) -> str:
-    release, before = _release(home), _sectors_written(home)
+def interrupted_update(home: Home, bundles: Bundles) -> str:
+    release, before = home.release, _sectors_written(home)
     _offer(home, bundles.good)
     wait_for("the other root to be written", lambda: _sectors_written(home) > before + 20_000, every_s=0.5)
     home.pull_stick()
     home.cut_power()
     home.switch_on()
-    return _runs(home, release, "A")
+    return runs(home, release, "A")
 
 
-def good_update(home: PatientGuest, bundles: Bundles) -> str:
+def good_update(home: Home, bundles: Bundles) -> str:
     _offer(home, bundles.good)
     home.follow_reboot()
-    running = _runs(home, GOOD, "B")
-    _read_and_dismiss(home, "update_done")
+    running = runs(home, GOOD, "B")
+    read_and_dismiss(home, "update_done")
     return running
 
 
-def bad_update(home: PatientGuest, bundles: Bundles) -> str:
+def bad_update(home: Home, bundles: Bundles) -> str:
     _offer(home, bundles.bad)
     home.follow_reboot()
-    expect(_release(home) == BAD, "the bad version was never tried")
+    expect(home.release == BAD, "the bad version was never tried")
     home.follow_reboot()
-    running = _runs(home, GOOD, "B")
-    _read_and_dismiss(home, "update_undone")
+    running = runs(home, GOOD, "B")
+    read_and_dismiss(home, "update_undone")
     return f"{running}, and did not try again"
 
 
-def _offer(home: PatientGuest, bundle: Path) -> None:
+def _offer(home: Home, bundle: Path) -> None:
     home.insert(Stick(home.scratch / "stick.img", bundle).path)
 
 
-def _read_and_dismiss(home: PatientGuest, phrase: str) -> None:
+def read_and_dismiss(home: Home, phrase: str) -> None:
     home.await_phrase(phrase)
     home.await_phrase("stick_copied", pressing=True)
     home.pull_stick()
     home.press()
 
 
-def _runs(home: PatientGuest, release: str, slot: str) -> str:
+def runs(home: Home, release: str, slot: str) -> str:
     home.await_coach()
-    expect(_release(home) == release, f"it does not run {release}")
+    expect(home.release == release, f"it does not run {release}")
     choice = home.sh("cat /run/slot; /usr/lib/edge-coach/boot-slot get-primary").split()
     expect(choice == [f"SLOT={slot}", slot], f"the slots running and next are {choice}")
     home.check_results()
     return f"runs {release} from slot {slot} with every result"
 
 
-def _release(home: PatientGuest) -> str:
-    return home.sh(f"cat /{RELEASE}")
-
-
-def _sectors_written(home: PatientGuest) -> int:
+def _sectors_written(home: Home) -> int:
     return int(home.sh("cat /sys/class/block/vda3/stat").split()[6])
 
 
