@@ -94,6 +94,7 @@ class Dialogue:
     answers: dict[Topic, Answer] = field(default_factory=dict)  # the last on each topic, unless taken back
     dose: DoseStep = field(default_factory=DoseStep)
     done: dict[Slot, Done] = field(default_factory=dict)  # today
+    targets: dict[str, float] = field(default_factory=dict)  # by exercise, where each was left without pain
     reach_result: ReachResult | None = None  # of this visit's reach test
     practice_s: float = 0.0  # in this visit's sets
     set_ended_s: float | None = None
@@ -114,6 +115,7 @@ class Dialogue:
 
     def _start_from_history(self) -> None:
         self.done = dict(self.history.done_today)
+        self.targets = dict(self.history.last_targets)
         self.dose = self.history.dose
         self.gentle = self.history.gentle
         self.tally.total = self.history.movements_today

@@ -110,6 +110,13 @@ def test_extra_rounds_are_offered_at_the_end_and_at_a_later_visit_up_to_the_plan
     ]
 
 
+def test_an_extra_round_goes_on_from_the_target_that_the_first_one_left():
+    course = Course(plan_of(TWO, extra_rounds=1)).exercise()
+    left = course.database.latest(SessionRow).target_reach
+    course.press(GO, GO, GO).exercise()
+    assert course.events(RepetitionMade)[2].target_reach == left and course.said.count("target_set") <= 1
+
+
 @pytest.mark.parametrize("answers", [(GO, STOP, GO), (STOP, GO, GO, GO, GO)], ids=["tired", "in pain"])
 def test_no_extra_round_is_offered_after_tiredness_or_pain(answers):
     course = Course(plan_of(TWO, extra_rounds=1)).exercise().press(*answers)

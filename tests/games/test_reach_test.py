@@ -31,6 +31,11 @@ def test_it_measures_the_true_reach_in_about_a_minute(reach, side, rate_hz):
         assert each["arms"] == pytest.approx(each["share"] * healthy_arms(each["bearing_deg"]), abs=0.001)
 
 
+def test_it_names_the_arm():
+    said = take("left")[0].said
+    assert "left_arm" in said[: said.index("reach_test_how")]
+
+
 def test_a_weak_direction_shows():
     def weak_outward(stance, patient):
         return Stance(

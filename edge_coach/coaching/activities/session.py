@@ -87,9 +87,7 @@ class Session(ABC):
         dialogue.record(self.settings)
         dialogue.tally.begin_set()
         dialogue.tally.count = self.made % self.settings.repetitions
-        if reach := self.prescription.target_reach or dialogue.history.last_targets.get(
-            self.prescription.name
-        ):
+        if reach := self.prescription.target_reach or dialogue.targets.get(self.prescription.name):
             self.challenge = self._new_challenge(reach)
         elif reach := self.starting_reach():
             self.challenge = self._new_challenge(reach, guessed=True)
@@ -112,6 +110,8 @@ class Session(ABC):
     def end(self, reason: Reason | None) -> None:
         done = self.dialogue.done
         done[self._slot] = done.get(self._slot, Done()).plus(Done(self.made, finished=reason is None))
+        if self.challenge and not self.settings.gentle:
+            self.dialogue.targets[self.prescription.name] = self.challenge.reach
         self.dialogue.record(SessionEnded(reason))
 
     def correct(self, pattern: Pattern) -> None:

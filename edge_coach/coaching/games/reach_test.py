@@ -113,7 +113,7 @@ class ReachTest:
     def run(self) -> Stage[Reason | None]:
         dialogue = self._dialogue
         dialogue.camera_on = True
-        dialogue.voice.say("reach_test_name", f"{self._side}_arm")
+        dialogue.voice.say("reach_test_name")
         while len(self._moved) < len(LINES):
             if dialogue.stopped:
                 dialogue.take_press()
@@ -139,7 +139,7 @@ class ReachTest:
     def _watch(self, frame: Frame) -> None:
         assessment = self._seat.assess(frame)
         if Action.SHOW_TARGET in self._seat.follow():
-            self._dialogue.voice.say("reach_test_how", "comfortable_reach")
+            self._dialogue.voice.say(f"{self._side}_arm", "reach_test_how", "comfortable_reach")
         if not (assessment and assessment.rest and self._seat.counting):
             self._try = None
             return
