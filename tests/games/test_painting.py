@@ -11,6 +11,7 @@ from edge_coach.exercises import game_names
 from edge_coach.plan.model import VisualSide
 from edge_coach.screens import theme
 from edge_coach.screens.games.looks import LOOKS, PICTURES
+from edge_coach.screens.games.pieces import RING_PX, Pieces
 from edge_coach.screens.games.sprites import ART
 from edge_coach.screens.painter import COLUMNS, Painter
 from edge_coach.speech.chimes import chime
@@ -73,9 +74,13 @@ def test_no_two_days_look_alike():
     assert min((abs(one - other).max(axis=2) > 12).mean() for one, other in combinations(days, 2)) > 0.03
 
 
-def test_a_piece_off_the_picture_spoils_nothing_else():
-    for name in game_names():
-        assert (still(name, magnification=60)[:, 760:] == still(name)[:, 760:]).all()
+@pytest.mark.parametrize("name", game_names())
+def test_no_magnification_puts_a_target_off_the_picture(name, monkeypatch):
+    rings = []
+    monkeypatch.setattr(Pieces, "_ring", lambda pieces, centre: rings.append((centre, pieces._image.shape)))
+    still(name, magnification=60)
+    centre, (height_px, width_px, _) = rings[-1]
+    assert min(centre.real, centre.imag, width_px - centre.real, height_px - centre.imag) > RING_PX / 2
 
 
 def test_the_number_of_the_set_is_legible_on_every_ground():

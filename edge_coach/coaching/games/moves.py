@@ -98,6 +98,7 @@ class Sweep(Move):
 class Follow(Move):
     """Go out with the guide, and stay while it rests. It waits for a slow hand, and never hurries."""
 
+    SHOWN_REACH = 0.95  # a path needs length
     WHEN_PASSED = "follow_how"
 
     def __init__(self, workspace: Workspace, target: Spot) -> None:

@@ -12,6 +12,10 @@ class Fruit:
     place_px: Point
     picked: bool
 
+    @property
+    def end_px(self) -> Point:
+        return self.place_px
+
 
 @dataclass(frozen=True)
 class Drift:
@@ -28,6 +32,10 @@ class Flight:
     path_px: tuple[Point, ...]
     guide_px: Point
     held: float  # the share of its rest for which the hand has stayed with it
+
+    @property
+    def end_px(self) -> Point:
+        return self.path_px[-1]
 
 
 @dataclass(frozen=True)

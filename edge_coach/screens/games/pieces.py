@@ -12,7 +12,7 @@ import numpy as np
 from edge_coach.assessment.results import Point
 from edge_coach.body import Floats, Image
 from edge_coach.coaching.games.moves import GOLDEN
-from edge_coach.coaching.games.view import Drift, Fan, Field, Flight, Fruit, GameView
+from edge_coach.coaching.games.view import Drift, Fan, Field, Flight, Fruit, GameView, Piece
 from edge_coach.screens.canvas import ring_mask, stamp
 from edge_coach.screens.games.looks import BASKET, Look
 from edge_coach.screens.games.sprites import chevron, dot, glow, leaf, paste, picture, ring, wiper
@@ -22,6 +22,8 @@ LIGHT = from_hex("ffe9b0")
 GOLD = from_hex("ffc44d")
 PRIZE_PX = 80
 RING_PX = 112
+EDGE_PX = 0.7 * RING_PX
+MIN_SCALE = 0.5  # for a hand that rests at the very edge
 BASKET_PX = 112
 BELOW_HAND_PX = 44j
 DOT_GAP_PX = 22
@@ -74,7 +76,7 @@ class Pieces:
         self._image = image
         self._home = complex(*to_screen(field.home_px))
         self._to_screen = to_screen
-        self._magnification = field.magnification
+        self._magnification = min(field.magnification, self._room_for(field.piece))
         self._advance(view, field, wrist_px)
         match field.piece:
             case Fruit() as fruit:
@@ -90,6 +92,15 @@ class Pieces:
         if self._hand is not None and not isinstance(field.piece, Drift):
             paste(image, glow(LIGHT), self._hand, 76, 0.55)
             paste(image, dot(WHITE), self._hand, 34)
+
+    def _room_for(self, piece: Piece | None) -> float:
+        """Gives the greatest magnification at which a target's ring is still wholly in the picture."""
+        if piece is None or isinstance(piece, Fan):
+            return np.inf
+        home_px = np.array([self._home.real, self._home.imag])
+        way_px = self._to_screen(piece.end_px) - home_px
+        room_px = np.where(way_px > 0, self._image.shape[1::-1] - home_px, home_px) - EDGE_PX
+        return max(float((room_px / abs(way_px).clip(1))[abs(way_px) > 1].min(initial=np.inf)), MIN_SCALE)
 
     def _place(self, place_px: Point) -> complex:
         return self._home + self._magnification * (complex(*self._to_screen(place_px)) - self._home)

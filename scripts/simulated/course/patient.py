@@ -225,11 +225,4 @@ def _is_fresh(piece: Fruit | Drift | Flight | Fan) -> bool:
 
 
 def _goal_px(piece: Fruit | Drift | Flight | Fan) -> tuple[float, float]:
-    match piece:
-        case Fruit():
-            return piece.place_px
-        case Drift():
-            return piece.end_px
-        case Flight():
-            return piece.path_px[-1]
-    return piece.ends_px[piece.asked]
+    return piece.ends_px[piece.asked] if isinstance(piece, Fan) else piece.end_px
