@@ -14,6 +14,8 @@ DURATION_S = 70.0
 SETTLING_S = 10.0  # its median position is where sway is measured from
 
 COVERAGE = 0.95
+FILTER_ORDER = 8
+FILTER_PADDING_CYCLES = 10  # of the cut-off, in which the filter's ringing dies away
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,7 @@ class Recording:
     net_cm: Floats | None  # samples x 2; None if two plates gave no forces to weigh the feet by
     feet_cm: Floats | None = None  # halfway between the two feet's own centres
     notes: tuple[str, ...] = ()  # what its reader left out or assumed
+    axes: tuple[str, str] = ("x", "y")  # as the file names them
 
     @property
     def duration_s(self) -> float:
@@ -51,6 +54,18 @@ def resampled(times_s: Floats, points: Floats, grid_s: Floats, window_s: float) 
     return np.column_stack([np.interp(grid_s, mean_times_s, column) for column in means])
 
 
+def low_passed(times_s: Floats, points: Floats, cutoff_hz: float) -> Floats:
+    """Filters as a Butterworth filter would, run forwards and backwards. The clock may be uneven."""
+    grid_s, step_s = np.linspace(times_s[0], times_s[-1], len(times_s), retstep=True)
+    padding = min(round(FILTER_PADDING_CYCLES / cutoff_hz / step_s), 4 * len(grid_s))
+    even = resampled(times_s, points, grid_s, float(step_s))
+    padded = np.pad(even, [(padding, padding), (0, 0)], "reflect", reflect_type="odd")
+    size = 1 << (len(padded) - 1).bit_length()  # other sizes can take many times as long
+    gains = 1 / (1 + (np.fft.rfftfreq(size, step_s) / cutoff_hz) ** (2 * FILTER_ORDER))
+    columns = (np.fft.irfft(np.fft.rfft(each - each[0], size) * gains) + each[0] for each in padded.T)
+    return np.column_stack([np.interp(times_s, grid_s, each[padding:][: len(grid_s)]) for each in columns])
+
+
 @dataclass(frozen=True)
 class Measures:
     area_cm2: float  # of the ellipse that a further sample would fall in
@@ -64,6 +79,18 @@ def measure(path_cm: Floats, duration_s: float) -> Measures:
     area_cm2 = np.pi * np.sqrt(max(np.linalg.det(covariance), 0)) * ellipse_scale(len(path_cm))
     length_cm = np.hypot(*np.diff(path_cm, axis=0).T).sum()
     return Measures(float(area_cm2), float(length_cm / duration_s), float(np.sqrt(path_cm.var(axis=0).sum())))
+
+
+@dataclass(frozen=True)
+class AxisMeasures:
+    rms_cm: float
+    range_cm: float
+    velocity_cm_s: float
+
+
+def measure_axis(positions_cm: Floats, duration_s: float) -> AxisMeasures:
+    length_cm = np.abs(np.diff(positions_cm)).sum()
+    return AxisMeasures(float(positions_cm.std()), float(np.ptp(positions_cm)), float(length_cm / duration_s))
 
 
 def ellipse_scale(count: int) -> float:

@@ -35,7 +35,7 @@ def unpack(packed: str) -> Recording:
 
 def results_of(packed: str) -> dict[str, Any]:
     """Computes a row's results from the stored path, so that analysing it again gives the same."""
-    analysis = analyze(unpack(packed))
+    analysis = analyze(unpack(packed), low_pass_hz=0)  # as every stored result was, or they would not compare
     periods = np.split(analysis.path_cm, [round(time_s * RATE_HZ) for time_s in CHANGES_S])
     return asdict(analysis.measures) | {
         "periods": [asdict(measure(path_cm, len(path_cm) / RATE_HZ)) for path_cm in periods],

@@ -95,7 +95,7 @@ def test_a_recorded_stream_drives_a_whole_check_up_into_the_records(tmp_path, mo
     assert [each["area_cm2"] for each in listed] == [row.area_cm2]
     run("balance", "extract", "--data", home.folder, "--out", tmp_path / "out")
     again = json.loads(run("balance", "analyze", *(tmp_path / "out").iterdir(), "--json").stdout)
-    assert again["area_cm2"] == pytest.approx(row.area_cm2)
+    assert (again["area_cm2"], again["velocity_cm_s"]) == pytest.approx((row.area_cm2, row.velocity_cm_s))
     assert again["change_points_s"] == row.style["change_points_s"]
 
     with read_records(home.folder) as database:

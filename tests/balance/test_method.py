@@ -5,14 +5,15 @@ import pytest
 import ruptures
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import optimize, stats
+from scipy import optimize, signal, stats
 
 from edge_coach.analysis.readers.table import Table
 from edge_coach.balance.api import Recording, Study, Sway, analyze, read_recording
 from edge_coach.balance.change_points import find_change_points
-from edge_coach.balance.recording import ellipse_scale, measure, resampled
+from edge_coach.balance.recording import ellipse_scale, low_passed, measure, resampled
 from edge_coach.balance.research.simulation import draw_runs
 from edge_coach.balance.style import Cir, fit_cir, sway_of
+from edge_coach.errors import CoachError
 from edge_coach.terms import Mixing
 
 STEP_S = 0.025
@@ -35,9 +36,11 @@ def test_area_and_velocity_are_the_published_ones(reference, kind, suffix, units
     folder, compared = reference / "data/balance" / kind, 0
     for row in Table(folder / f"{kind.upper()}infoCOP.txt", ["trial"]):
         if (path := folder / f"{row.text('trial')}{suffix}.txt").exists():
-            measures, compared = analyze(read_recording(path, units)).measures, compared + 1
+            recording, compared = read_recording(path, units), compared + 1
             published = row.number("coparea"), row.number("copvelo")
-            assert (measures.area_cm2, measures.velocity_cm_s) == pytest.approx(published, rel=1e-9)
+            for low_pass_hz, tolerance in ((0, 1e-9), (None, 0.02)):
+                measures = analyze(recording, low_pass_hz=low_pass_hz).measures
+                assert (measures.area_cm2, measures.velocity_cm_s) == pytest.approx(published, rel=tolerance)
     assert compared >= count
 
 
@@ -46,6 +49,45 @@ def test_a_circle_has_its_known_measures():
     known = {"area_cm2": 2 * np.pi * 5.991, "velocity_cm_s": 2 * np.pi, "rms_cm": 2}
     assert vars(measures) == pytest.approx(known, rel=3e-3)
     assert ellipse_scale(10) == pytest.approx(stats.f.ppf(0.95, 2, 8) * 2 * 9 * 11 / 80)
+
+
+def ellipse(times_s):
+    return np.column_stack([0.2 * np.cos(np.pi * times_s), 0.6 * np.sin(np.pi * times_s)])
+
+
+def test_each_axis_has_its_known_measures():
+    axes = analyze(Recording(TIMES_S, ellipse(TIMES_S), axes=("ml", "ap"))).document()["axes"]
+    assert axes["ml"] == pytest.approx({"rms_cm": 0.1414, "range_cm": 0.4, "velocity_cm_s": 0.4}, rel=2e-3)
+    assert axes["ap"] == pytest.approx({"rms_cm": 0.4243, "range_cm": 1.2, "velocity_cm_s": 1.2}, rel=2e-3)
+
+
+@pytest.mark.parametrize(("rate_hz", "jitter"), [(100, 0), (1000, 0), (2000, 0), (63, 0.9)])
+def test_noise_and_mains_hum_are_not_velocity(rate_hz, jitter):
+    rng = np.random.default_rng(0)
+    times_s = np.cumsum(1 + rng.uniform(-jitter, jitter, 20 * rate_hz)) / rate_hz
+    noise_cm = rng.normal(0, 0.01, (len(times_s), 2)) + (not jitter) * 0.02 * np.sin(377 * times_s)[:, None]
+    noisy = Recording(times_s, ellipse(times_s) + noise_cm)
+    true = measure(ellipse(times_s), noisy.duration_s)
+    assert vars(analyze(noisy).measures) == pytest.approx(vars(true), rel=0.03)
+    unfiltered = analyze(noisy, low_pass_hz=0)
+    assert unfiltered.measures.velocity_cm_s > 1.2 * true.velocity_cm_s and "Noise" in unfiltered.warnings[0]
+
+
+def test_the_filter_is_a_butterworth_run_both_ways():
+    path_cm = np.random.default_rng(0).normal(size=(5000, 2)).cumsum(axis=0)
+    theirs = signal.sosfiltfilt(signal.butter(8, 11, fs=1000, output="sos"), path_cm, axis=0, padlen=1000)
+    assert low_passed(np.arange(5000) / 1000, path_cm, 11) == pytest.approx(theirs, abs=0.01)
+
+
+@pytest.mark.parametrize("low_pass_hz", [-1, 0.5, 20, np.nan])
+def test_a_filter_that_cannot_work_is_refused(low_pass_hz):
+    with pytest.raises(CoachError, match="--low-pass"):
+        analyze(Recording(TIMES_S, ellipse(TIMES_S)), low_pass_hz=low_pass_hz)
+
+
+def test_a_centre_that_is_only_noise_gets_a_warning():
+    noise = Recording(TIMES_S, np.random.default_rng(0).normal(size=(2800, 2)))
+    assert "empty plate" in analyze(noise).warnings[0]
 
 
 def test_change_points_are_those_of_ruptures(runs):

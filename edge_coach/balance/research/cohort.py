@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -11,11 +11,12 @@ import numpy as np
 from edge_coach.analysis.readers.table import Row, Table, plain_name
 from edge_coach.balance.research.forest import Labels
 from edge_coach.balance.research.plate_file import read_recording
+from edge_coach.balance.research.plates.export import Reading
 from edge_coach.balance.research.simulation import Progress
 from edge_coach.balance.style import Sway, sway_of
 from edge_coach.body import Floats
 from edge_coach.errors import CoachError
-from edge_coach.terms import Centre, Length
+from edge_coach.terms import Centre
 
 COLUMNS = ("subject", "group", "file")
 ONLY_PROTOCOL = "1"
@@ -23,15 +24,6 @@ MAX_TRIALS = 5_000
 MAX_PROTOCOLS = 4
 X_FEATURES = 8
 U_FEATURES = 3
-
-
-@dataclass(frozen=True)
-class Reading:
-    """Options for reading files that do not state their units, rate or centre."""
-
-    units: Length | None = None
-    rate_hz: float | None = None
-    centre: Centre | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +34,7 @@ class Trial:
 
     @classmethod
     def read(cls, path: Path, reading: Reading) -> Self:
-        recording = read_recording(path, reading.units, reading.rate_hz)
+        recording = read_recording(path, **asdict(reading))
         centre = reading.centre or next(iter(recording.paths_cm))
         if centre not in recording.paths_cm:
             remedy = "Use recordings of one kind throughout; --centre net suits any with forces"

@@ -1,14 +1,16 @@
 """A classifier that a clinic trained on its own cohort. None ships with the coach."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from edge_coach.atomic import atomic_file
-from edge_coach.balance.research.cohort import Cohort, Reading, Trial, Variant
+from edge_coach.balance.research.cohort import Cohort, Trial, Variant
 from edge_coach.balance.research.forest import Forest, grow_forest
+from edge_coach.balance.research.plates.export import Reading
 from edge_coach.errors import CoachError, unreadable
 from edge_coach.terms import Centre, Length
 
@@ -32,14 +34,19 @@ class BalanceClassifier(BaseModel):
         return self
 
     def classify(
-        self, files: Sequence[Path | str], units: Length | None = None, rate_hz: float | None = None
+        self,
+        files: Sequence[Path | str],
+        units: Length | None = None,
+        rate_hz: float | None = None,
+        **options: Any,
     ) -> dict[str, float]:
         """Each group's share of the votes, the largest first, from one file for each protocol in order."""
         protocols = self.variant.protocols
         if len(files) != len(protocols):
             remedy = f"Give one recording for each, in this order: {', '.join(protocols)}"
             raise CoachError("The model", f"it takes {len(protocols)} protocol(s), not {len(files)}", remedy)
-        trials = (Trial.read(Path(file), Reading(units, rate_hz, self.centre)) for file in files)
+        reading = replace(Reading(units, rate_hz, **options), centre=self.centre)
+        trials = (Trial.read(Path(file), reading) for file in files)
         features = self.variant.features(dict(zip(protocols, trials, strict=True)))
         shares = self.forest.shares(features[None], len(self.groups))[0].tolist()
         return dict(sorted(zip(self.groups, shares, strict=True), key=lambda each: -each[1]))

@@ -30,7 +30,8 @@ def plot_analysis(figure: Figure, analysis: Analysis) -> None:
     path.plot(*(directions * radii_cm) @ [np.cos(angles), np.sin(angles)], color=GREY, linestyle="--")
     path.set_aspect("equal", "datalim")
     title = f"95% ellipse {measures.area_cm2:.2f} cm², velocity {measures.velocity_cm_s:.2f} cm/s"
-    path.set(title=title, xlabel="First axis (cm)", ylabel="Second axis (cm)")
+    across, along = (f"{axis.upper()} (cm)" for axis in analysis.recording.axes)
+    path.set(title=title, xlabel=across, ylabel=along)
     _plot_style(series, analysis.style)
     series.set_title(f"Sway C ({analysis.centre} centre), with each change point's 95% interval beneath")
 

@@ -11,8 +11,11 @@ Document = Mapping[str, Any]
 
 
 def analysis_lines(result: Document) -> Iterator[str]:
-    yield f"{result['duration_s']:.1f} s at {result['rate_hz']:.4g} Hz"
+    filtered = f"filtered at {result['low_pass_hz']:g} Hz" if result["low_pass_hz"] else "unfiltered"
+    yield f"{result['duration_s']:.1f} s at {result['rate_hz']:.5g} Hz, {filtered}"
     yield "Area {area_cm2:.2f} cm2, velocity {velocity_cm_s:.2f} cm/s, RMS {rms_cm:.2f} cm".format_map(result)
+    along = "Along {}: range {range_cm:.2f} cm, velocity {velocity_cm_s:.2f} cm/s, RMS {rms_cm:.2f} cm"
+    yield from (along.format(axis, **measures) for axis, measures in result["axes"].items())
     yield f"\nStyle of the {result['centre']} centre"
     yield f"Phase{'Begins, s':>11}{'95% interval':>15}{'lambda, /s':>12}{'mu, mm':>9}{'sigma':>8}"
     intervals = ["", *(f"{low:.1f} to {high:.1f}" for low, high in result["change_intervals_s"])]

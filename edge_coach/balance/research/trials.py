@@ -1,0 +1,97 @@
+"""One table of the results of many trials."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from edge_coach.atomic import atomic_file
+from edge_coach.balance.analysis import analyze
+from edge_coach.balance.research.cohort import MAX_TRIALS
+from edge_coach.balance.research.plate_file import read_recording
+from edge_coach.balance.research.plates.export import Reading
+from edge_coach.balance.research.simulation import Progress
+from edge_coach.errors import CoachError
+from edge_coach.spreadsheet import write_sheet
+
+SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".xlsx", ".c3d", ".mot", ".sto", ".forces"}
+PLAIN_VALUES = ("start_s", "duration_s", "rate_hz", "low_pass_hz", "area_cm2", "velocity_cm_s", "rms_cm")
+OWN_HEADER = "\ufefffile,start_s,".encode()
+
+Results = dict[str, Any]
+
+
+def tabulate(
+    sources: Sequence[Path | str],
+    out: Path | str,
+    reading: Reading | None = None,
+    low_pass_hz: float | None = None,
+    progress: Progress | None = None,
+) -> list[Results]:
+    """Writes and returns a row for each file, and for each in the folders. A bad one has only a `problem`."""
+    out, reading = Path(out), reading or Reading()
+    files = _files([Path(source) for source in sources], out)
+    with atomic_file(out) as draft:
+        rows = []
+        for file in files:
+            rows.append({"file": str(file)} | _results(file, reading, low_pass_hz))
+            if progress:
+                progress("Analyzing", len(rows), len(files))
+        if all("problem" in row for row in rows):
+            raise CoachError(
+                "No trial could be analyzed", rows[0]["problem"].removesuffix("."), "Then try again"
+            )
+        last = ("warnings", "problem")
+        columns = dict.fromkeys(name for row in rows for name in row if name not in last)
+        write_sheet(draft, [*columns, *last], rows)
+    return rows
+
+
+def _files(sources: list[Path], out: Path) -> list[Path]:
+    if out.suffix.lower() != ".csv" or (out.is_file() and not _is_results(out)):
+        raise CoachError(out, "it is not a .csv file, or holds something else", "Give --out a new .csv file")
+    found = {file.resolve(): file for source in sources for file in _within(source)}
+    files = [file for file in found.values() if not _is_results(file)]
+    if not 0 < len(files) <= MAX_TRIALS:
+        remedy = f"Give 1 to {MAX_TRIALS:,} files, or folders of {', '.join(sorted(SUFFIXES))}"
+        raise CoachError(sources[0] if sources else out, f"there are {len(files):,} trials", remedy)
+    return files
+
+
+def _within(source: Path) -> Iterator[Path]:
+    if not source.is_dir():
+        yield source
+    for file in sorted(source.rglob("*")):
+        is_hidden = any(part.startswith((".", "~$")) for part in file.relative_to(source).parts)
+        if file.suffix.lower() in SUFFIXES and file.is_file() and not is_hidden:
+            yield file
+
+
+def _is_results(path: Path) -> bool:
+    """Whether this command wrote the file. It replaces no other, and never takes its own for a trial."""
+    try:
+        with path.open("rb") as file:
+            return file.read(len(OWN_HEADER)) == OWN_HEADER
+    except OSError:
+        return False
+
+
+def _results(file: Path, reading: Reading, low_pass_hz: float | None) -> Results:
+    try:
+        document = analyze(read_recording(file, **asdict(reading)), reading.centre, low_pass_hz).document()
+    except CoachError as error:
+        return {"problem": str(error)}
+    row = {name: document[name] for name in PLAIN_VALUES}
+    for axis, measures in document["axes"].items():
+        row |= {f"{axis}_{name}": value for name, value in measures.items()}
+    row["centre"] = document["centre"]
+    for number, (low_s, high_s) in enumerate(document["change_intervals_s"], 1):
+        time_s = document["change_points_s"][number - 1]
+        row |= {
+            f"change_{number}_s": time_s,
+            f"change_{number}_low_s": low_s,
+            f"change_{number}_high_s": high_s,
+        }
+    for number, phase in enumerate(document["phases"], 1):
+        row |= {f"phase_{number}_{name}": phase[name] for name in ("lambda", "mu", "sigma", "valid")}
+    return row | {"warnings": document["warnings"]}
