@@ -11,7 +11,8 @@ CONTROL_MARKS = ("\t", "\r")
 
 def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
     """Writes a CSV file. A value that is None, or that a row lacks, is an empty cell."""
-    with path.open("w", newline="", encoding="utf-8-sig") as file:  # Excel needs the mark to read accents
+    # Excel needs the mark to read accents, and a file's name may hold bytes that are no letter.
+    with path.open("w", newline="", encoding="utf-8-sig", errors="replace") as file:
         writer = csv.writer(file)
         writer.writerow(columns)
         writer.writerows(map(_cell, map(row.get, columns)) for row in rows)

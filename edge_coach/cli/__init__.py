@@ -1,5 +1,6 @@
 """The `edge-coach` command. Each command imports its heavy parts when it runs."""
 
+import io
 import signal
 import sys
 import threading
@@ -105,6 +106,8 @@ class _StopSignals:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as stderr does, for a name that is not UTF-8
     try:
         with _StopSignals():
             app(prog_name="edge-coach")

@@ -24,6 +24,7 @@ class Day(StrEnum):
 
 WEEK = tuple(Day)
 RUNS_OF_DAYS = {"daily": WEEK, "every_day": WEEK, "weekdays": WEEK[:5], "weekends": WEEK[5:]}
+MAX_DAYS_CHARS = 200
 
 
 def _day(typed: Any) -> Any:
@@ -34,6 +35,8 @@ def _day(typed: Any) -> Any:
 def _days(typed: Any) -> Any:
     if not isinstance(typed, str):
         return typed
+    if len(typed) > MAX_DAYS_CHARS:
+        raise ValueError(f"Use up to {MAX_DAYS_CHARS} characters, such as mon-fri")
     spans = re.sub(r"\s*(-|\N{EN DASH}|\bto\b)\s*", "-", typed.lower())
     parts = [part for part in re.findall(r"[^,;\s]+", spans) if part != "and"]
     return RUNS_OF_DAYS.get(as_word(typed)) or [day for part in parts for day in _span(part)]

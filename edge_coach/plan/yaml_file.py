@@ -16,6 +16,7 @@ from edge_coach.errors import CoachError
 
 MAX_BYTES = 64_000
 MAX_NESTING = 8
+MAX_VALUES = 1_000  # the fullest plan has about 150
 BLANKS = {"", "~", "null"}
 SECONDARY_ERRORS = {
     "missing",
@@ -111,6 +112,9 @@ class _Document:
         self._lines.setdefault(place, _line(event))
         if len(place) > MAX_NESTING:
             raise self.mistake(_line(event), "the settings are nested too deeply", "Check the indentation")
+        if len(self._lines) - 1 > MAX_VALUES:
+            cause = f"there are over {MAX_VALUES:,} values"
+            raise self.mistake(_line(event), cause, "Check that this is the right file")
         if isinstance(event, yaml.ScalarEvent):
             return None if event.value.strip().lower() in BLANKS else event.value.strip()
         if isinstance(event, yaml.SequenceStartEvent):

@@ -175,3 +175,12 @@ def test_real_patients_are_counted_and_controls_are_not_flagged(reference, tmp_p
             flagged += [any(each["start_s"] < at_s < each["end_s"] for at_s in faults_s) for each in correct]
     assert sum(exact) >= 22
     assert (len(flagged) > 30, sum(flagged)) == (True, 0)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_names_that_are_not_utf8_reach_the_screen_and_the_results(clip, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8:strict")  # as in any desktop's locale
+    clip, out = clip.rename(tmp_path / "M\udcfcller.csv"), tmp_path / "r\udce9sultat"
+    done = command(clip, "--exercise", "cup", "--side", "left", "--out", out)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert json.loads((out / "summary.json").read_text())["recording"]["file"] == "M\ufffdller.csv"

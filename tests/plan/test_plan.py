@@ -174,3 +174,11 @@ def test_a_starting_plan_grows_to_a_useful_dose_from_one_chair_position(name, ce
     assert sum(each.ceiling.total for each in plan.exercises) >= ceiling
     assert {plan.setup(each, Side.LEFT).view for each in plan.exercises} == {View.FRONT}
     assert "reach_test" in plan.check_ups
+
+
+@pytest.mark.parametrize(
+    "days", ["mon" + " " * 60_000 + "fri", "mon," * 15_000, "[" + "mon," * 15_000 + "]"], ids=len
+)
+def test_days_of_any_great_length_are_refused_for_their_length(days):
+    with pytest.raises(CoachError, match=r"line 2: .*(up to 200 characters|over 1,000 values)"):
+        parse_yaml(f"exercises: cup\ndays: {days}".encode(), Plan, "plan.yaml")

@@ -22,6 +22,7 @@ UNITS = {
     "v": "v|volts?",
     "mv": "mv",
 }
+MAX_HEADING_CHARS = 80  # anything longer is prose
 SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "min": 60.0}
 CENTIMETRES = {"m": 100.0, "cm": 1.0, "mm": 0.1, "in": 2.54, "ft": 30.48}
 NEWTONS = {"n": 1.0, "kn": 1000.0, "g": 0.00980665, "kg": 9.80665, "lb": 4.4482216}
@@ -40,7 +41,7 @@ def plain_name(text: str) -> str:
 
 def name_and_unit(column: str) -> tuple[str, str | None]:
     """Splits a column's plain name from its unit: `cop_x_mm` is `copx` in `mm`."""
-    if not (found := WITH_UNIT.fullmatch(column)):
+    if len(column) > MAX_HEADING_CHARS or not (found := WITH_UNIT.fullmatch(column)):
         return column.replace("_", ""), None
     unit = next(unit for unit, spellings in UNITS.items() if re.fullmatch(spellings, found["unit"]))
     return found["name"].replace("_", ""), unit

@@ -7,7 +7,13 @@ from functools import lru_cache
 from itertools import permutations, zip_longest
 from typing import NamedTuple
 
-from edge_coach.analysis.readers.headings import CENTIMETRES, SECONDS, name_and_unit, plain_name
+from edge_coach.analysis.readers.headings import (
+    CENTIMETRES,
+    MAX_HEADING_CHARS,
+    SECONDS,
+    name_and_unit,
+    plain_name,
+)
 from edge_coach.analysis.readers.table import Cells
 from edge_coach.body import Joint
 
@@ -33,7 +39,6 @@ JOINTS = {"nose": "nose"} | {
 }
 TIME = re.compile(r"t|(frame|video|elapsed)?time(stamp)?")
 FRAME = re.compile(r"frame(index|idx|number|num|no|nr|id)?|index|coords")
-MAX_HEADING_CHARS = 80
 
 
 class Column(NamedTuple):

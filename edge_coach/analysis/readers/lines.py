@@ -63,9 +63,9 @@ class TextLines:
         try:
             with self.path.open(encoding=self._encoding, errors="replace") as file:
                 while line := file.readline(MAX_LINE_CHARS + 2).removeprefix("\ufeff"):
-                    if "\0" in line:
+                    if "\0" in _checked(self.path, line):
                         raise CoachError(self.path, "it is damaged, or is not text", SAVE_AGAIN)
-                    yield _checked(self.path, line)
+                    yield line
         except OSError as error:
             raise unreadable(self.path, error) from error
 

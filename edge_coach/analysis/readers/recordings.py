@@ -5,6 +5,7 @@ from collections.abc import Collection
 from enum import StrEnum
 from itertools import islice
 from math import isnan
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,13 @@ HEADINGS = {
     "layout": ["(keypoint)?layout"],
     "picture_px": ["picture(size)?"],
 }
+FIELD = re.compile(
+    "|".join(
+        f"(?P<{name}{rank}>{each})"
+        for name, patterns in HEADINGS.items()
+        for rank, each in enumerate(patterns)
+    )
+)
 UNITS: dict[str, dict[Any, float]] = {  # that each number may be in
     "from_s": {None: 1.0, **SECONDS},
     "to_s": {None: 1.0, **SECONDS},
@@ -80,7 +88,7 @@ class RecordingTable:
         required = [name for name in REQUIRED if name not in defaults]
         table = Table(
             path,
-            lambda names: {name for name in required if not _columns(names)[name]},
+            lambda names: {name for name, found in _columns(names).items() if name in required and not found},
             sheet=self._defaults.pop("sheet", None),
         )
         self._columns = _columns(table.columns)
@@ -115,16 +123,12 @@ class RecordingTable:
 
 def _columns(names: Collection[str]) -> dict[str, list[str]]:
     """The columns that give each field. Only a number has several, of which a row may fill any."""
-    bare_names = {column: _bare_name_and_unit(column)[0] for column in names}
-    found = {
-        name: [
-            column
-            for pattern in patterns
-            for column, bare in bare_names.items()
-            if re.fullmatch(pattern, bare)
-        ]
-        for name, patterns in HEADINGS.items()
-    }
+    matches = ((FIELD.fullmatch(_bare_name_and_unit(column)[0]), column) for column in names if column)
+    found: dict[str, list[str]] = {name: [] for name in HEADINGS}
+    for group, column in sorted(
+        ((str(m.lastgroup), column) for m, column in matches if m), key=itemgetter(0)
+    ):
+        found[group[:-1]].append(column)
     return {name: columns if name in UNITS else columns[:1] for name, columns in found.items()}
 
 
