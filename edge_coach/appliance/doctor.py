@@ -200,7 +200,8 @@ def _time_pose(profile: Profile) -> Finding:
 
 
 TEST_PHRASE = "welcome"
-SPEAKER_START_S = 0.5
+SPEAKER_DUE_S = 30.0
+SOUND_LAG_S = 0.5
 TV_WAKING_S = 15.0
 LIT_S = 1.0
 
@@ -243,14 +244,15 @@ def check_tv(device: Path) -> Finding:
 def check_speaker(profile: Profile) -> Finding:
     plan, phrasebook = default_plan(), load_phrasebook()
     with closing(open_speaker(profile)) as speaker:
+        due_s = time.monotonic() + SPEAKER_DUE_S
+        while not (speaker.output or speaker.fault) and time.monotonic() < due_s:
+            time.sleep(SOUND_LAG_S / 10)
         speaker.play(partial(load_sound, TEST_PHRASE, plan.language, plan.pace, plan.volume_percent))
-        time.sleep(SPEAKER_START_S)
-        time.sleep(0 if speaker.fault else phrasebook.durations_s[TEST_PHRASE])
-        if speaker.fault:
+        time.sleep(SOUND_LAG_S + phrasebook.durations_s[TEST_PHRASE] if speaker.output else 0)
+        if speaker.fault or not (output := speaker.output):
             remedy = "Plug in a speaker. Until then, every cue is still shown in writing"
             return Finding("speaker", CheckStatus.WARNING, "no sound output can be opened", remedy)
-        source = f" from {output}" if (output := getattr(speaker, "output", None)) else ""
-    detail = f'you should have heard "{phrasebook.text(TEST_PHRASE)}"{source}'
+    detail = f'you should have heard "{phrasebook.text(TEST_PHRASE)}" from {output}'
     return Finding("speaker", CheckStatus.OK, detail)
 
 

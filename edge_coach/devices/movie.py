@@ -23,6 +23,7 @@ class Movie:
     """
 
     fault = None
+    output = "a video file"
 
     def __init__(self, path: Path, *, sound: bool = True, rate_hz: float = 30) -> None:
         self._file = av.open(str(path), "w", format="mp4", options={"movflags": "+faststart"})

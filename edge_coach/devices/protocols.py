@@ -46,6 +46,10 @@ class Display(Device, Protocol):
 
 
 class Speaker(Device, Protocol):
+    @property
+    def output(self) -> str | None:
+        """The name of what it plays on, once that is open."""
+
     def play(self, utterance: Utterance) -> None:
         """Starts a sound in place of the one that is playing."""
 

@@ -92,6 +92,7 @@ class DesktopSpeaker:
 
     def __init__(self) -> None:
         self.fault: Notice | None = None
+        self.output: str | None = None
         self._try_again_s = -inf
         silence_sound_libraries()
         self._thread = ThreadPoolExecutor(1, "speaker")
@@ -115,6 +116,7 @@ class DesktopSpeaker:
                 self.fault = None
             except pygame.error:
                 self.fault = Notice.SPEAKER_MISSING
+        self.output = None if self.fault else "the computer's own sound"
         return self.fault is None
 
     def _play(self, utterance: Utterance) -> None:
