@@ -4,6 +4,7 @@ It must be safe to send to anyone. So it lists what may go in, and takes no name
 serial number or logged message.
 """
 
+import os
 import platform
 import re
 from collections import Counter
@@ -43,7 +44,7 @@ DEVICES = {
     "Pins": ("sys/class/gpio/gpiochip*", ("label", "ngpio")),
     "Clock": ("sys/class/rtc/rtc*", ("name", "date", "time")),
     "Sensor": ("sys/class/hwmon/hwmon*", ("name",)),
-    "Network": ("sys/class/net/[ew]*", ("type", "operstate")),
+    "Network": ("sys/class/net/[ew]*", ("operstate",)),
 }
 
 
@@ -69,16 +70,12 @@ def save_report(findings: Sequence[Finding] | None, folder: Path, board: Board, 
     """Saves the report on the image's boot partition, or else in the data folder. Returns where, in words."""
     text = report_text(findings, folder, board, appliance=appliance)
     if not (appliance and board.release):
-        write_report(text, folder / FILE_NAME)
+        with atomic_file(folder / FILE_NAME) as draft:
+            draft.write_text(text, "utf-8")
         return str(folder / FILE_NAME)
     if ask_unit(board, "report", text) is None:
         raise CoachError(FILE_NAME, "it could not be saved on the card", "Photograph these pages instead")
     return f"{FILE_NAME} on the card's EDGECOACH drive"
-
-
-def write_report(text: str, path: Path) -> None:
-    with atomic_file(path) as draft:
-        draft.write_text(text, "utf-8")
 
 
 def _public_text(finding: Finding) -> str:
@@ -87,7 +84,7 @@ def _public_text(finding: Finding) -> str:
         finding = replace(finding, detail=figures or "(details are on the screen only)", remedy=None)
     elif finding.part == "balance":  # whether the plan needs a board is the patient's own business
         finding = replace(finding, detail=finding.detail.partition(", but")[0])
-    return finding.as_text().replace(str(Path.home()), "~") if Path.home().name else finding.as_text()
+    return finding.as_text().replace(f"{Path.home()}{os.sep}", f"~{os.sep}")  # it may hold a user's name
 
 
 def _versions(board: Board) -> Iterator[str]:

@@ -39,7 +39,7 @@ from edge_coach.pose.runtime import coral_attached
 from edge_coach.records.database import read_records
 from edge_coach.records.writer import RESERVE_BYTES
 from edge_coach.screens.painter import Painter
-from edge_coach.speech.phrases import load_phrasebook
+from edge_coach.speech.phrases import EMPHASIS, load_phrasebook
 from edge_coach.speech.sounds import load_sound
 from edge_coach.terms import CORAL_BACKEND
 
@@ -252,7 +252,8 @@ def check_speaker(profile: Profile) -> Finding:
         if speaker.fault or not (output := speaker.output):
             remedy = "Plug in a speaker. Until then, every cue is still shown in writing"
             return Finding("speaker", CheckStatus.WARNING, "no sound output can be opened", remedy)
-    detail = f'you should have heard "{phrasebook.text(TEST_PHRASE)}" from {output}'
+    greeting = phrasebook.text(TEST_PHRASE).replace(EMPHASIS, "")
+    detail = f'you should have heard "{greeting}" from {output}'
     return Finding("speaker", CheckStatus.OK, detail)
 
 

@@ -1,6 +1,7 @@
 """`edge-coach doctor`, and the step that checks the server for it on the image."""
 
 import json
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -28,22 +29,24 @@ def doctor(
     ] = None,
 ) -> None:
     """Try each part for real, and say what to do about any that fails."""
-    from edge_coach.appliance.device_report import FILE_NAME, report_text, write_report
+    from edge_coach.appliance.device_report import FILE_NAME, report_text
     from edge_coach.appliance.doctor import examine
     from edge_coach.appliance.findings import CheckStatus
+    from edge_coach.atomic import atomic_file
     from edge_coach.devices.board import Board
     from edge_coach.devices.profile import load_profile
 
     profile = load_profile(config)
     folder = data or profile.data
     findings = []
-    for finding in examine(profile, folder, camera):
-        findings.append(finding)
-        if not as_json:
-            typer.echo(finding.as_text(typer.style(f"{finding.status:<8}", COLOURS[finding.status])))
-    if report:
-        text = report_text(findings, folder, Board(), appliance=profile.appliance)
-        write_report(text, report / FILE_NAME if report.is_dir() else report)
+    path = report / FILE_NAME if report and report.is_dir() else report
+    with atomic_file(path) if path else nullcontext() as draft:  # a bad place is refused before the checks
+        for finding in examine(profile, folder, camera):
+            findings.append(finding)
+            if not as_json:
+                typer.echo(finding.as_text(typer.style(f"{finding.status:<8}", COLOURS[finding.status])))
+        if draft:
+            draft.write_text(report_text(findings, folder, Board(), appliance=profile.appliance), "utf-8")
     ready = all(finding.status is not CheckStatus.FAILED for finding in findings)
     if as_json:
         typer.echo(json.dumps({"ready": ready, "checks": list(map(asdict, findings))}, indent=2))

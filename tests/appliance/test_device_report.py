@@ -3,11 +3,13 @@ from contextlib import closing
 
 import pytest
 from simulated.histories import write_history
+from typer.testing import CliRunner
 
 from edge_coach.app.health import SystemMonitor
-from edge_coach.appliance import unit_requests
+from edge_coach.appliance import doctor, unit_requests
 from edge_coach.appliance.device_report import report_text, save_report
 from edge_coach.appliance.findings import CheckStatus, Finding
+from edge_coach.cli import app
 from edge_coach.devices.board import Board
 from edge_coach.errors import CoachError
 from edge_coach.records.database import FILE_NAME, Database
@@ -86,3 +88,13 @@ def test_a_report_that_the_card_did_not_take_is_not_called_saved(board, tmp_path
     )
     with pytest.raises(CoachError, match="could not be saved"):
         save_report(FINDINGS, tmp_path, board, appliance=True)
+
+
+def test_the_command_saves_it_on_a_stick_and_refuses_a_bad_place_at_once(tmp_path, monkeypatch):
+    examined = []
+    monkeypatch.setattr(doctor, "examine", lambda *_: examined.append(True) or FINDINGS)
+    options = ["doctor", "--data", str(tmp_path / "new"), "--report"]
+    assert CliRunner().invoke(app, [*options, str(tmp_path)]).exit_code == 0
+    assert "21.0 ms a frame" in (tmp_path / "self-test.txt").read_text()
+    refused = CliRunner().invoke(app, [*options, str(tmp_path / "self-test.txt/report.txt")])
+    assert isinstance(refused.exception, CoachError) and len(examined) == 1
