@@ -30,10 +30,10 @@ def live(options, scratch):
 
 def games(options, scratch):
     for name in GAMES:
-        run = call("visits.exercise", "blazepose", FRAMES_A_MINUTE, name)
+        run = call("visits.exercise", "blazepose", 2 * FRAMES_A_MINUTE, name)
         yield {
             "Game": name,
-            "Movements in a minute": run.result["repetitions"],
+            "Movements in 2 minutes": run.result["repetitions"],
             "Frame-in to pixels-out, median, ms": run.result["median_ms"],
             f"99th percentile, ms (target {LATENCY_MS})": run.result["slow_ms"],
             f"Peak memory, MB (target {MEMORY_MB})": round(run.peak_mb),

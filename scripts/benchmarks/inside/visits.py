@@ -27,7 +27,7 @@ from edge_coach.devices.video_camera import VideoCamera
 WIDTH = 1280
 HEIGHT = 720
 GEOMETRY = {"virtual_size": f"{WIDTH},{HEIGHT}", "bits_per_pixel": 16, "stride": 2 * WIDTH}
-PLAN = "side: right\nexercises: [{{name: {}, sets: 3, repetitions: 8, rest_s: 5}}]"
+PLAN = "side: right\nexercises: [{{name: {}, sets: 3, repetitions: {}, rest_s: 5}}]"
 
 
 def write_profile(folder, model):
@@ -89,7 +89,7 @@ def steps(model, camera, shown=lambda: None, name="cup"):
     presses = []
     with TemporaryDirectory() as scratch, ExitStack() as stack:
         folder = Path(scratch)
-        (folder / "plan.yaml").write_text(PLAN.format(name))
+        (folder / "plan.yaml").write_text(PLAN.format(name, 8 if name == "cup" else 30))
         profile = load_profile(write_profile(folder, model))
         hardware = open_hardware(profile, camera, stack)
 
