@@ -74,6 +74,9 @@ def _recording(path: Path, export: Export, stance: Stance, reading: Reading, fir
     after_s, pressed = export.times_s - first_s, stance.pressed
     if np.abs(stance.path_cm[pressed]).max(initial=0) > MAX_POSITION_CM:
         raise CoachError(path, "its centre of pressure lies off any plate", "Check its units and columns")
+    if not pressed.any():
+        cause = "the plate is empty or idle: its centre is missing or never moves"
+        raise CoachError(path, cause, "Check that this is the right trial and plate")
     _check_length(path, after_s[pressed])
     chosen_ends = reading.from_s is not None, reading.to_s is not None
     kept = is_settled(after_s, stance.path_cm, stance.load_n, pressed, chosen_ends)

@@ -34,6 +34,7 @@ OTHER_FORMS = [
     ("Timestamp,x_cm,y_cm", (1.7e12 + 1000 * T, X, Y), {}),
     ("Rate: 50\nTimestamp,x_cm,y_cm", (1000 * T, X, Y), {}),
     ("Time,x_cm,y_cm", (np.floor(T + 1e-9), X, Y), {}),
+    ("Time,COPx_cm,COPy_cm,X1,Y1,X2,Y2", (T, X, Y, Y, X, T, T), {}),  # with markers
     # OpenSim, Qualisys, Cortex, AMTI and a Wii board.
     (
         f"{OPENSIM}time,ground_force_vy,ground_force_px,ground_force_py,ground_force_pz",
@@ -91,7 +92,9 @@ def test_each_way_of_exporting_gives_the_same_recording(write, header, columns, 
         ("COPx_cm,COPy_cm", (X, Y), {"rate_hz": np.nan}, "--rate"),
         ("Time,COPx_cm,COPy_cm", (T % 6, X, Y), {}, "backwards"),
         ("Time,COPx_cm,COPy_cm", (T[:400], X[:400], Y[:400]), {}, "for 8.0 s"),
-        ("Time,COPx_cm,COPy_cm", (T, 0 * X, 0 * Y), {}, "for 0.0 s"),
+        ("Time,COPx_cm,COPy_cm", (T, 0 * X, 0 * Y), {}, "empty or idle"),
+        ("Time,COPx_cm,COPy_cm", (T, ZERO + 25, ZERO + 25), {}, "empty or idle"),
+        ("Platform tilt frequency: 20 Hz\nKinematic data rate: 50\nx_cm,y_cm", (X, Y), {}, "rates.*--rate"),
         ("Time,COPx_cm,COPy_cm", (), {}, "no samples"),
         ("Time,COPx_cm,COPy_cm", (T, X), {}, "fewer cells"),
         ("Time,COPx_cm,COPy_cm", (T, X * 1e200, Y), {}, "off any plate"),
@@ -113,6 +116,7 @@ def test_each_way_of_exporting_gives_the_same_recording(write, header, columns, 
         ("Time,COPx_cm,COPy_cm,COPx_cm", (T, X, Y, X), {}, "two columns are named copx_cm"),
         ("Time,x_cm,y_cm", (T, X, Y), {"from_s": 20}, "lasts 12.0 s"),
         ("Time,x_cm,y_cm", (T, X, Y), {"from_s": 5, "to_s": 2}, "leaves nothing"),
+        ("Time,Fz,x_cm,z_cm", (T, FZ, X, ZERO), {}, "z_cm is vertical"),
         ("Time,x_cm,y_cm", (T, X, Y), {"plate": 2}, "no plate 2"),
     ],
 )
@@ -128,6 +132,14 @@ def test_a_clock_gives_the_times_even_past_midnight(tmp_path, form):
     rows = (f"{form.format(moment)},{x},{y}" for moment, x, y in zip(moments, X, Y, strict=True))
     (tmp_path / "log.csv").write_text("\n".join(["Time,COPx,COPy", *rows]))
     assert read_recording(tmp_path / "log.csv", "cm").times_s == pytest.approx(T, abs=1e-5)
+
+
+def test_a_rate_stands_in_for_times_that_cannot_be_read(tmp_path):
+    rows = (f"1/2/26 9:30 AM,{x},{y}" for x, y in PATH)
+    (tmp_path / "log.csv").write_text("\n".join(["Time,COPx,COPy", *rows]))
+    assert read_recording(tmp_path / "log.csv", "cm", 50).times_s == pytest.approx(T)
+    with pytest.raises(CoachError, match=r"line 2.*--rate"):
+        read_recording(tmp_path / "log.csv", "cm")
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])

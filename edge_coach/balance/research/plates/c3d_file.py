@@ -45,6 +45,12 @@ def read_c3d(path: Path, reading: Reading) -> Export:
 
 class _Reader(c3d.Reader):  # type: ignore[misc]
     @property
+    def analog_rate(self) -> np.float64:
+        """Undoes the rounding of a rate such as 20 x 59.94 Hz, which the library takes for damage."""
+        exact_hz = np.float64(self.point_rate) * self.header.analog_per_frame
+        return exact_hz if np.isclose(exact_hz, super().analog_rate) else np.float64(super().analog_rate)
+
+    @property
     def last_frame(self) -> int:
         """Reads on to the end of a file whose writer could not count its frames."""
         last = int(super().last_frame)
@@ -91,8 +97,7 @@ class _Platform:
 
 
 def _platforms(path: Path, reader: _Reader, reading: Reading) -> list[_Platform]:
-    used = reader.get("FORCE_PLATFORM:USED")
-    if not (count := used and used.int16_value):
+    if not (count := reader.get("FORCE_PLATFORM:USED") and int(_numbers(reader, "USED")[0])):
         raise CoachError(path, "it describes no force plate", "Export it with its force plates")
     unit = _length_unit(path, reader, reading)
     analog_units = _units(reader, "ANALOG:UNITS")
@@ -157,9 +162,10 @@ def _calibration(path: Path, reader: _Reader, index: int) -> Floats:
 
 def _numbers(reader: _Reader, name: str) -> Floats:
     stored = reader.get(f"FORCE_PLATFORM:{name}")
+    is_float = stored.bytes_per_element == 4  # writers differ, even for a count
     if not stored.dimensions:
-        return np.array([stored.int16_value], float)
-    return np.ravel(stored.float_array if stored.bytes_per_element == 4 else stored.int_array).astype(float)
+        return np.array([stored.float_value if is_float else stored.int16_value], float)
+    return np.ravel(stored.float_array if is_float else stored.int_array).astype(float)
 
 
 def _units(reader: _Reader, name: str) -> dict[int, str | None]:

@@ -43,9 +43,7 @@ def from_rate(path: Path, rows: int, rates_hz: Sequence[float], lack: str) -> Fl
         stated = " and ".join(f"{rate_hz:g}" for rate_hz in rates_hz[:4])
         raise CoachError(path, f"it states several rates that may be the plate's: {stated} Hz", GIVE_RATE)
     if not rates_hz:
-        raise CoachError(
-            path, f"{lack}, and none of the rates that it may state is clearly the plate's", GIVE_RATE
-        )
+        raise CoachError(path, f"{lack}, and states no rates, or only those of other things", GIVE_RATE)
     return np.arange(rows) / rates_hz[0]
 
 

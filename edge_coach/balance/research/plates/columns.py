@@ -37,13 +37,15 @@ OPENSIM = re.compile(r"(.*)force(.*)([vp])([xyz])")
 CORNERS = {  # in the order of a Wii board's sensors
     name: re.compile(rf"(sensor|weight|force|load|raw)?({end}{side}|{side}{end})(sensor|weight|force|load)?")
     for name, end, side in (
-        ("front right", "(top|front|t|f)", "(right|r)"),
-        ("back right", "(bottom|back|rear|b|r)", "(right|r)"),
-        ("front left", "(top|front|t|f)", "(left|l)"),
-        ("back left", "(bottom|back|rear|b|r)", "(left|l)"),
+        ("front right", "(top|upper|front|t|f)", "(right|r)"),
+        ("back right", "(bottom|lower|back|rear|b|r)", "(right|r)"),
+        ("front left", "(top|upper|front|t|f)", "(left|l)"),
+        ("back left", "(bottom|lower|back|rear|b|r)", "(left|l)"),
     )
 }
+MARKER = re.compile(r"[xyz]\d+")
 MAX_NAME_CHARS = 100
+MAX_COLUMNS = 2_000
 
 
 class Meaning(NamedTuple):
@@ -75,6 +77,11 @@ class PlateColumns:
         return any({*"xyz"} - {axis} <= self.moment.keys() for axis in self.force)
 
     @property
+    def is_marker(self) -> bool:
+        """Whether it is a bare `X1` and `Y1`, which beside a centre of pressure are no foot's."""
+        return not self.force and any(MARKER.fullmatch(split_name(name)[0]) for name in self.centre.values())
+
+    @property
     def names(self) -> list[str]:
         """The columns that are needed to find its centre and load."""
         source = self.centre if self.has_centre else self.moment
@@ -95,7 +102,7 @@ class Layout:
 
 def column_names(rows: Sequence[list[str]]) -> list[str]:
     """Names each heading in the last of the rows, with its device and a count if needed: `fx of left #2`."""
-    names = [plain_name(cell) for cell in rows[-1]]
+    names = [plain_name(cell) for cell in rows[-1]] if len(rows[-1]) <= MAX_COLUMNS else []
     if names[:2] == ["frame", "sub_frame"] and len(rows) > 1:
         labels = [*map(plain_name, rows[-2]), *[""] * len(names)]
         groups: Iterable[str] = accumulate(labels, lambda last, label: label or last)
@@ -121,7 +128,9 @@ def _nexus_name(group: str, name: str) -> str:
 
 def split_name(column: str) -> tuple[str, str | None]:
     """A column's heading with no unit, and the unit."""
-    name, unit = name_and_unit(column.partition(" ")[0][:MAX_NAME_CHARS])
+    heading = column.partition(" ")[0][:MAX_NAME_CHARS]
+    name, unit = name_and_unit(re.sub(r"_([a-z]+)_(\d)$", r"_\2_\1", heading))  # pandas writes `Fz (N).1`
+    name = name if unit else heading.replace("_", "")
     return (f"{name}px", None) if unit == "px" else (name, unit)  # OpenSim's `force_px` is no pixel
 
 
@@ -148,6 +157,8 @@ def recognise(units: Mapping[str, str | None]) -> Layout:
     net = plates.pop("net", None) or (plates.pop("") if _unnamed_is_net(plates) else None)
     if net and not net.force and "" in named:
         net.force = named[""].force if "" not in plates else {}
+    if net:
+        plates = {name: each for name, each in plates.items() if not each.is_marker}
     time = next((column for column in units if TIME.fullmatch(split_name(column)[0])), None)
     strays = (each.centre for name, each in named.items() if "#" in name and len(each.centre) == 1)
     return Layout(time, list(plates.values()), net, [name for centre in strays for name in centre.values()])

@@ -38,7 +38,7 @@ def find_table(path: Path, columns: str | None) -> Table:
         with suppress(CoachError):
             return Table(path, _lacking, naming=column_names, after_line=line)
     try:
-        Table(path, lambda names: set() if any(map(_is_raw, names)) else {WANTED})
+        Table(path, lambda names: set() if sum(map(_is_raw, names)) > 1 else {WANTED})
     except CoachError:
         raise unnamed from None
     raise raw_channels(path)

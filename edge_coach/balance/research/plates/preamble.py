@@ -8,15 +8,18 @@ from edge_coach.analysis.readers.headings import UNITS
 from edge_coach.balance.research.plates.export import MAX_RATE_HZ, MIN_RATE_HZ
 
 MAX_STATEMENT_CHARS = 500
+MAX_LABELS = 100  # in a row
 NUMBER = re.compile(r"(\d+(?:[.,]\d+)?)\W{0,3}(k?hz)?")
-RATE_WORD = r"(rate|fr[eé]quen\w*|freq|\bfs|devices)"  # Vicon Nexus puts its rate under `Devices`
+RATE_WORD = r"(rate|fr[eé]quen(cy|ce|z)|freq|\bfs|devices)"  # Vicon Nexus puts its rate under `Devices`
 RATE_LABEL = re.compile(rf"{RATE_WORD}( in)?(?P<unit> k?hz)?$")
-OF_THE_PLATE = re.compile(
-    rf"sampl|analog|force|plate|platform|acqui|record|data|abtast|^(mess)?{RATE_WORD}?( in)?( k?hz)?$"
+OF_THE_PLATE = re.compile(  # every word of the label, so that an unknown one is asked about
+    rf"( |{RATE_WORD}|k?hz|sampl(e[sd]?|ing)|analog(ue)?|force|plates?|platform|board|fp|cop|grf|data|trial"
+    r"|acquisition|record(ed|ing)|measurement|capture|export|output|abtast|mess|kistler|amti|bertec|wii"
+    r"|balance|at|of|the|in)*"
 )
 OF_FRAMES = re.compile(r"^(capture |export )?frame ?rate")  # the plate's, only if nothing else has a rate
 OF_OTHER_THINGS = re.compile(
-    r"filter|cut|pass|natural|resonan|camera|video|marker|point|mocap|emg|imu\b|heart|pulse|stimul|height"
+    r"filter|cut|pass|natural|resonan|camera|video|marker|point|mocap|emg|imu\b|accel|heart|pulse|stimul|height"
 )
 UNITS_LABEL = re.compile(r"(.*?)\bunits?\b(.*)")
 CUSTOMARY_UNITS = {
@@ -59,7 +62,7 @@ class Preamble:
         own = {
             hz
             for label, clause, hz in stated
-            if OF_THE_PLATE.search(clause) and not OF_OTHER_THINGS.search(label)
+            if OF_THE_PLATE.fullmatch(clause) and not OF_OTHER_THINGS.search(label)
         }
         if stated and all(OF_FRAMES.match(clause) for _, clause, _ in stated):
             own = {hz for *_, hz in stated}
@@ -72,7 +75,7 @@ def _statements(rows: Sequence[list[str]]) -> Iterator[str]:
     yield from ("\t".join(cells).strip() for cells in filled)
     for labels, values in pairwise(filled):
         if not re.search(r"\d", "".join(labels)):
-            pairs = zip(labels, values, strict=False)
+            pairs = zip(labels[:MAX_LABELS], values, strict=False)
             yield from (
                 f"{label}\t{value}" for label, value in pairs if re.fullmatch(r"\s*[\w.,]+\s*", value)
             )
@@ -83,7 +86,7 @@ def _rates(statement: str) -> Iterator[tuple[str, str, float]]:
     start = 0
     for number in NUMBER.finditer(statement):
         label = statement[start : number.start()]
-        clauses = [" ".join(re.findall(r"[^\W\d]+", part)) for part in re.split(r"[,;|]|\d\t", label)]
+        clauses = [" ".join(re.findall(r"[^\W\d]+", part)) for part in re.split(r"[,;|\t]", label)]
         clause = next(filter(None, reversed(clauses)), "")
         if (named := RATE_LABEL.search(clause)) or number[2]:
             start = number.end()

@@ -62,9 +62,9 @@ def _in_use(path: Path, plates: list[Plate], rate_hz: float) -> list[Plate]:
         person_n = standing_load_n(total_n, rate_hz)
         if not person_n >= MIN_PERSON_N:
             remedy = (
-                "Check that this is the right trial and plate; if the load is in kN, give --load-units kn"
+                "Check that this is the right trial and plate; for kN or body weights, give --load-units kn"
             )
-            raise CoachError(path, "the plate is empty: its load stays under a person's weight", remedy)
+            raise CoachError(path, "the plate is empty: nobody's weight is on it", remedy)
         usual_n = np.median(loads_n[:, total_n >= LOADED_SHARE * person_n], axis=1)
         used = usual_n >= min(IDLE_SHARE * person_n, usual_n.max())
     return [plate for plate, is_used in zip(plates, used, strict=True) if is_used]

@@ -26,6 +26,7 @@ MARGIN_S = 0.3
 STEPPING_CM_S = 3.0
 STEPPING_CM = 3.0
 STEPPING_LOAD_SHARE = 0.1
+FIRST_FOOT_SPREADS = 3  # median deviations, towards that foot
 BLATANT = 2  # times those, which is a step even where the plate is never seen empty
 
 
@@ -110,5 +111,15 @@ def _stepping_s(times_s: Floats, table: Floats, was_empty: bool) -> float:
     stepping = (displaced > 1) | (speeds_cm_s > max(STEPPING_CM_S, UNUSUAL * np.median(speeds_cm_s)))
     if not (was_empty or (displaced[0] > 1 and away_cm[0] > BLATANT * STEPPING_CM) or displaced[0] > BLATANT):
         return 0
+    stepping |= _is_on_first_foot(points[:, :2] - usual[:2])
     moments_s = np.append(-MARGIN_S, grid_s[stepping])
     return float(moments_s[np.argmax(np.diff(moments_s, append=np.inf) > CALM_S)] + MARGIN_S)
+
+
+def _is_on_first_foot(offsets_cm: Floats) -> Mask:
+    """Marks the way from a distant first place to the usual one, which wide sway would otherwise hide."""
+    first_cm = np.hypot(*offsets_cm[0])
+    towards_cm = offsets_cm @ offsets_cm[0] / max(first_cm, STEPPING_CM)
+    spread_cm = np.median(np.abs(towards_cm))
+    is_distant = first_cm > max(STEPPING_CM, FIRST_FOOT_SPREADS * spread_cm)
+    return np.logical_and.accumulate(is_distant & (towards_cm > spread_cm))

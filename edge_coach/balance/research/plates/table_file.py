@@ -2,8 +2,8 @@
 
 from array import array
 from collections.abc import Iterable
-from contextlib import suppress
 from itertools import chain
+from math import isnan
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +29,7 @@ from edge_coach.balance.research.plates.export import (
 )
 from edge_coach.balance.research.plates.header import NUMERIC, find_table, raw_channels
 from edge_coach.balance.research.plates.preamble import Preamble
+from edge_coach.balance.research.plates.standing import MIN_PERSON_N
 from edge_coach.body import Floats
 from edge_coach.errors import CoachError
 
@@ -74,27 +75,33 @@ class _PlateTable:
         return Export(times_s, plates, net, tuple(dict.fromkeys(self._notes)), self._assumed_unit)
 
     def _numbers(self, first: Row, rest: Iterable[Row], columns: list[str]) -> dict[str, Floats]:
-        time, values, clock_s = self._layout.time, array("d"), array("d")
-        is_clock = False
-        if time:
-            with suppress(CoachError):  # a time that cannot be read is as good as none
-                first.seconds(time)
-                is_clock = ":" in first.text(time)
-                columns = columns if is_clock else [*columns, time]
+        time, values, stamps, row = self._readable_time(first), array("d"), array("d"), first
         for count, row in enumerate(chain([first], rest)):
             if count == MAX_ROWS:
                 raise too_many_rows(self._path)
             if row.is_short:
                 raise row.error("it has fewer cells than the header", "Export the file again")
             values.extend(row.numbers(columns))
-            if time and is_clock:
-                clock_s.append(row.seconds(time))
-        numbers: dict[str, Floats] = dict(
-            zip(columns, np.frombuffer(values).reshape(-1, len(columns)).T, strict=True)
-        )
-        if time and is_clock:
-            numbers[time], self._units[time] = np.subtract(clock_s, clock_s[0]), "s"
+            if time:
+                stamps.append(row.seconds(time))
+        table = np.frombuffer(values).reshape(-1, len(columns))
+        numbers: dict[str, Floats] = dict(zip(columns, table.T, strict=True))
+        if time:
+            numbers[time] = np.frombuffer(stamps)
+            if ":" in first.text(time) + row.text(time):  # a clock counts from its first reading
+                numbers[time] = numbers[time] - next(each for each in stamps if not isnan(each))
+                self._units[time] = "s"
         return numbers
+
+    def _readable_time(self, first: Row) -> str | None:
+        """The time column, unless it is spelt in an unknown way and a rate can stand in for it."""
+        try:
+            first.seconds(self._layout.time or "")
+        except CoachError as error:
+            if self._reading.rate_hz or self._preamble.rates_hz:
+                return None
+            raise first.error(error.cause, f"{error.remedy}, or give --rate") from error
+        return self._layout.time
 
     def _times_s(self) -> Floats:
         column, asked_hz, stated_hz = self._layout.time, self._reading.rate_hz, self._preamble.rates_hz
@@ -129,6 +136,9 @@ class _PlateTable:
         """Of three axes, the vertical is the load's, or else the one along which the centre stays put."""
         spans = {axis: np.ptp(np.nan_to_num(self._values[name])) for axis, name in columns.centre.items()}
         level = sorted(spans, key=lambda axis: (axis not in AXES, axis != vertical, spans[axis]))[-2:]
+        if vertical in level and not spans[vertical] and self._size(columns.force[vertical]) > MIN_PERSON_N:
+            cause = f"its centre has one axis along the floor, since {columns.centre[vertical]} is vertical"
+            raise CoachError(self._path, cause, "Export both axes along the floor, with their units")
         first, second = sorted(level, key=["ml", *AXES, "ap"].index)
         centre_cm = np.column_stack([self._centimetres(columns.centre[axis]) for axis in (first, second)])
         return Plate(centre_cm, load_n, (first, second))
@@ -186,6 +196,8 @@ class _PlateTable:
         force, length = MOMENTS.get(unit or "", (None, None))
         length = self._needed_length_unit(column, length)
         force = force or ("lb" if length in ("in", "ft") else "n")
+        if not unit:
+            self._notes.append(f"The moments state no unit, and are taken to be in {force.upper()} {length}.")
         return self._filled(column) * NEWTONS[force] * CENTIMETRES[length]
 
     def _load_unit(self, column: str) -> str | None:

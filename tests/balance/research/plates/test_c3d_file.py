@@ -123,6 +123,12 @@ def test_moments_in_newton_metres_are_read_whatever_the_markers_are_in(path, uni
     assert read_recording(path).net_cm == pytest.approx(PATH, abs=1e-3)
 
 
+def test_a_video_rate_and_a_type_stored_as_a_float_are_read(path):
+    long = plate(2, np.tile(PATH, (10, 1)), np.tile(FZ, 10))
+    recording = read_recording(write_c3d(path, [long], per_frame=10, rate_hz=599.4, TYPE=2.0))
+    assert recording.rate_hz == pytest.approx(599.4)
+
+
 def test_more_frames_than_the_header_can_count_are_all_read(path):
     times_s = np.arange(66_000) / 1000
     long = plate(2, np.column_stack([np.sin(times_s), np.cos(times_s)]), np.full(66_000, 700.0))

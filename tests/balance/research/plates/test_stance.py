@@ -81,6 +81,11 @@ def test_a_plate_that_nobody_stands_on_is_refused(write, empty):
         read_recording(write("Time,Fz (N),Cx,Cy", T, *empty), "mm")
 
 
+def test_repeated_headings_that_pandas_numbered_are_a_second_plate(write):
+    path = write("Time,Fz (N),Cx (mm),Cy (mm),Fz (N).1,Cx (mm).1,Cy (mm).1", T, *LEFT, *RIGHT)
+    assert read_recording(path).net_cm == pytest.approx(NET)
+
+
 def test_four_plates_give_one_centre(write):
     quarters = (each for load, x, y in (LEFT, RIGHT) for mm in (-80, 80) for each in (load / 2, x, y + mm))
     assert read_recording(write("Time" + ",Fz,Cx,Cy" * 4, T, *quarters), "mm").net_cm == pytest.approx(NET)
@@ -96,4 +101,4 @@ def test_two_people_need_a_choice_of_plate(write):
 def test_moments_about_each_plates_own_origin_give_no_net_centre(write):
     path = write("Time,Fz1,Mx1,My1,Fz2,Mx2,My2", T, FZ, MX, MY + 70, FZ, MX, MY - 70)
     result = analyze(read_recording(path, "m"))
-    assert result.recording.net_cm is None and "between the feet" in result.warnings[1]
+    assert result.recording.net_cm is None and "between the feet" in " ".join(result.warnings)

@@ -55,6 +55,12 @@ def test_stepping_on_and_off_is_left_out(write, pause_s, rows, has_load):
     assert "Stepping on or off" in recording.notes[-1]
 
 
+def test_a_step_is_told_from_wide_sway(write):
+    load_n, x, y = stepping(1)
+    recording = read_recording(write("Time,Fz,x,y", T, load_n, x + np.sin(3 * T), y + 5 * np.sin(T)), "cm")
+    assert recording.times_s[[0, -1]] == pytest.approx((5.2, 24.8), abs=0.6)
+
+
 def test_a_chosen_end_stays_unless_the_plate_is_empty_there(write):
     recording = read_recording(write("Time,Fz,x,y", T, *stepping(0)), "cm", from_s=4, to_s=29)
     assert recording.times_s[0] == 4 and 24.5 < recording.times_s[-1] < 25
