@@ -57,7 +57,12 @@ class Look:
     receding_m: float = 0.0
     hair_length_m: float = 0.0  # below the ears
     brow_m: float = 0.003
-    beard: float = 0.0
+    beard: float = 0.0  # stubble
+    whiskers: float = 0.0  # a full beard and moustache
+    # What a face shows as it moves, from 0 to 1 on the left and the right.
+    cheek_folds: tuple[float, float] = (0.0, 0.0)
+    furrows: tuple[float, float] = (0.0, 0.0)
+    thin_lips: tuple[float, float] = (0.0, 0.0)
     glasses: bool = False
     collar_m: float = 0.0  # thickness
     ride_m: float = 0.0  # how far an arm overhead pulls its side of the top up

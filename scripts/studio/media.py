@@ -9,10 +9,9 @@ from edge_coach.body import Floats, Joint
 from edge_coach.exercises import Exercise, load_exercise
 from edge_coach.terms import Expression, Side
 from studio import faces, sets
-from studio.bodies import load_bodies
 from studio.camera import Camera, Sensor
 from studio.clips import Clip
-from studio.figure import BONES, Build, Figure, make_figure
+from studio.figure import BONES, Build, make_figure
 from studio.geometry import FORWARD, UP, ease, turn
 from studio.habit import Habit, Hands, RestingArm, resting_wrist
 from studio.look import Look
@@ -20,7 +19,6 @@ from studio.reaches import NEAR_BODY, full_reach
 from studio.scene import Scene
 from studio.session import Repetition, Session, peak_of
 from studio.skeleton import Skeleton
-from studio.solids import Solid, ball
 from studio.stance import Arm, Head, Stance
 
 DEMONSTRATION_PX = 480
@@ -64,7 +62,7 @@ def teaching_scene(expression: Expression | None, side_px: int) -> Scene:
         name: amount * EMPHASIS.get(name, 1) for name, amount in faces.ACTIONS.get(expression, {}).items()
     }
     return faces.pulling(
-        replace(scene, camera=camera, solids=[_teeth(skeleton.figure)]),
+        replace(scene, camera=camera, solids=[faces.teeth(skeleton.figure)]),
         faces.movement(amounts, dict.fromkeys(Side, 1)),
     )
 
@@ -80,12 +78,6 @@ def demo_patient() -> Clip:
     scene = _scene(_skeleton(sets.PATIENT, exercise, Head()), sets.PATIENT_LOOK, exercise, camera)
     room = sets.living_room(floor_m=scene.skeleton.figure.skin[:, 1].min())
     return Clip(exercise, replace(scene, solids=scene.solids + room), session)
-
-
-def _teeth(figure: Figure) -> Solid:
-    """Anny's mesh has none."""
-    lips = figure.skin[load_bodies().regions[:, 0] > 0.5].mean(0)
-    return ball(lips - 0.0215 * FORWARD, (0.026, 0.03, 0.019), (0.97, 0.96, 0.92), bone="head", glow=0.6)
 
 
 def _prop(exercise: Exercise) -> sets.Prop:

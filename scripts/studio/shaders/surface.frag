@@ -1,7 +1,8 @@
 // Follows light.glsl. `detail` is the place on the mean standing body, so patterns move with the skin.
 uniform vec3 skin, hair, top, trousers, shoes, iris, weave_colour, eye;
 uniform int weave;
-uniform float weave_m, weave_deg, creases, brow_m, beard;
+uniform float weave_m, weave_deg, creases, brow_m, beard, whiskers;
+uniform vec2 cheek_folds, furrows, thin_lips;  // left, right
 uniform vec2 ride_m;  // left, right
 uniform float drag_m, rumple, folds_seed;
 
@@ -39,6 +40,27 @@ float pattern(vec3 point) {
     return 0.0;
 }
 
+float on_this_side(vec2 amounts, vec3 point) {
+    return mix(amounts.y, amounts.x, smoothstep(-0.008, 0.008, point.x));
+}
+
+// How much light is lost in the folds beside the mouth and across the forehead.
+float face_folds(vec3 point) {
+    float below = eye.y - point.y;
+    float from_fold = abs(point.x) - 0.017 - 0.12 * sqrt(max(below - 0.036, 0)) + 0.12 * (below - 0.036);
+    float fold = fade(0.0, 0.004, abs(from_fold)) * fade(0.018, 0.028, abs(below - 0.062));
+    float furrow = pow(0.5 + 0.5 * sin(below * 700 + 900 * point.x * point.x), 3) * fade(0.012, 0.018, abs(below + 0.046));
+    return 0.45 * fold * on_this_side(cheek_folds, point) + 0.3 * furrow * on_this_side(furrows, point);
+}
+
+// How much of the skin a full beard hides. Its moustache hangs over the corners of the mouth.
+float whiskered(vec3 point) {
+    float below = eye.y - point.y, aside = abs(point.x);
+    float moustache = fade(0.005, 0.008, abs(below - 0.057 - 13 * aside * aside)) * fade(0.028, 0.034, aside);
+    float chin = smoothstep(0.082, 0.092, below + 9 * aside * aside) * fade(0.125, 0.14, below);
+    return whiskers * max(moustache, chin) * (0.6 + 0.4 * noise(point * vec3(420, 130, 130)));
+}
+
 vec3 face(vec3 point) {
     vec3 from_eye = vec3(abs(point.x), point.yz) - eye;
     float front = smoothstep(-0.025, -0.01, from_eye.z);
@@ -46,7 +68,9 @@ vec3 face(vec3 point) {
     vec3 colour = skin * mix(vec3(1), vec3(1, 0.91, 0.9), cheek);
     float jaw = fade(-0.06, -0.045, from_eye.y - 0.3 * from_eye.x) * smoothstep(-0.135, -0.115, from_eye.y);
     colour = mix(colour, hair, beard * jaw * smoothstep(-0.07, -0.05, from_eye.z));
-    colour = mix(colour, skin * vec3(0.9, 0.68, 0.7), surface.regions.x);
+    float lips = surface.regions.x * (1 - on_this_side(thin_lips, point) * smoothstep(0.004, 0.024, abs(point.x)));
+    colour = mix(colour, skin * vec3(0.9, 0.68, 0.7), lips) * (1 - front * face_folds(point));
+    colour = mix(colour, hair * 0.7, whiskered(point) * smoothstep(-0.07, -0.05, from_eye.z));
     float arch = 0.022 - 13 * pow(abs(from_eye.x - 0.005), 2);
     float thickness = brow_m * (1 - 14 * from_eye.x);
     float brow = fade(0.4 * thickness, 1.3 * thickness, abs(from_eye.y - arch)) * fade(0.018, 0.026, abs(from_eye.x - 0.003));
