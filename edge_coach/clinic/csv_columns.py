@@ -51,13 +51,16 @@ def _parts_sheet(kind: type[Row], parts: str, key: str, *names: str) -> Sheet:
     return Sheet(kind.table, LEADING | columns | {"check_up_id": ("id",)}, parts)
 
 
-FACE_FIGURES = ("not_measured", "region", "symmetry", "weak_side", "borderline", "intensity", "speed")
+FACE_FIGURES = (
+    *("not_measured", "region", "symmetry", "weak_side", "borderline", "intensity", "speed", "left", "right"),
+    *("uncertainty", "lesser_side", "other_symmetry", "other_lesser_side"),
+)
 PARTS_SHEETS = {
     "reach_directions": _parts_sheet(
         ReachTestRow, "directions", "number", "name", "bearing_deg", "arms", "share"
     ),
     "balance_phases": _parts_sheet(BalanceRow, "periods", "phase", "area_cm2", "velocity_cm_s", "rms_cm"),
-    "face_exercises": _parts_sheet(FaceRow, "takes", "exercise", *FACE_FIGURES, "left", "right"),
+    "face_exercises": _parts_sheet(FaceRow, "takes", "exercise", *FACE_FIGURES),
 }
 
 

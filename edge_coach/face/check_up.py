@@ -10,16 +10,16 @@ from edge_coach.coaching.scenes import LiveView, Scene, Urgency
 from edge_coach.coaching.signals import Button
 from edge_coach.errors import CoachError
 from edge_coach.face.framing import LOOK_EVERY_S, lighting_flaw, placing_flaw
-from edge_coach.face.indicators import columns_of
 from edge_coach.face.landmarks import FaceFinder
 from edge_coach.face.live_view import FaceMirror
 from edge_coach.face.measurement import Flaw, Measurement
-from edge_coach.face.points import ACTIONS, LIDS_DOWN
+from edge_coach.face.points import ACTIONS, LIDS_DOWN, PRACTICE
 from edge_coach.face.take import Take
+from edge_coach.face.verdicts import columns_of, of_takes
 from edge_coach.terms import Expression
 
 SHORT_EXPRESSIONS = (Expression.RAISING, Expression.CLOSING, Expression.SMILING)
-MAX_TRIES = 2  # a face that cannot move should not be asked again and again
+MAX_MISSES = 2  # a face that cannot move should not be asked again and again
 MAX_WAIT_S = 90.0  # for getting a good view
 SURE_S = 0.7  # a view must be good, or flawed in one way, for so long before it is acted on
 REMIND_S = 8.0
@@ -48,6 +48,14 @@ def check_face(
     return reason
 
 
+def _needs_another(expression: Expression, takes: list[Measurement]) -> bool:
+    """Whether the exercise is yet to be measured, or one take alone names a weak side."""
+    measured = [take for take in takes if not take.not_measured]
+    if expression in PRACTICE or len(takes) - len(measured) >= MAX_MISSES:
+        return False
+    return not measured or (len(measured) == 1 and measured[0].weak_side is not None)
+
+
 class FaceCheckUp:
     def __init__(self, dialogue: Dialogue, open_finder: Callable[[], FaceFinder]) -> None:
         self._dialogue = dialogue
@@ -62,12 +70,14 @@ class FaceCheckUp:
         dialogue.camera_on = True
         measurements: dict[Expression, Measurement] = {}
         for expression in SHORT_EXPRESSIONS if dialogue.plan.face.short else Expression:
-            for tries in range(1, MAX_TRIES + 1):
-                measurements[expression] = found = yield from self._exercise(expression)
+            takes: list[Measurement] = []
+            while not takes or _needs_another(expression, takes):
+                if takes:
+                    flaw = takes[-1].not_measured
+                    dialogue.voice.say(*([f"face_{flaw}"] if flaw else []), "face_again")
+                takes.append((yield from self._exercise(expression)))
+                measurements[expression] = of_takes(takes)
                 findings.update(columns_of(measurements))
-                if not found.not_measured or tries == MAX_TRIES:
-                    break
-                dialogue.voice.say(f"face_{found.not_measured}", "face_again")
 
     def _exercise(self, expression: Expression) -> Stage[Measurement]:
         take = yield from self._get_ready(expression)
@@ -103,7 +113,7 @@ class FaceCheckUp:
             if advice != said or voice.quiet_s > REMIND_S:
                 voice.say(said := advice)
             elif face and not flaw:
-                return Take(expression, frame, face)
+                return Take(expression, frame, face, self._face_finder())
         raise EndedEarlyError(Reason.POOR_VIEW)
 
     def _record(self, take: Take, phrase: str, shown: Expression | None, length_s: float) -> Stage[None]:

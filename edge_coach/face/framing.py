@@ -1,4 +1,4 @@
-"""Whether a face is near, square and lit well enough to be measured."""
+"""Whether a face is alone, near, square and lit well enough to be measured."""
 
 import cv2
 import numpy as np
@@ -9,6 +9,8 @@ from edge_coach.face.measurement import Flaw
 
 LOOK_EVERY_S = 0.25
 MIN_SPAN_PX = 45  # a little over a metre from a usual webcam at 640 x 480
+MAX_OTHER_SIZE = 0.75  # beyond this, either of two faces could be the patient's
+MAX_ROLL_DEG = 135  # a picture turned over may be flipped too, which would swap the sides
 MAX_YAW_DEG = 15
 MAX_PITCH_DEG = 30
 MIN_HIGHLIGHTS = 45  # grey levels. Highlights, because dark skin is not a dark room
@@ -18,6 +20,10 @@ SAMPLE_PX = 48
 
 
 def placing_flaw(image: Image, face: Face) -> Flaw | None:
+    if face.other_size > MAX_OTHER_SIZE:
+        return Flaw.SEVERAL_FACES
+    if abs(face.roll_deg) > MAX_ROLL_DEG:
+        return Flaw.UPSIDE_DOWN
     if face.span_px < MIN_SPAN_PX:
         return Flaw.TOO_FAR
     if (face.points[:, :2] < 0).any() or (face.points[:, :2] > image.shape[1::-1]).any():

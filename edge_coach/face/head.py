@@ -58,9 +58,16 @@ class Head:
         self._still = np.flatnonzero(cv2.dilate(marks, np.ones((ANCHOR_WINDOW_PX,) * 2, "u1")))
 
     @property
-    def yaw_rad(self) -> float:
-        """The head's turn from square on to the camera; positive when the left side is the farther."""
-        return self._rest_yaw_rad - float(_turns(self._pose)[1])
+    def turns_rad(self) -> Floats:
+        """The head's nod from rest, and its turn from square on: positive with the left side farther."""
+        nod_rad, shake_rad = _turns(self._pose)
+        return np.array([nod_rad, self._rest_yaw_rad - shake_rad])
+
+    def in_frame(self, places: Floats) -> Floats:
+        """Where places in the latest portrait lie in its frame."""
+        columns, rows = np.moveaxis(places.round().astype(int).clip(0, PORTRAIT_PX - 1), -1, 0)
+        solid = np.concatenate([places - MIDDLE_PX, np.moveaxis(self._relief[2:, rows, columns], 0, -1)], -1)
+        return self._stage.to_frame(solid @ self._pose[:2].T / STAGE_PX + 0.5)
 
     def steady(self, image: Image) -> Portrait | None:
         """The face as if the head had not moved, or None if it is hidden, gone or turned away."""

@@ -1,87 +1,106 @@
-"""Computes the symmetry, intensity and speed of one movement, and sums up a check-up."""
+"""Computes the symmetry of one movement with its uncertainty, and its intensity and speed."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from statistics import mean
-from typing import Any
+from dataclasses import dataclass
+from math import hypot
 
 import numpy as np
 
 from edge_coach.body import Floats
 from edge_coach.face.measurement import Curve, Curves, Flaw, Measurement
-from edge_coach.face.points import LIDS_DOWN, Action, Point, Region
+from edge_coach.face.points import Action, Part
 from edge_coach.face.registration import GRID, LANDMARKS, warp
-from edge_coach.terms import Expression, Side
+from edge_coach.face.verdicts import Balance
 
-EVEN_FROM = 0.85
-REST_S = 0.5  # at the start of a take, and around the movement in its curves
+REST_S = 0.5  # before and after the movement
 HOLD_S = 0.3  # longer than a blink
 ONSET = 0.2  # as a share of the movement
 TOP = 0.9
 SETTLED_S = 0.1  # so long before its onset, a movement has not begun
-OUTWARD = np.array([[[1, 1]], [[-1, 1]]])  # for each side, from leftward and upward
 MOVING = np.isclose(GRID, GRID.clip(LANDMARKS[1], LANDMARKS[4]))  # from onset to back
 DECIMALS = 4
 
-# The single movements that one camera measures well.
-RELIABLE_EXPRESSIONS = {
-    Region.UPPER: (Expression.RAISING, Expression.FROWNING, Expression.CLOSING),
-    Region.LOWER: (Expression.SMILING,),
-}
+# What a turned head leaves behind once it has been undone, for each radian.
+TURN_ERROR_SPANS = 0.06  # turned since rest: the face's depth is only estimated
+ASKEW_ERROR = 0.6  # turned from the camera, as a share of the movement: part of it goes back along the head
+MESH_ERROR = 0.07  # of the symmetry that Face Mesh sees
+MAX_MESH_DOUBT = 0.2  # it can miss a weak side altogether, so it must not overrule a clear one
+MIN_SEEN_BY_MESH = 0.25  # of a movement; with less, what moved was a shadow or a hand
 
 
 @dataclass(frozen=True, eq=False)
-class PointPaths:
+class Paths:
+    """How one part of the face moved in a take. Moves are outward and up, in eye spans."""
+
     times_s: Floats
-    moves: Floats  # by time and `Point`: from rest, to the patient's left and up, in eye spans
+    moves: Floats  # by time, side and patch
+    turns_rad: Floats  # by time: the head's nod, and its turn from square on
+    by_mesh: Floats | None = None  # by side: the move at its fullest, as Face Mesh saw it
 
 
-def measure(track: PointPaths, action: Action) -> Measurement:
-    times_s = track.times_s
-    vectors = np.stack([track.moves[:, action.points(side)] for side in Side], 1) * OUTWARD
-    vectors = _from_rest(times_s, vectors, action)
-    effort = _effort(vectors, action)
+def measure(paths: Paths, action: Action) -> Measurement:
+    times_s = paths.times_s
+    resting = _just_before_onset(times_s, effort_of(paths.moves, action))
+    moves = paths.moves - np.median(paths.moves[resting], axis=0)
+    turned_spans = TURN_ERROR_SPANS * np.hypot(*(paths.turns_rad - paths.turns_rad[resting].mean(0)).T)
+    effort = effort_of(moves, action)
     top, level = _highest_hold(times_s, effort)
-    if level < action.min_spans or not (effort[:top] < ONSET * level).any():
+    if (
+        level < hypot(action.min_spans, 2 * turned_spans[top])
+        or not (effort[:top] < ONSET * level).any()
+        or (
+            paths.by_mesh is not None and effort_of(paths.by_mesh[:, None], action) < MIN_SEEN_BY_MESH * level
+        )
+    ):
         return Measurement(Flaw.NO_MOVEMENT)
     moments_s = _moments_s(times_s, effort / level, top)
     held = (times_s >= moments_s[2]) & (times_s <= moments_s[3]) & (effort >= TOP * level)
-    sides = _along_their_heading(vectors, np.median(vectors[held], axis=0), action)
+    askew = ASKEW_ERROR * abs(paths.turns_rad[:, 1]) * (action.part is Part.CORNERS)
+    head_errors = np.hypot(turned_spans / level, askew)
+    held &= head_errors <= head_errors[held].min() + action.least_uncertainty  # where the head lay best
+
+    heading = _shared_heading(np.median(moves[held], axis=(0, 2)), action)
+    patches = moves @ heading
+    sides = np.median(patches, axis=2).clip(0)
     peak = np.median(sides[held], axis=0)
-    compared = _lid_travel(times_s, sides, moments_s) if action is LIDS_DOWN else peak
-    if not compared.any():  # its points went opposite ways
+    readings = _lid_travel(times_s, sides, moments_s) if action.part is Part.LIDS else sides[held]
+    compared = np.median(readings, axis=0)
+    if not (peak.any() and compared.any()):  # its patches went opposite ways
         return Measurement(Flaw.NO_MOVEMENT)
-    symmetry = round(float(compared.min() / compared.max()), 3)
-    lesser = list(Side)[int(compared.argmin())]
+    uncertainty = hypot(
+        action.least_uncertainty,
+        _scatter(np.median(patches[held], axis=0).T, peak),
+        _scatter(readings, compared),
+        head_errors[held].mean(),
+        _beyond_mesh(paths.by_mesh, heading, compared, action),
+    )
     left, right = peak.round(DECIMALS).tolist()
-    moved = np.median(track.moves[held], axis=0).round(DECIMALS).tolist()
     return Measurement(
         region=action.region,
-        symmetry=symmetry,
-        lesser_side=lesser,
-        weak_side=lesser if symmetry < EVEN_FROM else None,
-        borderline=abs(symmetry - EVEN_FROM) < action.doubt,
+        **Balance(_deficit(compared), uncertainty, action.region).verdict(),
         intensity=round((left + right) / 2, DECIMALS),
         speed=round((TOP - ONSET) / float(moments_s[2] - moments_s[1]), 2),
         left=left,
         right=right,
-        points={point.name.lower(): moved[point] for point in Point},
+        start_s=round(float(moments_s[0] - times_s[0]), 3),
         curves=_curves(times_s, sides, moments_s),
     )
 
 
-def _effort(vectors: Floats, action: Action) -> Floats:
-    """In each frame, how far the point that has moved most has gone the right way."""
-    return np.asarray((vectors @ action.heading).max((1, 2)))
+def effort_of(moves: Floats, action: Action) -> Floats:
+    """How far the side that has moved most has gone the right way.
+
+    Only a widening counts as outward. Both sides slide one way when a turn of the head is not quite undone.
+    """
+    outward, upward = np.moveaxis(np.median(moves, axis=-2) * action.heading, -1, 0)
+    return np.asarray(outward.mean(-1) + upward.max(-1))
 
 
-def _from_rest(times_s: Floats, vectors: Floats, action: Action) -> Floats:
-    """Subtracts the rest just before the movement, when the head lay most as it does during it."""
-    effort = _effort(vectors, action)
+def _just_before_onset(times_s: Floats, effort: Floats) -> slice:
+    """The rest that the movement is measured from, when the head lay most as it does during it."""
     top, level = _highest_hold(times_s, effort)
     onset_s = times_s[np.flatnonzero(effort[:top] < ONSET * level).max(initial=0)]
     early, late = np.searchsorted(times_s, [onset_s - REST_S, onset_s - SETTLED_S])
-    return np.asarray(vectors - np.median(vectors[early : max(late, early + 1)], axis=0))
+    return slice(early, max(late, early + 1))
 
 
 def _highest_hold(times_s: Floats, effort: Floats) -> tuple[int, float]:
@@ -111,22 +130,39 @@ def _moments_s(times_s: Floats, shares: Floats, top: int) -> Floats:
     return np.asarray(np.maximum.accumulate(moments_s - apart_s) + apart_s)
 
 
-def _along_their_heading(vectors: Floats, at_top: Floats, action: Action) -> Floats:
-    """Each side's movement in the direction they share, so a side that is only dragged along scores 0."""
-    headings = np.where((at_top @ action.heading)[..., None] > 0, at_top, 0).sum(0)
-    weights = headings / max(np.linalg.norm(headings, axis=1).sum(), 1e-9)  # points that move more count more
-    return np.asarray(np.einsum("tspd,pd->ts", vectors, weights).clip(0))
+def _shared_heading(at_top: Floats, action: Action) -> Floats:
+    """The direction that the sides share, along which a side that is only dragged scores 0."""
+    heading = at_top[at_top @ action.heading > 0].sum(0)
+    return np.asarray(heading / max(float(np.linalg.norm(heading)), 1e-9))
 
 
 def _lid_travel(times_s: Floats, sides: Floats, moments_s: Floats) -> Floats:
-    """Each lid's mean movement while closing and opening.
+    """Each lid's mean movement while closing, and while opening.
 
     A lid stops when the eye is shut, which would let a weak one catch up at the peak.
     """
-    ways_s = np.concatenate(
-        [np.linspace(*pair) for pair in zip(moments_s[1::2], moments_s[2::2], strict=False)]
-    )
-    return np.array([np.interp(ways_s, times_s, side).mean() for side in sides.T])
+    ways_s = [np.linspace(*pair) for pair in zip(moments_s[1::2], moments_s[2::2], strict=False)]
+    return np.array([[np.interp(way_s, times_s, side).mean() for side in sides.T] for way_s in ways_s])
+
+
+def _deficit(sides: Floats) -> float:
+    left, right = sides.tolist()
+    return float((right - left) / max(left, right, 1e-9))
+
+
+def _scatter(readings: Floats, sides: Floats) -> float:
+    """How far the symmetry would typically differ, had it been taken from one reading of the two sides."""
+    misses = (readings[:, 0] * sides[1] - readings[:, 1] * sides[0]) / sides.max() ** 2
+    return float(np.median(abs(misses)))
+
+
+def _beyond_mesh(by_mesh: Floats | None, heading: Floats, sides: Floats, action: Action) -> float:
+    """How far the deficit lies from what Face Mesh saw, allowing for its evening out a lopsided face."""
+    if by_mesh is None or action.mesh_share is None:
+        return 0
+    seen, deficit = _deficit((by_mesh @ heading).clip(0)), _deficit(sides)
+    least, most = sorted((seen, seen / action.mesh_share))
+    return float(np.clip(max(least - deficit, deficit - most) - MESH_ERROR, 0, MAX_MESH_DOUBT))
 
 
 def _curves(times_s: Floats, sides: Floats, moments_s: Floats) -> Curves:
@@ -145,27 +181,3 @@ def _curves(times_s: Floats, sides: Floats, moments_s: Floats) -> Curves:
 
 def _plain(curve: Floats) -> Curve:
     return [None if np.isnan(value) else value for value in curve.round(DECIMALS).tolist()]
-
-
-def columns_of(measurements: Mapping[Expression, Measurement]) -> dict[str, Any]:
-    """A check-up's measurements as the columns of its row, with the upper and lower face apart."""
-    columns: dict[str, Any] = {
-        "takes": {expression: asdict(found) for expression, found in measurements.items()},
-        "measured": sum(not found.not_measured for found in measurements.values()),
-    }
-    for region, expressions in RELIABLE_EXPRESSIONS.items():
-        found = [measurements[each] for each in expressions if each in measurements]
-        # Signed, so that errors to the left and to the right cancel instead of adding up to a weakness.
-        deficits = [
-            (1 - each.symmetry) * (1 if each.lesser_side is Side.LEFT else -1)
-            for each in found
-            if each.symmetry is not None
-        ]
-        if deficits:
-            symmetry, side = (
-                round(1 - abs(mean(deficits)), 3),
-                Side.LEFT if mean(deficits) > 0 else Side.RIGHT,
-            )
-            columns[f"{region}_symmetry"] = symmetry
-            columns[f"{region}_weak_side"] = side if symmetry < EVEN_FROM else None
-    return columns

@@ -1,15 +1,14 @@
-"""MediaPipe's Face Mesh, which says where the parts of a face are. How they move is not asked of it."""
+"""MediaPipe's Face Mesh, which says where the parts of a face are. How they move is not left to it."""
 
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from math import atan2, degrees
 
-import cv2
 import numpy as np
 
 from edge_coach.body import Floats, Image
 from edge_coach.face.points import Point
 from edge_coach.pose.crop import Crop
-from edge_coach.pose.detector import MIN_CONFIDENCE, Detector, rgb, sigmoid
+from edge_coach.pose.detector import MIN_CONFIDENCE, Detection, Detector, rgb, sigmoid
 from edge_coach.pose.runtime import open_runtime
 from edge_coach.pose.weights.store import model_path
 
@@ -18,6 +17,10 @@ DETECTOR_SIDE = 128
 MESH_SIDE = 192
 ANCHOR_GRIDS = [(16, 2), (8, 6)]
 CROP_MARGIN = 1.5
+
+UPRIGHT_FROM = (
+    0.9  # of confidence. The detector takes an upside-down face for a poor upright one, at about 0.7
+)
 
 # The mesh's number for each `Point`. A brow is taken at its upper edge, clear of any glasses.
 IN_MESH = np.array(
@@ -32,6 +35,7 @@ class Face:
 
     points: Floats  # one for each `Point`
     mesh: Floats
+    other_size: float = 0  # of the next largest face in the picture, as a share of this one's
 
     @property
     def across(self) -> Floats:
@@ -71,28 +75,29 @@ class FaceFinder:
         self._detector = Detector(detector, DETECTOR_SIDE, ANCHOR_GRIDS)
 
     def find(self, image: Image) -> Face | None:
-        """Finds the nearest face. Each network also sees the mirror image, so that none favours a side."""
-        plain = self._detect(image)
-        mirrored = plain and self._detect(cv2.flip(image, 1))
-        if not plain or not mirrored:
-            return self._read(image, plain) if plain else None
-        back = replace(mirrored, x_px=image.shape[1] - mirrored.x_px, turn_deg=-mirrored.turn_deg)
-        agree = plain.following(back) is plain  # with two people, each picture may have chosen its own
-        rough = self._read(
-            image, Crop(*np.mean([astuple(plain), astuple(back)], 0).tolist()) if agree else plain
+        """Finds the nearest face, since a helper may stand behind the patient."""
+        detections = sorted(self._detect(image), key=lambda each: -each.box.size_px)
+        found = (
+            (each.box.size_px, face) for each in detections if (face := self.read(image, _crop_of(each)))
         )
-        return rough and self._read(image, _crop_of_mesh(rough))
+        size_px, rough = next(found, (0, None))
+        face = rough and self.read(image, _crop_of_mesh(rough))
+        return face and replace(face, other_size=next(found, (0, None))[0] / size_px)
 
-    def _detect(self, image: Image) -> Crop | None:
-        """The nearest face, since a helper may stand behind the patient."""
-        found = self._detector.find(image, Crop.around(image))
-        if not found:
-            return None
-        nearest = max(found, key=lambda detection: detection.box.size_px)
-        box, (right, down) = nearest.box, nearest.points[1] - nearest.points[0]  # from eye to eye
-        return Crop(box.x_px, box.y_px, box.size_px * CROP_MARGIN, degrees(atan2(down, right)))
+    def _detect(self, image: Image) -> list[Detection]:
+        """Detects faces whichever way up they are seen best."""
 
-    def _read(self, image: Image, crop: Crop) -> Face | None:
+        def confidence(detections: list[Detection]) -> float:
+            return detections[0].confidence if detections else 0
+
+        whole = Crop.around(image)
+        upright = self._detector.find(image, whole)
+        if confidence(upright) >= UPRIGHT_FROM:
+            return upright
+        return max(upright, self._detector.find(image, replace(whole, turn_deg=180)), key=confidence)
+
+    def read(self, image: Image, crop: Crop) -> Face | None:
+        """Reads the face in a crop. The network also sees the mirror image, so that it favours no side."""
         picture = rgb(crop.cut(image, MESH_SIDE)) * np.float32(1 / 255)
         plain, mirrored = self._shares(picture), self._shares(picture[:, ::-1].copy())
         if plain is None or mirrored is None:
@@ -112,6 +117,11 @@ class FaceFinder:
             if sigmoid(presence).item() > MIN_CONFIDENCE
             else None
         )
+
+
+def _crop_of(detection: Detection) -> Crop:
+    box, (right, down) = detection.box, detection.points[1] - detection.points[0]  # from eye to eye
+    return Crop(box.x_px, box.y_px, box.size_px * CROP_MARGIN, degrees(atan2(down, right)))
 
 
 def _crop_of_mesh(face: Face) -> Crop:

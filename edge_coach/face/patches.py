@@ -1,7 +1,5 @@
 """Finds patches of a face again in another picture, whatever the light: skin, brows, mouth and eyes."""
 
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -16,23 +14,24 @@ FLOW_CRITERIA = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.02)
 REDNESS_WEIGHT = 2  # lips may be no darker than the skin around them
 # From blue, green and red to lightness, and to red against green; both apply to logarithms.
 FEATURES = np.array([[0.25, 0], [0.5, -REDNESS_WEIGHT / 2], [0.25, REDNESS_WEIGHT / 2]], "f4")
-STEP_COST = 0.002  # of correlation, for each square pixel away from the last place
-MAX_STEPS = 3
-MIN_CORRELATION = 0.4
+STEP_COST = 0.001  # of correlation, for each square pixel away from the last place
+TEMPLATE_PX = (17, 9)
+REACH_PX = 9  # up and down: a brow can rise so far between two frames of a slow device
+MIN_CORRELATION = 0.4  # below this, something else is in a patch's place
 EYE_PX = (19, 13)
 
 
-def texture(picture: Image) -> Image:
+def texture(picture: Image, shading_px: int = SHADING_PX) -> Image:
     """Each pixel's contrast with its surroundings, in grey, which changes little with the light."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) if picture.ndim == 3 else picture
     lifted = cv2.add(grey, BLACK_OFFSET, dtype=cv2.CV_32F)
-    ratio = cv2.divide(lifted, cv2.blur(lifted, (SHADING_PX, SHADING_PX)))
+    ratio = cv2.divide(lifted, cv2.blur(lifted, (shading_px, shading_px)))
     return cv2.addWeighted(ratio, CONTRAST, ratio, 0, 128 - CONTRAST, dtype=cv2.CV_8U)
 
 
 def match(before: Image, after: Image, places: Floats, window_px: int) -> Floats:
     """Where the patches have gone. One that cannot be found stays where it was."""
-    starts = places.astype("f4")
+    starts = places.reshape(-1, 2).astype("f4")
     found, status, _ = cv2.calcOpticalFlowPyrLK(
         before,
         after,
@@ -42,7 +41,7 @@ def match(before: Image, after: Image, places: Floats, window_px: int) -> Floats
         maxLevel=2,
         criteria=FLOW_CRITERIA,
     )
-    return np.where(status, found, places)
+    return np.where(status, found, starts).reshape(places.shape).astype(float)
 
 
 def correlation(one: Image, other: Image) -> float:
@@ -61,59 +60,28 @@ def sharpness(picture: Image, places: Floats, window_px: int) -> Floats:
     return np.asarray(tensors / (sizes + np.median(sizes) + 1e-6), float)
 
 
-@dataclass(frozen=True)
-class Shape:
-    """A template's size and search range. Pairs are across and down."""
-
-    size_px: tuple[int, int]
-    reach_px: tuple[int, int]  # how far it is looked for at a step
-    slants: tuple[float, ...] = (0,)
-
-
-BROW = Shape((17, 9), (0, 4))  # along its length a brow looks much the same, so only its height is measured
-CORNER = Shape((17, 13), (4, 4), slants=(-0.3, 0, 0.3))  # a smile tilts the lips
-SHAPES = {"brow_inner": BROW, "brow_centre": BROW, "mouth_corner": CORNER}
-
-
 class Template:
-    """A piece of the rest picture. It is matched against that picture alone, so it cannot drift."""
+    """A piece of a brow at rest. Along its length a brow looks much the same, so only its height is found."""
 
-    def __init__(self, rest: Image, place: Floats, shape: Shape) -> None:
+    def __init__(self, rest: Image, place: Floats) -> None:
         self._place = place
-        self._shape = shape
-        templates = np.array([_features(rest, place, shape.size_px, slant) for slant in shape.slants])
-        templates = (templates - templates.mean((2, 3), keepdims=True)).reshape(len(templates), -1)
-        self._templates = templates / (np.linalg.norm(templates, axis=1, keepdims=True) + 1e-9)
-        across, down = (np.arange(-reach, reach + 1) for reach in shape.reach_px)
-        self._costs = STEP_COST * (across**2 + down[:, None] ** 2)
+        template = _features(rest, place, TEMPLATE_PX)
+        template = (template - template.mean((1, 2), keepdims=True)).ravel()
+        self._template = template / (np.linalg.norm(template) + 1e-9)
+        self._costs = STEP_COST * np.arange(-REACH_PX, REACH_PX + 1) ** 2
 
-    def find(self, picture: Image) -> Floats | None:
-        """Finds the template near its last place. None if nothing there looks like it, as behind a hand."""
-        reach_px, place = np.array(self._shape.reach_px), self._place
-        for _ in range(MAX_STEPS):
-            scores = self._correlations(picture, place)
-            row, column = divmod(int((scores - self._costs).argmax()), scores.shape[1])
-            step = (
-                np.array([_peak_position(scores[row], column), _peak_position(scores[:, column], row)])
-                - reach_px
-            )
-            place = place + step
-            if abs(step).max() < reach_px.max():
-                break
-        if scores[row, column] < MIN_CORRELATION:
-            return None
-        self._place = place
-        return place
-
-    def _correlations(self, picture: Image, place: Floats) -> Floats:
-        (width, height), (across, down) = self._shape.size_px, self._shape.reach_px
-        around = _features(picture, place, (width + 2 * across, height + 2 * down))
-        around -= around.mean((1, 2), keepdims=True)  # for precision
-        windows = sliding_window_view(around, (len(around), height, width)).reshape(self._costs.size, -1)
-        sums = windows.reshape(len(windows), len(around), -1) @ np.ones(width * height, "f4")
-        squares = np.einsum("ij,ij->i", windows, windows) - (sums**2).sum(1) / (width * height)
-        scores = (windows @ self._templates.T).max(1) / np.sqrt(squares.clip(1e-6))
-        return np.asarray(scores.reshape(self._costs.shape))
+    def find(self, picture: Image) -> tuple[Floats, float]:
+        """The likeliest place near the last one, and the correlation there."""
+        width, height = TEMPLATE_PX
+        around = _features(picture, self._place, (width, height + 2 * REACH_PX))
+        windows = sliding_window_view(around, (len(around), height, width))[0, :, 0]
+        windows = (windows - windows.mean((2, 3), keepdims=True)).reshape(len(windows), -1)
+        scores = windows @ self._template / (np.linalg.norm(windows, axis=1) + 1e-6)
+        row = int((scores - self._costs).argmax())
+        place = self._place + np.array([0, _peak_position(scores, row) - REACH_PX])
+        if scores[row] >= MIN_CORRELATION:
+            self._place = place
+        return place, float(scores[row])
 
 
 def openness(picture: Image, eye: Floats) -> float:
@@ -122,11 +90,9 @@ def openness(picture: Image, eye: Floats) -> float:
     return float(abs(lightness[:, 2:] - lightness[:, :-2]).mean())
 
 
-def _features(picture: Image, centre: Floats, size_px: tuple[int, int], slant: float = 0) -> Floats:
+def _features(picture: Image, centre: Floats, size_px: tuple[int, int]) -> Floats:
     """Log lightness and log redness around the centre. As logarithms, they only shift with the light."""
-    left, top = centre - (np.array(size_px) - 1) / 2
-    to_source = np.array([[1, 0, left], [slant, 1, top + slant * (left - centre[0])]])
-    piece = cv2.warpAffine(picture, to_source, size_px, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    piece = cv2.getRectSubPix(picture, size_px, centre.tolist())
     logarithms = np.log(cv2.GaussianBlur(piece + np.float32(BLACK_OFFSET), (3, 3), 0.6))
     return np.ascontiguousarray((logarithms @ FEATURES).transpose(2, 0, 1))
 

@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
+import numpy as np
+
 from edge_coach.terms import Expression, Side
+
+OUTWARD = np.array([[1, 1], [-1, 1]])  # for each side, turns the patient's left into away from the midline
 
 
 class Point(IntEnum):
@@ -48,28 +52,38 @@ class Region(StrEnum):
     LOWER = "lower"
 
 
+class Part(StrEnum):
+    """What is followed, named after the one of its points that stands for it."""
+
+    BROWS = "brow_centre"
+    LIDS = "eye_top"
+    CORNERS = "mouth_corner"
+
+    @property
+    def points(self) -> list[Point]:
+        return [Point.of(side, self) for side in Side]
+
+
 @dataclass(frozen=True)
 class Action:
     """One movement, made by both sides of the face."""
 
     region: Region
-    parts: tuple[str, ...]
+    part: Part
     heading: tuple[float, float]  # roughly: outward from the midline, and upward
-    doubt: float = 0.1  # about the error of its symmetry
-    min_spans: float = 0.02  # in eye spans: anything smaller is no movement
+    min_spans: float  # in eye spans: anything smaller is no movement
+    least_uncertainty: float = 0.3  # of its symmetry: the error that leaves no trace in a take
+    mesh_share: float | None = (
+        None  # Face Mesh sees at least so much of an unevenness; None if it is no guide
+    )
 
-    def points(self, side: Side) -> list[Point]:
-        return [Point.of(side, part) for part in self.parts]
 
-
-BROWS_UP = Action(Region.UPPER, ("brow_inner", "brow_centre"), (0, 1))
-BROWS_DOWN = Action(Region.UPPER, ("brow_inner", "brow_centre"), (0, -1))
-LIDS_DOWN = Action(Region.UPPER, ("eye_top",), (0, -1), doubt=0.15, min_spans=0.04)
-CORNERS_UP = Action(Region.LOWER, ("mouth_corner",), (0.7, 0.7))
-# A purely sideways movement is easily mistaken for a turn of the head.
-CORNERS_OUT = Action(Region.LOWER, ("mouth_corner",), (1, 0), doubt=0.3)
-# Lips purse and cheeks swell mostly towards the camera, which sees only the mouth grow narrower.
-CORNERS_IN = Action(Region.LOWER, ("mouth_corner",), (-1, 0), doubt=0.3, min_spans=0.015)
+BROWS_UP = Action(Region.UPPER, Part.BROWS, (0, 1), 0.02, 0.08)
+BROWS_DOWN = Action(Region.UPPER, Part.BROWS, (0, -1), 0.02, 0.1)
+LIDS_DOWN = Action(Region.UPPER, Part.LIDS, (0, -1), 0.04, 0.1)
+CORNERS_UP = Action(Region.LOWER, Part.CORNERS, (0.7, 0.7), 0.03, 0.07, mesh_share=0.55)
+CORNERS_OUT = Action(Region.LOWER, Part.CORNERS, (1, 0), 0.015)
+CORNERS_IN = Action(Region.LOWER, Part.CORNERS, (-1, 0), 0.012)
 
 ACTIONS = {
     Expression.RAISING: (BROWS_UP,),
@@ -82,3 +96,11 @@ ACTIONS = {
     Expression.CLOSING_BARING: (LIDS_DOWN, CORNERS_OUT),
     Expression.RAISING_PURSING: (BROWS_UP, CORNERS_IN),
 }
+
+# The exercises whose symmetry one camera measures well. The others are practice: they move the mouth towards
+# the camera, or purely sideways, which is easily mistaken for a turn of the head.
+MEASURED = {
+    Region.UPPER: (Expression.RAISING, Expression.FROWNING, Expression.CLOSING),
+    Region.LOWER: (Expression.SMILING,),
+}
+PRACTICE = frozenset(Expression).difference(*MEASURED.values())

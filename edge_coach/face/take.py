@@ -1,26 +1,30 @@
-"""Follows the 21 points through one exercise. Of its pictures, only the first is held, and only in memory."""
+"""Follows a face through one exercise. It holds a few small pictures, and only in memory."""
+
+from dataclasses import replace
+from math import inf
 
 import numpy as np
 
-from edge_coach.body import Frame
-from edge_coach.face.head import SPAN_PX, Head
-from edge_coach.face.indicators import REST_S, PointPaths, measure
-from edge_coach.face.landmarks import Face
+from edge_coach.body import Floats, Frame
+from edge_coach.face.followers import FOLLOWERS
+from edge_coach.face.head import PORTRAIT_PX, SPAN_PX, Head, Portrait
+from edge_coach.face.indicators import DECIMALS, Paths, effort_of, measure
+from edge_coach.face.landmarks import Face, FaceFinder
 from edge_coach.face.measurement import Flaw, Measurement
-from edge_coach.face.patches import SHAPES, Template, match, openness
-from edge_coach.face.points import ACTIONS, LIDS_DOWN, Point
-from edge_coach.terms import Expression, Side
+from edge_coach.face.patches import match
+from edge_coach.face.points import ACTIONS, LIDS_DOWN, OUTWARD, PRACTICE, Action, Part, Point
+from edge_coach.face.verdicts import as_practice
+from edge_coach.pose.crop import Crop
+from edge_coach.terms import Expression
 
 GAP_S = 0.06  # 15 pictures a second are enough
 LID_GAP_S = 0.03  # while an eye is closing
-LID_STEP = 0.08  # of its openness at rest
+LID_STEP_SPANS = 0.008
 LOST_S = 0.5
 POINT_WINDOW_PX = 13
-LID_TRAVEL = 0.1  # in eye spans; the same for both eyes, so that it is their shares closed that are compared
 ARCH_SLOPE = 0.8  # a corner of the mouth goes back along the teeth as it goes out, which a turned head shows
-CORNERS = [Point.of(side, "mouth_corner") for side in Side]
-LIDS = [Point.of(side, "eye_top") for side in Side]
-EYES = [[Point.of(side, f"eye_{part}") for part in ("inner", "outer", "top", "bottom")] for side in Side]
+TO_SPANS = np.array([1, -1]) / SPAN_PX  # from a portrait's pixels, to the patient's left and up
+MESH_CROP = Crop(PORTRAIT_PX / 2, PORTRAIT_PX / 2, 2.8 * SPAN_PX)
 
 
 def min_gap_s(expression: Expression) -> float:
@@ -29,61 +33,90 @@ def min_gap_s(expression: Expression) -> float:
 
 
 class Take:
-    def __init__(self, expression: Expression, rest: Frame, face: Face) -> None:
-        self._actions = ACTIONS[expression]
-        self._head = Head(rest.image, face, self._actions)
-        head = self._head
-        self._eyes = head.points[EYES].mean(1) if LIDS_DOWN in self._actions else np.empty((0, 2))
-        measured = {Point.of(side, part): part for side in Side for a in self._actions for part in a.parts}
-        self._patches = {
-            point: Template(head.rest.colour, head.points[point], SHAPES[part])
-            for point, part in measured.items()
-            if part in SHAPES
+    def __init__(self, expression: Expression, rest: Frame, face: Face, finder: FaceFinder) -> None:
+        self._expression = expression
+        self._finder = finder
+        self._head = head = Head(rest.image, face, ACTIONS[expression])
+        self._followers = {
+            action: FOLLOWERS[action.part](head.rest.colour, head.points) for action in ACTIONS[expression]
         }
         self._tried_s = rest.time_s
-        self._times_s = [rest.time_s]
-        self._places = [head.points]
-        self._openness = [[openness(head.rest.colour, eye) for eye in self._eyes]]
+        self._times_s: list[float] = []
+        self._turns_rad: list[Floats] = []
+        self._moves: dict[Action, list[Floats]] = {action: [] for action in self._followers}
+        self._most_effort, self._fullest, self._fullest_at = -inf, head.rest, 0
+        self._keep(rest.time_s, head.rest, {action: each.rest for action, each in self._followers.items()})
+
+    @property
+    def seen_s(self) -> float:
+        """When the face was last followed."""
+        return self._times_s[-1]
 
     @property
     def lost(self) -> bool:
-        return self._tried_s - self._times_s[-1] > LOST_S
+        return self._tried_s - self.seen_s > LOST_S
 
     @property
     def _lids_moving(self) -> bool:
-        change = np.ptp(self._openness[-2:], axis=0)
-        return bool((change > LID_STEP * np.array(self._openness[0])).any())
+        latest = self._moves.get(LIDS_DOWN, [])[-2:]
+        return bool(latest and abs(latest[-1] - latest[0]).max() > LID_STEP_SPANS)
 
     def add(self, frame: Frame) -> None:
         if frame.time_s < self._tried_s + (LID_GAP_S if self._lids_moving else GAP_S):
             return
         self._tried_s = frame.time_s
-        head = self._head
-        if (portrait := head.steady(frame.image)) is None:
+        if (portrait := self._head.steady(frame.image)) is None:
             return
-        places = match(head.rest.texture, portrait.texture, head.points, POINT_WINDOW_PX)
-        for point, patch in self._patches.items():
-            if (place := patch.find(portrait.colour)) is None:
+        places = {}
+        for action, follower in self._followers.items():
+            if (found := follower.find(portrait.colour)) is None:
                 return
-            places[point] = place
-        across_px = places[CORNERS, 0] - head.points[CORNERS, 0]
-        foreshortened = 1 + ARCH_SLOPE * np.sin(head.yaw_rad) * np.array([-1, 1])
-        places[CORNERS, 0] += across_px / foreshortened - across_px
-        self._times_s.append(frame.time_s)
-        self._places.append(places)
-        self._openness.append([openness(portrait.colour, eye) for eye in self._eyes])
+            places[action] = found
+        self._keep(frame.time_s, portrait, places)
+
+    def marks(self) -> Floats:
+        """Where each patch was at rest and was last seen, in the frame: by those two, side and patch."""
+        pairs = [(self._followers[action].rest, places) for action, places in self._places.items()]
+        return self._head.in_frame(np.concatenate(pairs, axis=2))
 
     def measurement(self) -> Measurement:
         """Measures the take. Of two movements it gives the less even, and needs both to be measured."""
-        track = self._track()
-        found = [measure(track, action) for action in self._actions]
+        found = [measure(self._paths(action), action) for action in self._followers]
         worst = min(found, key=lambda each: -1 if each.symmetry is None else each.symmetry)
-        return Measurement(Flaw.FACE_LOST) if worst.not_measured and self.lost else worst
+        if worst.not_measured:
+            return Measurement(Flaw.FACE_LOST) if self.lost else worst
+        return as_practice(worst) if self._expression in PRACTICE else replace(worst, points=self._points())
 
-    def _track(self) -> PointPaths:
-        times_s, opened = np.array(self._times_s), np.array(self._openness)
-        moves = (np.array(self._places) - self._head.points) / SPAN_PX * (1, -1)
-        if opened.size:
-            wide = np.percentile(opened[times_s <= times_s[0] + REST_S], 75, axis=0)  # clear of any blink
-            moves[:, LIDS] = (1 - opened / wide.clip(1e-6))[..., None] * (0, -LID_TRAVEL)
-        return PointPaths(times_s, moves)
+    def _keep(self, time_s: float, portrait: Portrait, places: dict[Action, Floats]) -> None:
+        self._places, turns_rad, effort = places, self._head.turns_rad, 0.0
+        for action, follower in self._followers.items():
+            moves = (places[action] - follower.rest) * TO_SPANS * OUTWARD[:, None]
+            moves[..., 0] /= 1 - ARCH_SLOPE * np.sin(turns_rad[1]) * OUTWARD[:, :1]
+            self._moves[action].append(moves)
+            effort += float(effort_of(moves, action)) * (1 - abs(turns_rad[1]))  # squarer is better
+        if effort > self._most_effort:
+            self._most_effort, self._fullest, self._fullest_at = effort, portrait, len(self._times_s)
+        self._times_s.append(time_s)
+        self._turns_rad.append(turns_rad)
+
+    def _paths(self, action: Action) -> Paths:
+        by_mesh = self._by_mesh(action.part) if action.mesh_share else None
+        return Paths(
+            np.array(self._times_s), np.array(self._moves[action]), np.array(self._turns_rad), by_mesh
+        )
+
+    def _by_mesh(self, part: Part) -> Floats:
+        """How far Face Mesh sees the part move. Where it finds no face, it sees no movement."""
+        rest, full = (self._finder.read(each.colour, MESH_CROP) for each in (self._head.rest, self._fullest))
+        moves = (full.points - rest.points)[part.points, :2] if rest and full else np.zeros((2, 2))
+        return np.asarray(moves * TO_SPANS * OUTWARD)
+
+    def _points(self) -> dict[str, list[float]]:
+        """How far the paper's 21 points had moved when the movement was at its fullest."""
+        head = self._head
+        moved = (
+            match(head.rest.texture, self._fullest.texture, head.points, POINT_WINDOW_PX) - head.points
+        ) * TO_SPANS
+        for action, moves in self._moves.items():
+            moved[action.part.points] = np.median(moves[self._fullest_at], axis=1) * OUTWARD
+        return {point.name.lower(): moved[point].round(DECIMALS).tolist() for point in Point}

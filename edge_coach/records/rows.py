@@ -188,14 +188,22 @@ class BalanceRow(CheckUpRow):
 class FaceRow(CheckUpRow):
     table = "face_checks"
     check_up = "face"
-    headline = ("measured", "upper_symmetry", "upper_weak_side", "lower_symmetry", "lower_weak_side")
+    headline = (
+        "measured",
+        *("upper_symmetry", "upper_uncertainty", "upper_weak_side"),
+        *("lower_symmetry", "lower_uncertainty", "lower_weak_side"),
+    )
 
     takes: Annotated[dict[str, dict[str, Any]], JSON] = {}  # a `face.measurement.Measurement` by exercise
     measured: int = 0  # how many of them
     upper_symmetry: float | None = None
-    upper_weak_side: Side | None = None  # also None if the face is even
+    upper_weak_side: Side | None = None  # also None if the face is even, or borderline
     lower_symmetry: float | None = None
     lower_weak_side: Side | None = None
+    upper_uncertainty: float | None = None  # of the symmetry, either way
+    upper_borderline: bool | None = None  # no side is named, but a weak one cannot be ruled out
+    lower_uncertainty: float | None = None
+    lower_borderline: bool | None = None
 
 
 class ReachTestRow(CheckUpRow):

@@ -50,6 +50,12 @@ MIGRATIONS = (
         "ALTER TABLE sessions ADD COLUMN extra_round INTEGER",
         "ALTER TABLE sessions ADD COLUMN practice_s REAL",
     ),
+    (
+        "ALTER TABLE face_checks ADD COLUMN upper_uncertainty REAL",
+        "ALTER TABLE face_checks ADD COLUMN upper_borderline INTEGER",
+        "ALTER TABLE face_checks ADD COLUMN lower_uncertainty REAL",
+        "ALTER TABLE face_checks ADD COLUMN lower_borderline INTEGER",
+    ),
 )
 VERSION = len(MIGRATIONS)
 

@@ -212,6 +212,8 @@ face_raising_pursing: arrow_upward lips
 face_release: sentiment_calm
 face_open_eyes: visibility
 face_no_face: frame_person
+face_several_faces: person
+face_upside_down: rotate_right
 face_too_far: zoom_in
 face_cut_off: frame_person
 face_turned: target

@@ -1,14 +1,14 @@
-"""An avatar who does all nine exercises, from `scripts/simulate-faces DIR --seeds 102`."""
+"""An avatar who does all nine exercises, from `scripts/simulate-faces`."""
 
 import json
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from edge_coach.analysis.face.recording import measure_recording
+from edge_coach.analysis.face.recording import measure_frames
 from edge_coach.devices.video import Video
-from edge_coach.face.indicators import columns_of
 from edge_coach.face.landmarks import FaceFinder
+from edge_coach.face.verdicts import columns_of
 from edge_coach.records.rows import FaceRow
 from edge_coach.terms import Expression
 
@@ -28,7 +28,7 @@ def frames_of(expression):
 
 def measured(frames, expression, change=lambda image: image):
     changed = (replace(frame, image=change(frame.image)) for frame in frames)
-    return measure_recording(changed, Expression(expression), finder()).measurement
+    return measure_frames(changed, Expression(expression), finder()).measurement
 
 
 @cache

@@ -13,6 +13,7 @@ from edge_coach.coaching.events import CheckUpEnded, Reason
 from edge_coach.errors import CoachError
 from edge_coach.face.check_up import SHORT_EXPRESSIONS, check_face
 from edge_coach.face.measurement import Flaw
+from edge_coach.face.points import PRACTICE
 from edge_coach.records.rows import FaceRow
 from edge_coach.speech.phrases import load_phrasebook
 from edge_coach.terms import Expression
@@ -28,21 +29,25 @@ WARNING = ["face_new_signs", "face_then_call"]
 class Patient:
     """Rests as the take that is due begins, goes through it when told, and holds at its top."""
 
-    def __init__(self, expressions, missed):
-        self._due, self._shown = list(expressions), 0
-        self._until, self._missed = 0, missed
-        self._frames = frames_of(self._due[0])
+    def __init__(self, missed):
+        self._due, self._shown = iter(Expression), 0
+        self._until, self._missed, self._again = 0, missed, False
+        self._expression = next(self._due)
+        self._frames, self._asked = frames_of(self._expression), False
 
     def hear(self, phrase):
-        if phrase == self._missed:
-            self._missed = ""
-        elif phrase in [f"face_{each}" for each in self._due]:
-            self._due.remove(phrase.removeprefix("face_"))
-            self._until = TOP
+        if phrase == f"face_{self._expression}":
+            self._asked, self._until = True, 0 if phrase == self._missed else TOP
+            self._missed = self._missed if self._until else ""
         elif phrase in ("face_release", "face_open_eyes") and self._until:
             self._until = len(self._frames) - 1
-        elif phrase == "face_relax" and self._due:
-            self._frames, self._shown, self._until = frames_of(self._due[0]), 0, 0
+        elif phrase == "face_again":
+            self._again = True
+        elif phrase == "face_relax" and self._asked:
+            if not self._again:
+                self._expression = next(self._due)
+            self._frames, self._shown, self._until = frames_of(self._expression), 0, 0
+            self._asked = self._again = False
 
     def picture(self):
         self._shown = min(self._shown + 1, self._until)
@@ -84,7 +89,7 @@ def ended(story):
 def test_a_whole_check_up_reaches_the_records_as_curves(tmp_path, monkeypatch):
     finder()  # fetches the models, which an appliance never does
     home = FaceHome(tmp_path, monkeypatch)
-    home.patient = Patient(Expression, missed="face_smiling")
+    home.patient = Patient(missed="face_smiling")
     (home.folder / "plan.yaml").write_text(f"{PLAN}\nface: yes")
     home.switch_on(shown=True)
     home.steps = iter(home.loop.step, None)  # a recording would be held still until the first exercise
@@ -98,13 +103,20 @@ def test_a_whole_check_up_reaches_the_records_as_curves(tmp_path, monkeypatch):
 
     assert (row.stop_reason, list(row.takes)) == (None, list(Expression))
     measured = {name: take for name, take in row.takes.items() if not take["not_measured"]}
-    assert set(Expression) - set(measured) <= {"blowing"} and row.measured == len(measured)  # it hardly shows
-    assert home.said.count("face_smiling") == 2 and home.said.count("face_raising") == 1
+    assert set(measured) == set(Expression) - PRACTICE and row.measured == len(measured)
+    assert (row.takes["baring"]["not_measured"], row.takes["baring"]["symmetry"]) == ("practice", None)
+    assert [home.said.count(f"face_{each}") for each in ("smiling", "raising", "baring", "blowing")] == [
+        3,
+        2,
+        1,
+        1,
+    ]
+    assert row.takes["smiling"]["other_lesser_side"] == WEAK_SIDE and 0 < row.lower_uncertainty < 0.35
     assert (row.upper_weak_side, row.lower_weak_side) == (WEAK_SIDE, WEAK_SIDE)
     assert (row.upper_symmetry, row.lower_symmetry) == pytest.approx((SYMMETRY, SYMMETRY), abs=0.15)
     assert all(None not in take["curves"]["intensity"] for take in measured.values())
     assert len(row.model_dump_json()) < 30_000  # no room for a picture
-    assert home.said.count("face_open_eyes") == 2 and "face_no_verdict" in home.said
+    assert home.said.count("face_open_eyes") == 3 and "face_no_verdict" in home.said
     assert "lower_weak_side" in run("history", "--data", home.folder).stdout
     (listed,) = json.loads(run("history", "--data", home.folder, "--json").stdout)["check_ups"]["face"]
     assert listed["takes"] == row.takes
@@ -127,6 +139,8 @@ def squeezed(picture):
     ("spoil", "flaw"),
     [
         (np.zeros_like, Flaw.NO_FACE),
+        (lambda picture: np.hstack([picture, picture]), Flaw.SEVERAL_FACES),
+        (lambda picture: picture[::-1].copy(), Flaw.UPSIDE_DOWN),
         (squeezed, Flaw.TOO_FAR),
         (lambda picture: picture[:185], Flaw.CUT_OFF),
         (lambda picture: picture // 6, Flaw.TOO_DARK),
@@ -162,4 +176,6 @@ def test_missing_models_end_the_check_up_and_not_the_visit(begin):
 
 
 def test_every_exercise_and_flaw_has_its_words():
-    assert {f"face_{each}" for each in (*Expression, *Flaw)} <= set(load_phrasebook("en").phrases)
+    assert {f"face_{each}" for each in {*Expression, *Flaw} - {Flaw.PRACTICE}} <= set(
+        load_phrasebook("en").phrases
+    )

@@ -2,15 +2,16 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
-from edge_coach.analysis.face.recording import measure_video
+from edge_coach.analysis.face.recording import Recording, measure_frames, measure_video
 from edge_coach.devices.video import Video
 from edge_coach.face.measurement import Flaw, Measurement
-from edge_coach.face.points import Point
+from edge_coach.face.points import PRACTICE, Point
 from edge_coach.terms import Expression, Side
 from tests.balance.commands import run
 from tests.face.avatar import CLIP, SYMMETRY, TRUTH, WEAK_SIDE, finder, frames_of, measured
@@ -21,10 +22,60 @@ def real_smile(reference):
     return list(Video(reference / "data/video/single_face.mp4"))
 
 
-@pytest.mark.parametrize("expression", ["raising", "frowning", "closing", "smiling", "baring"])
+def in_video(path, expression, *trim):
+    return measure_video(Recording(path, Expression(expression), *trim), finder()).measurement
+
+
+@pytest.mark.parametrize("expression", ["raising", "frowning", "closing", "smiling"])
 def test_an_avatars_weak_side_is_measured(expression):
     found = measured(frames_of(expression), expression)
     assert (found.weak_side, found.symmetry) == (WEAK_SIDE, pytest.approx(SYMMETRY, abs=0.15))
+
+
+def test_the_21_points_are_given_as_the_patient_moved_them():
+    points = measured(frames_of("smiling"), "smiling").points
+    assert len(points) == 21 and points["right_mouth_corner"][0] < -0.04 < 0 < points["left_mouth_corner"][0]
+    assert points["right_mouth_corner"][1] > 0.04 and np.hypot(*points["left_eye_inner"]) < 0.01
+
+
+@pytest.mark.parametrize("expression", sorted(PRACTICE - {"blowing"}))  # this avatar's hardly shows
+def test_practice_has_an_intensity_and_nothing_that_compares_the_sides(expression):
+    found = measured(frames_of(expression), expression)
+    assert found.not_measured is Flaw.PRACTICE and found.intensity > 0.01
+    assert {found.symmetry, found.weak_side, found.lesser_side, found.left, *found.curves.symmetry} == {None}
+
+
+def test_an_even_grin_with_folds_in_poor_light_names_no_side():
+    """The clip is from `scripts/simulate-faces DIR --seeds 300 --fps 15 --exercises smiling`."""
+    found = in_video(Path(__file__).with_name("even_grin.mp4"), "smiling")
+    assert found.weak_side is None and found.symmetry > 0.55
+
+
+@pytest.mark.parametrize(
+    ("change", "flaw"),
+    [
+        (lambda image: np.hstack([image, image[:, ::-1]]), Flaw.SEVERAL_FACES),
+        (lambda image: image[::-1].copy(), Flaw.UPSIDE_DOWN),
+        (lambda image: image[::-1, ::-1].copy(), Flaw.UPSIDE_DOWN),
+    ],
+)
+def test_a_picture_that_leaves_the_patient_or_their_sides_in_doubt_is_refused(change, flaw):
+    assert measured(frames_of("smiling"), "smiling", change) == Measurement(flaw)
+
+
+def test_the_nearer_of_two_faces_is_measured_with_a_caution():
+    def with_helper(frame):
+        helper = cv2.resize(frame.image[:, ::-1], (154, 154))
+        return replace(frame, image=np.hstack([frame.image, np.pad(helper, ((0, 102), (0, 0), (0, 0)))]))
+
+    finding = measure_frames(map(with_helper, frames_of("smiling")), Expression.SMILING, finder())
+    assert (finding.measurement.weak_side, finding.caution) == (WEAK_SIDE, Flaw.SEVERAL_FACES)
+
+
+def test_a_face_on_its_side_keeps_its_left_and_right():
+    assert (
+        measured(frames_of("smiling"), "smiling", lambda image: np.rot90(image).copy()).weak_side == WEAK_SIDE
+    )
 
 
 def test_five_frames_a_second_are_enough():
@@ -58,15 +109,25 @@ def test_a_large_upright_picture_gives_the_same_answer():
 
 
 def test_the_reference_avatars_are_measured_within_the_stated_errors(reference):
-    errors, sides = {"smiling": [], "raising": [], "closing": []}, {True: [], False: []}
+    errors = {"smiling": [], "raising": [], "closing": []}
     for path in sorted(reference.glob("data/rendered-face/*.mp4")):
         truth = json.loads(path.with_suffix(".json").read_bytes())
         for name, seconds in truth["seconds"].items():
-            found = measure_video(path, Expression(name), *seconds).measurement
-            errors[name].append(abs(found.symmetry - truth["weak_side_strength"]))
-            sides[truth["weak_side"] is None].append(found.weak_side == truth["weak_side"])
-    assert (np.mean(list(errors.values()), axis=1) <= (0.07, 0.12, 0.12)).all()
-    assert sum(sides[False]) >= 17 and sum(sides[True]) >= 5
+            found, strength = in_video(path, name, *seconds), truth["weak_side_strength"]
+            errors[name].append(abs(found.symmetry - strength))
+            assert found.weak_side == truth["weak_side"] or (strength == 0.7 and not found.weak_side)
+    assert (np.mean(list(errors.values()), axis=1) <= (0.05, 0.1, 0.1)).all()
+
+
+def test_real_people_are_even_one_sided_or_still_as_they_meant_to_be(reference):
+    said, truths = {}, {}
+    for path in reference.glob("data/people/faces/*.mp4"):
+        about = json.loads(path.with_suffix(".json").read_bytes())
+        found = in_video(path, about["exercise"])
+        said[path.stem] = "still" if found.not_measured else found.weak_side or "even"
+        truths[path.stem] = about["truth"]
+        assert about["truth"] != "even" or found.symmetry > 0.65, path.stem
+    assert said == truths and said
 
 
 def test_mirroring_a_real_smile_swaps_its_sides(real_smile):
@@ -102,8 +163,8 @@ def test_a_frozen_half_of_a_real_face_is_found(real_smile, side, carried):
 
 def test_a_smile_is_measured_up_to_where_the_face_goes_and_not_after(reference):
     path = reference / "data/video/face_noface.mov"
-    assert measure_video(path, Expression.SMILING).measurement.symmetry > 0.8
-    assert measure_video(path, Expression.SMILING, from_s=4).measurement == Measurement(Flaw.NO_FACE)
+    assert in_video(path, "smiling").symmetry > 0.8
+    assert in_video(path, "smiling", 4) == Measurement(Flaw.NO_FACE)
 
 
 def test_the_command_prints_one_document_and_draws_the_curves(tmp_path):

@@ -5,6 +5,8 @@ from edge_coach.terms import Expression
 
 FLAWS = {
     Flaw.NO_FACE: "no face was seen. Film the face from the front, within a metre",
+    Flaw.SEVERAL_FACES: "more than one face is in the picture. Film the patient alone",
+    Flaw.UPSIDE_DOWN: "the face is upside down, so left and right are in doubt. Turn the video upright",
     Flaw.TOO_FAR: "the face is too small in the picture. Film from closer",
     Flaw.CUT_OFF: "part of the face is outside the picture. Keep the forehead and chin in view",
     Flaw.TURNED: "the head is turned from the camera. Film from straight in front, at eye height",
@@ -20,20 +22,23 @@ SAFETY = (
 
 
 def headline(expression: Expression, found: Measurement) -> str:
+    if found.not_measured is Flaw.PRACTICE:
+        return f"{expression}: practice only, because one camera cannot compare its two sides."
     if found.not_measured:
         return f"{expression}: not measured, because {FLAWS[found.not_measured]}."
     sides = f"the patient's {found.weak_side} moved less" if found.weak_side else "no weaker side found"
-    doubt = " (borderline)" if found.borderline else ""
-    return f"{expression}: symmetry {found.symmetry:.2f}, {sides}{doubt}."
+    doubt = " (borderline: one is not ruled out)" if found.borderline else ""
+    return f"{expression}: symmetry {found.symmetry:.2f} ± {found.uncertainty:.2f}, {sides}{doubt}."
 
 
-def lines(expression: Expression, found: Measurement, caution: Flaw | None) -> list[str]:
-    text = [headline(expression, found)]
-    if not found.not_measured:
+def details(found: Measurement, caution: Flaw | None) -> list[str]:
+    text = []
+    if found.curves:
+        sides = "" if found.left is None else f" (left {found.left:.3f}, right {found.right:.3f})"
         text.append(
-            f"Intensity {found.intensity:.3f} eye spans (left {found.left:.3f}, right {found.right:.3f}); "
-            f"speed {found.speed:.1f} movements a second."
+            f"Intensity {found.intensity:.3f} eye spans{sides}; speed {found.speed:.1f} movements a second."
         )
     if caution:
-        text.append(f"Take care: {FLAWS[caution]}.")
-    return [*text, SAFETY]
+        nearest = ". The nearest was measured" if caution is Flaw.SEVERAL_FACES and found.curves else ""
+        text.append(f"Take care: {FLAWS[caution]}{nearest}.")
+    return text

@@ -15,10 +15,20 @@ REGISTERED_MS = 1000  # FHIR wants a period, so registered time is sent as if it
 def describe_face(check: FaceRow, _: Database) -> Reading:
     components = (
         count("exercises_measured", check.measured),
-        quantity("upper_face_symmetry", check.upper_symmetry, UNITS["symmetry"]),
-        _weak_side("upper_face_weak_side", check.upper_weak_side, check.upper_symmetry),
-        quantity("lower_face_symmetry", check.lower_symmetry, UNITS["symmetry"]),
-        _weak_side("lower_face_weak_side", check.lower_weak_side, check.lower_symmetry),
+        *_verdict(
+            "upper_face_",
+            check.upper_symmetry,
+            check.upper_uncertainty,
+            check.upper_weak_side,
+            check.upper_borderline,
+        ),
+        *_verdict(
+            "lower_face_",
+            check.lower_symmetry,
+            check.lower_uncertainty,
+            check.lower_weak_side,
+            check.lower_borderline,
+        ),
         text("software_version", check.software_version),
         text("visit_id", check.visit_id),
     )
@@ -29,20 +39,36 @@ def describe_face(check: FaceRow, _: Database) -> Reading:
 
 
 def _exercise(name: str, take: Mapping[str, Any]) -> Reading:
+    curves = take["curves"] or {}
     components = (
         choice("outcome", take["not_measured"] or "measured"),
         choice("face_region", take["region"]),
-        *(quantity(indicator, take[indicator], unit) for indicator, unit in UNITS.items()),
-        _weak_side("weak_side", take["weak_side"], take["symmetry"]),
-        flag("borderline", take["borderline"]),
-        *(_curve(indicator, take["curves"][indicator]) for indicator in UNITS if take["curves"]),
+        *_verdict("", take["symmetry"], take.get("uncertainty"), take["weak_side"], take["borderline"]),
+        *(quantity(indicator, take[indicator], UNITS[indicator]) for indicator in ("intensity", "speed")),
+        *(
+            _curve(indicator, values)
+            for indicator in UNITS
+            if _any_known(values := curves.get(indicator, ()))
+        ),
         text("measurement", json.dumps(take)),  # whole, since a wipe may follow the server's answer
     )
     return Reading(choice("face_exercise", name), components, category="exam")
 
 
-def _weak_side(code: str, side: str | None, symmetry: float | None) -> Json:
-    return choice(code, None if symmetry is None else side or "neither")
+def _verdict(
+    prefix: str, symmetry: float | None, uncertainty: float | None, side: str | None, borderline: bool | None
+) -> tuple[Json, ...]:
+    """A symmetry and what it shows. Where that is borderline the weak side is unknown, and not `neither`."""
+    return (
+        quantity(f"{prefix}symmetry", symmetry, UNITS["symmetry"]),
+        quantity(f"{prefix}symmetry_uncertainty", uncertainty, UNITS["symmetry"]),
+        choice(f"{prefix}weak_side", side or (None if symmetry is None or borderline else "neither")),
+        flag(f"{prefix}borderline", borderline),
+    )
+
+
+def _any_known(values: Sequence[float | None]) -> bool:
+    return any(value is not None for value in values)
 
 
 def _curve(indicator: str, values: Sequence[float | None]) -> Json:

@@ -228,6 +228,8 @@ phrases:
   face_release: And *relax*.
   face_open_eyes: "*Open* your eyes, and relax."
   face_no_face: I cannot see your *face*. Come closer.
+  face_several_faces: Only *one face* in the picture, please.
+  face_upside_down: The camera is *upside down*.
   face_too_far: Come *closer* to the camera.
   face_cut_off: Bring your *whole face* into the picture.
   face_turned: Look *straight* at the camera.

@@ -41,6 +41,14 @@ def test_a_face_check_up_arrives_with_all_that_was_measured(home, server):
     assert json.loads(components(smile)["measurement"]) == take
 
 
+def test_a_borderline_face_arrives_with_its_uncertainty_and_is_not_called_even(home, server):
+    upper = {"upper_symmetry": 0.95, "upper_uncertainty": 0.1, "upper_borderline": False}
+    lower = {"lower_symmetry": 0.4, "lower_uncertainty": 0.5, "lower_borderline": True}
+    sent = components(send(home, server, FaceRow, **upper, **lower))
+    assert sent["lower_face_symmetry_uncertainty"] == (0.5, "1") and sent["lower_face_borderline"] is True
+    assert (sent["upper_face_weak_side"], sent["lower_face_weak_side"]) == ("neither", None)
+
+
 def test_a_reach_test_arrives_with_each_direction(home, server):
     up = {"name": "up", "bearing_deg": 0, "arms": 0.55, "share": 0.5}
     (direction,) = send(home, server, ReachTestRow, directions=[up], reach=0.5)["contained"]

@@ -1,6 +1,5 @@
 """Gathers measurements from exports, tables of curves and the output of `face analyze --json`."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
@@ -12,6 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from edge_coach.analysis.face.cohort.cohort import KINDS, Entry
 from edge_coach.analysis.face.cohort.sheets import MAX_VALUE, read_curves
+from edge_coach.analysis.face.file_names import without_exercise
 from edge_coach.body import Floats
 from edge_coach.clinic.usb.export_file import EXPORT_NAME, read_export_file
 from edge_coach.errors import CoachError, unreadable
@@ -74,7 +74,7 @@ def _read_take(path: Path) -> Entry:
     except (ValidationError, UnicodeDecodeError) as error:
         remedy = "Save what `edge-coach face analyze --json` prints, as UTF-8"
         raise CoachError(path, "it is not a face measurement", remedy) from error
-    name = re.sub(rf"(?i)(^|[-_. ]){take.exercise}$", "", path.stem) or path.resolve().parent.name
+    name = without_exercise(path.stem, take.exercise) or path.resolve().parent.name
     return Entry(name, take.indicators())
 
 

@@ -19,7 +19,7 @@ const FACE_EXERCISES = {
   closing_baring: "Close eyes, bare teeth",
   raising_pursing: "Raise eyebrows, purse lips",
 };
-const FACE_TRENDS = { upper: ["raising", "frowning", "closing"], lower: ["smiling", "baring"] };
+const FACE_TRENDS = { upper: ["raising", "frowning", "closing"], lower: ["smiling"] };
 const FACE_MOMENTS = ["Start", "Onset", "Top", "Release", "Back", "End"];
 
 export const FACE_SECTION = {
@@ -32,10 +32,23 @@ export const FACE_SECTION = {
   },
 };
 
+/** Older check-ups have no uncertainty. */
+function symmetryText(symmetry, uncertainty) {
+  return `${figure(symmetry, 2)}${isKnown(uncertainty) ? ` ± ${figure(uncertainty, 2)}` : ""}`;
+}
+
 function faceRegionText(row, region) {
-  const [symmetry, side] = [row[`${region}_symmetry`], row[`${region}_weak_side`]];
+  const [symmetry, uncertainty, side, borderline] = ["symmetry", "uncertainty", "weak_side", "borderline"].map(
+    (name) => row[`${region}_${name}`],
+  );
   if (!isKnown(symmetry)) return "not measured";
-  return `${figure(symmetry, 2)}${side ? `, ${side} moves less` : ""}`;
+  const verdict = side ? `, ${side} moves less` : borderline ? ", borderline" : "";
+  return `${symmetryText(symmetry, uncertainty)}${verdict}${isKnown(uncertainty) ? "" : " (older method)"}`;
+}
+
+function faceSideText({ weak_side, lesser_side, borderline }) {
+  if (weak_side) return `${sentenceCase(weak_side)}${borderline ? " (borderline)" : ""}`;
+  return borderline ? `Borderline (${lesser_side})` : "Neither";
 }
 
 function faceSummary(rows) {
@@ -54,30 +67,38 @@ function faceDetail(row) {
   const cells = (name) => {
     const take = row.takes[name];
     const title = nameIn(FACE_EXERCISES, name);
-    if (take.not_measured) {
+    if (!take.curves) {
       const cause = sentenceCase(take.not_measured).toLowerCase();
-      return [title, "", "", badge("caution", `Not measured: ${cause}`), "", ""];
+      return [title, "", "", badge("caution", `Not measured: ${cause}`), "", "", ""];
     }
+    const compared = isKnown(take.symmetry);
     return [
       button(title, () => reveal(show(name)), "link"),
       FACE_REGIONS[take.region],
-      figure(take.symmetry, 2),
-      `${sentenceCase(take.weak_side ?? "neither")}${take.borderline ? " (borderline)" : ""}`,
+      compared ? symmetryText(take.symmetry, take.uncertainty) : "",
+      compared ? faceSideText(take) : "Practice only",
+      isKnown(take.other_symmetry) ? `${figure(take.other_symmetry, 2)} (${take.other_lesser_side})` : "",
       figure(take.intensity, 3),
       figure(take.speed, 1),
     ];
   };
-  const headings = ["Exercise", "Part", numeric("Symmetry"), "Moves less", numeric("Intensity")];
+  const headings = ["Exercise", "Part", numeric("Symmetry"), "Moves less", numeric("Other take")];
   const regions = Object.entries(FACE_REGIONS).map(([region, name]) => [name, faceRegionText(row, region)]);
+  const older = Object.values(row.takes).some((take) => isKnown(take.symmetry) && !isKnown(take.uncertainty));
   return [
     el("h3", {}, `Symmetry, ${whenText(row)}`),
     facts(Object.fromEntries(regions)),
-    table([...headings, numeric("Speed (/s)")], names.map(cells)),
+    table([...headings, numeric("Intensity"), numeric("Speed (/s)")], names.map(cells)),
     note(
-      "Symmetry is the smaller side's movement over the larger's; a side is named below 0.85. Sides are " +
-        "the patient's own. Intensity is in eye spans (about 9 cm). The upper figure is from brows and lids, " +
-        "and the lower from the smile; the other exercises are rough, and may name a side in an even face. " +
-        "This is not a House–Brackmann grade, does not show whether an eye shuts fully, and cannot " +
+      older
+        ? "An older method made this check-up. It often named a side in an even face, so confirm it by eye."
+        : "A side is named only if two takes both show it moving less, beyond their uncertainty (±) and a " +
+            "healthy face's own unevenness. Borderline means that a weak side is neither shown nor ruled out.",
+    ),
+    note(
+      "Symmetry is the smaller side's movement over the larger's. Sides are the patient's own. Intensity " +
+        "is in eye spans (about 9 cm). The upper figure is from brows and lids, and the lower from the " +
+        "smile. This is not a House–Brackmann grade, does not show whether an eye shuts fully, and cannot " +
         "rule out a stroke.",
     ),
     curves,
@@ -88,7 +109,8 @@ function faceChart(label, labels, series, max) {
   return el("figure", {}, el("figcaption", {}, label), lineChart({ label, labels, series, min: 0, max }));
 }
 
-function faceCurves(name, { left, right, symmetry, speed }) {
+function faceCurves(name, { left, right, symmetry, intensity, speed }) {
+  const compared = left.some(isKnown);
   const step = (left.length - 1) / (FACE_MOMENTS.length - 1);
   const labels = left.map((_, at) => FACE_MOMENTS[at / step] ?? "");
   const curve = (label, series, max) => {
@@ -118,8 +140,8 @@ function faceCurves(name, { left, right, symmetry, speed }) {
     el(
       "div",
       { class: "columns" },
-      curve("Movement (eye spans)", Object.entries({ Left: left, Right: right })),
-      curve("Symmetry", [["Symmetry", symmetry]], 1),
+      curve("Movement (eye spans)", Object.entries(compared ? { Left: left, Right: right } : { intensity })),
+      compared && curve("Symmetry", [["Symmetry", symmetry]], 1),
       curve("Speed (/s)", [["Speed", speed]]),
     ),
   ];
@@ -142,7 +164,7 @@ function faceTrends(rows) {
   return (
     measured.length > 1 && [
       el("h3", {}, "Trend"),
-      note("A change in symmetry of under 0.15 may be the camera's own error."),
+      note("A change in symmetry within the two check-ups' uncertainties may be the camera's own error."),
       pair("symmetry", 1),
       pair("intensity"),
     ]
