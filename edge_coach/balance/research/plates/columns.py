@@ -45,7 +45,7 @@ CORNERS = {  # in the order of a Wii board's sensors
 }
 MARKER = re.compile(r"[xyz]\d+")
 MAX_NAME_CHARS = 100
-MAX_COLUMNS = 2_000
+MAX_COLUMNS = 2_000  # that are looked at
 
 
 class Meaning(NamedTuple):
@@ -102,7 +102,7 @@ class Layout:
 
 def column_names(rows: Sequence[list[str]]) -> list[str]:
     """Names each heading in the last of the rows, with its device and a count if needed: `fx of left #2`."""
-    names = [plain_name(cell) for cell in rows[-1]] if len(rows[-1]) <= MAX_COLUMNS else []
+    names = [plain_name(cell) for cell in rows[-1][:MAX_COLUMNS]]
     if names[:2] == ["frame", "sub_frame"] and len(rows) > 1:
         labels = [*map(plain_name, rows[-2]), *[""] * len(names)]
         groups: Iterable[str] = accumulate(labels, lambda last, label: label or last)
@@ -111,6 +111,8 @@ def column_names(rows: Sequence[list[str]]) -> list[str]:
     for index, name in enumerate(names):
         seen[name] += 1
         names[index] += f" #{seen[name]}" if name and seen[name] > 1 else ""
+    if len(rows[-1]) > MAX_COLUMNS:
+        return names + [""] * (len(rows[-1]) - MAX_COLUMNS)
     while names and not names[-1]:
         names.pop()
     return names

@@ -78,7 +78,7 @@ def _nexus_blocks(path: Path) -> Iterator[int]:
 
 
 def _lacking(names: Collection[str]) -> set[str]:
-    return set() if recognise({name: split_name(name)[1] for name in names}).sources else {WANTED}
+    return set() if recognise({name: split_name(name)[1] for name in names if name}).sources else {WANTED}
 
 
 def _is_raw(column: str) -> bool:
