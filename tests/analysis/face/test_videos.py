@@ -13,8 +13,9 @@ from edge_coach.analysis.face.study import Request, measure_videos
 from edge_coach.devices.movie import Movie
 from edge_coach.devices.video import Video
 from edge_coach.errors import CoachError
+from edge_coach.face.points import Part
 from tests.balance.commands import run
-from tests.face.avatar import CLIP, TOP, TRUTH, WEAK_SIDE, frames_of
+from tests.face.avatar import CLIP, TOP, TRUTH, WEAK_SIDE, finder, frames_of
 
 
 def film(path, expression):
@@ -57,9 +58,14 @@ def test_the_annotated_copy_marks_each_corner_of_the_mouth_where_it_has_gone(tmp
         ).nonzero()
         return np.array([np.median(columns), np.median(rows)])
 
-    left, right = (middle(frames[TOP], each) - middle(frames[0], each) for each in SIDE_COLOURS)
+    left, right = (middle(frames[TOP], each) for each in SIDE_COLOURS)
+    corners = finder().find(frames[TOP].image).points[Part.CORNERS.points, :2] - (
+        mouth[1].start,
+        mouth[0].start,
+    )
+    assert np.array([left, right]) == pytest.approx(corners, abs=20)
+    assert left[0] - right[0] > np.ptp([middle(frames[0], each)[0] for each in SIDE_COLOURS]) + 10
     assert len(frames) == len(frames_of("smiling"))
-    assert right[0] < -5 and right[1] < 0 and np.hypot(*left) < 0.7 * np.hypot(*right)
 
 
 @pytest.mark.parametrize(
