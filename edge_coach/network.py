@@ -4,6 +4,7 @@ httpx's own timeouts start again at each byte. Only a request that runs as a tas
 point, from the name's look-up to the last byte, so these run on an event loop in a thread of their own.
 """
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -44,7 +45,7 @@ class Client:
         try:
             reply: Reply = self.portal.call(self._request, method, url, progress, options)
         except (httpx.HTTPError, httpx.InvalidURL, OSError) as error:
-            raise NetworkError(str(error) or type(error).__name__) from error
+            raise NetworkError(_reason(error)) from error
         return reply
 
     async def _request(self, method: str, url: str, progress: Progress, options: dict[str, Any]) -> Reply:
@@ -59,6 +60,15 @@ class Client:
                     progress(len(body), expected)
             return Reply(response.status_code, response.headers, bytes(body))
         raise NetworkError(f"no whole reply came within {self.limit_s:g} s")
+
+
+def _reason(error: BaseException) -> str:
+    """The system's own words, such as "Connection refused", which the event loop's errors hide."""
+    cause: BaseException | None = error
+    while cause := cause and (cause.__cause__ or cause.__context__):
+        if isinstance(cause, OSError) and type(cause).__module__ == "builtins" and cause.errno:
+            return os.strerror(cause.errno)
+    return str(error) or type(error).__name__
 
 
 @contextmanager

@@ -19,6 +19,7 @@ REJECTIONS = {
     codes.UNPROCESSABLE_ENTITY,
 }
 RESOURCE_ID = r"[A-Za-z0-9.-]{1,64}"
+MAX_JSON_VALUES = 1_000_000  # more than 20 MB of FHIR has; 20 MB of empty objects would take 4 GB
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -84,6 +85,8 @@ class SearchSet(BaseModel):
 
 def parsed(model: type[Model], reply: Reply) -> Model | None:
     """The reply's body as that model, if it is one."""
+    if sum(map(reply.body.count, b"{[,")) > MAX_JSON_VALUES:
+        raise _not_fhir()
     try:
         return model.model_validate_json(reply.body)
     except ValidationError:

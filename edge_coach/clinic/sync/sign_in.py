@@ -66,8 +66,8 @@ class SignIn:
     def _discover_token_url(self) -> str:
         url = f"{self._settings.base}/.well-known/smart-configuration"
         reply = self._request("GET", url, headers=ACCEPT_JSON)
+        token_url = found.token_endpoint if (found := parsed(SmartConfiguration, reply)) else ""
         try:
-            token_url = SmartConfiguration.model_validate_json(reply.body).token_endpoint
             check_address("token_url", token_url)
         except ValueError:
             cause = f"the server names no https address to sign in at (it answered {reply.status})"

@@ -73,15 +73,19 @@ async function signInByKey(request, body) {
   const jose = await import('jose');
   const form = Object.fromEntries(new URLSearchParams(body));
   try {
-    const { payload, protectedHeader } = await jose.jwtVerify(form.client_assertion, jose.createLocalJWKSet(state.keys), {
-      algorithms: ['RS384', 'ES384'],
-      typ: 'JWT',
-      issuer: state.client[0],
-      subject: state.client[0],
-      audience: `${origin}/token`,
-      requiredClaims: ['exp', 'jti'],
-      currentDate: now(),
-    });
+    const { payload, protectedHeader } = await jose.jwtVerify(
+      form.client_assertion,
+      jose.createLocalJWKSet(state.keys),
+      {
+        algorithms: ['RS384', 'ES384'],
+        typ: 'JWT',
+        issuer: state.client[0],
+        subject: state.client[0],
+        audience: `${origin}/token`,
+        requiredClaims: ['exp', 'jti'],
+        currentDate: now(),
+      },
+    );
     assert(protectedHeader.kid, 'no kid');
     assert(Number.isInteger(payload.exp) && payload.exp <= now() / 1000 + 300, 'exp is too far ahead');
     assert(!state.assertions.includes(payload.jti), 'jti was used before');
@@ -124,7 +128,16 @@ async function interact(request, body) {
   }
   if (state.crashOn && body.includes(state.crashOn)) return { status: 500 };
   const config = { transactions: state.transactions };
-  const call = { method, url, pathname: '', params: {}, query: {}, headers, body: JSON.parse(body || '{}'), config };
+  const call = {
+    method,
+    url,
+    pathname: '',
+    params: {},
+    query: {},
+    headers,
+    body: JSON.parse(body || '{}'),
+    config,
+  };
   const [outcome, result] = await router.handleRequest(call, state.repository);
   if (fault === 'lose') return void request.socket.destroy();
   if (fault === 'hang' || fault === 'signal') console.log('stored');
@@ -142,7 +155,8 @@ async function answer(request, body) {
   state.requests.push({ path: request.url, authorization: request.headers.authorization, body });
   if (request.url in state.replies) return state.replies[request.url];
   if (request.url === '/token') return (state.keys ? signInByKey : signIn)(request, body);
-  if (request.url === '/fhir/.well-known/smart-configuration') return { body: { token_endpoint: `${origin}/token` } };
+  if (request.url === '/fhir/.well-known/smart-configuration')
+    return { body: { token_endpoint: `${origin}/token` } };
   if (request.url === '/fhir/metadata') return capabilities();
   return request.url.startsWith('/fhir') ? interact(request, body) : { status: 404 };
 }

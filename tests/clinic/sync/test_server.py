@@ -80,6 +80,12 @@ def test_an_endless_reply_is_cut_off(home, server):
     assert "too large" in home.sync().failure
 
 
+def test_a_reply_of_too_many_values_is_not_read(home, server, monkeypatch):
+    monkeypatch.setattr("edge_coach.clinic.sync.replies.MAX_JSON_VALUES", 100)
+    server.set(faults=[{"status": 422, "body": {"issue": [{}] * 100}}] * 3)
+    assert "not a FHIR server's" in home.sync().failure
+
+
 @pytest.mark.parametrize("drip", DRIPS)
 @pytest.mark.parametrize("address", ["url", "token_url"])
 def test_a_reply_that_never_ends_costs_only_a_pause(home, server, monkeypatch, drip, address):
@@ -89,6 +95,12 @@ def test_a_reply_that_never_ends_costs_only_a_pause(home, server, monkeypatch, d
         status = home.sync(**sign_in | {address: slow})
     assert "no whole reply came within 0.2 s" in status.failure
     assert (status.waiting, status.rejected) == (2, ())
+
+
+def test_a_server_that_is_down_is_named_with_the_systems_reason(home):
+    with dripping_server("body") as closed:
+        pass
+    assert "127.0.0.1 failed (Connection refused)" in home.sync(url=closed).failure
 
 
 def test_a_certificate_from_the_future_points_to_the_date(home):
