@@ -44,7 +44,7 @@ class Projection(NamedTuple):
 def vertical_of(bodies: Sequence[Floats]) -> str:
     """Names the axis along which the heads are above the hips. With neither in sight, y is down."""
     rises = [_offset(body, SHOULDERS, HIPS) + _offset(body, HEAD, SHOULDERS) for body in bodies]
-    rise = np.median([each for each in rises if each.any()] or [np.zeros(3)], axis=0)
+    rise = _quantile(np.array([each for each in rises if each.any()] or [np.zeros(3)]), 0.5)
     if rise[1] < 0:
         rise[2] *= DEPTH_WEIGHT
     return max(DIRECTIONS, key=lambda name: rise @ DIRECTIONS[name])
@@ -53,7 +53,7 @@ def vertical_of(bodies: Sequence[Floats]) -> str:
 def are_shares(bodies: Sequence[Floats], lowest: float) -> bool:
     """Whether the coordinates look like shares of a picture's width and height, from `lowest` to 1."""
     points = np.concatenate([body[HEAD + SHOULDERS, :2] for body in bodies])
-    low, middle, high = np.percentile(points[np.isfinite(points[:, 0])], (10, 50, 90), axis=0)
+    low, middle, high = (_quantile(points[np.isfinite(points[:, 0])], share) for share in (0.1, 0.5, 0.9))
     within = (low > lowest - SHARE_MARGIN) & (high < 1 + SHARE_MARGIN)
     return bool((within & (middle > lowest + SHARE_MARGIN / 2)).all())
 
@@ -80,6 +80,12 @@ def projection_of(bodies: Sequence[Floats], vertical: str, side: Side, view: Vie
     matrix = np.column_stack([rightward, -up, cos(azimuth) * forward - sin(azimuth) * leftward])
     neck = np.nan_to_num(body[SHOULDERS, :3]).mean(axis=0)
     return Projection(f"{vertical}, 3D in the {view} view", matrix, neck, CAMERA_DISTANCE * width)
+
+
+def _quantile(rows: Floats, share: float) -> Floats:
+    """Of each column. NumPy's own would import `numpy.ma`, which slows the start."""
+    row: Floats = np.sort(rows, axis=0)[int(share * len(rows))]
+    return row
 
 
 def _offset(body: Floats, joints: list[Joint], origins: list[Joint]) -> Floats:

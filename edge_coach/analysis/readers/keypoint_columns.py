@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import lru_cache
-from itertools import permutations, zip_longest
+from itertools import permutations
 from typing import NamedTuple
 
 from edge_coach.analysis.readers.headings import (
@@ -25,10 +25,11 @@ MIN_SCORES = {
     "likelihood": 0.6,  # DeepLabCut
 }
 PARTS = "|".join([*AXES, *MIN_SCORES])
-PART = re.compile(rf"({PARTS})\d*")  # under a joint's name; a TRC file numbers them
+PART = re.compile(rf"({PARTS})(\d{0, 4})")  # under a joint's name; a TRC file numbers them
 PREFIX = r"(?:pose|body)?(?:landmarks?|keypoints?|kpts?|kp|lm|joint|point)?"
 PART_LAST = re.compile(rf"{PREFIX}(?P<point>.+?)(?P<part>{PARTS})")
 PART_FIRST = re.compile(rf"{PREFIX}(?P<part>{PARTS})(?P<point>.+)")
+MIN_JOINTS = 3  # both shoulders and a wrist
 POINT_NUMBER = re.compile(r"\d{1,3}")
 JOINTS = {"nose": "nose"} | {
     "".join(words): joint.name.lower()
@@ -56,21 +57,21 @@ def column_names(rows: Sequence[Cells]) -> list[str]:
     """
     names = [plain_name(cell) for cell in rows[-1]]
     above = next((cells for cells in reversed(rows[:-1]) if any(map(str.strip, cells))), [])
-    if not (above and sum(map(bool, map(PART.fullmatch, names))) > len(names) / 2):
+    parts = [PART.fullmatch(name) for name in names]
+    if len(list(filter(None, above))) < MIN_JOINTS or len(list(filter(None, parts))) <= len(names) / 2:
         return names
-    joined, joint, counts = [], "", Counter[str]()
-    for upper, lower in zip_longest(map(plain_name, above), names, fillvalue=""):
-        joint = upper or joint
-        if part := PART.fullmatch(lower):
+    uppers = [*map(plain_name, above), *[""] * len(names)][: len(names)]
+    numbers = [int(part[2]) for part in parts if part and part[2]]
+    if numbers != sorted(numbers):  # the columns were moved, and the names above may not have been
+        return []
+    joint, counts = "", Counter[str]()
+    for index, (upper, part) in enumerate(zip(uppers, parts, strict=True)):
+        if part:
+            joint = upper or joint  # a name may stand over only its first column
             counts[name := f"{joint}_{part[1]}"] += 1
-            joined.append(name if counts[name] == 1 else f"{name}#{counts[name]}")
-        else:
-            joined.append(lower or upper)
-    return (
-        joined
-        if any(column.point in JOINTS.values() for column in filter(None, map(recognise, joined)))
-        else names
-    )
+            names[index] = name if counts[name] == 1 else f"{name}#{counts[name]}"
+        names[index] = names[index] or upper
+    return names
 
 
 @lru_cache(4096)

@@ -9,8 +9,6 @@ from datetime import datetime, time, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from charset_normalizer import from_bytes
-
 from edge_coach.errors import CoachError, unreadable
 
 if TYPE_CHECKING:
@@ -48,6 +46,8 @@ class TextLines:
     sheet: str | None = None
 
     def __init__(self, path: Path) -> None:
+        from charset_normalizer import from_bytes  # here, so that a video's analysis does not load it
+
         self.path = path
         try:
             with path.open("rb") as file:

@@ -24,6 +24,8 @@ SEPARATORS = ",;\t|"
 HEADER_WITHIN_LINES = 100
 NO_VALUE = {"", "-", "na", "n/a", "#n/a", "null", "none"}
 THOUSANDS_OR_DECIMALS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+# Groups of three digits that cannot be decimals: 1,234.5 and 1.234,5 and 1 234.
+THOUSANDS_MARK = re.compile(r"(?<=\d)(,(?=\d{3}\.\d)|\.(?=\d{3},\d)|[\xa0\u202f'](?=\d{3}\b))")
 CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
 
 Choice = TypeVar("Choice", bound=StrEnum)
@@ -128,7 +130,7 @@ class Row:
         if "," in text and self.table.separator == "," and THOUSANDS_OR_DECIMALS.fullmatch(text):
             raise self.error(f"the comma in {column} {text} could mean thousands", "Use a decimal point")
         try:
-            value = float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+            value = float(THOUSANDS_MARK.sub("", text).replace(",", ".").replace("\N{MINUS SIGN}", "-"))
         except ValueError:
             value = inf
         if isinf(value):

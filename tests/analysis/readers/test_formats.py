@@ -325,3 +325,18 @@ def test_a_lean_in_three_dimensions_is_measured_whichever_way_the_person_faces(
     analyze(Recording(write_trc(tmp_path / "a.trc", 1000 * points), "cup", Side.LEFT, view), tmp_path / "out")
     last = rows_of(tmp_path / "out/frames.csv")[-1]
     assert (float(last["forward_deg"]), float(last["tilt_deg"])) == pytest.approx((20, 0), abs=6)
+
+
+def test_a_trc_file_whose_columns_have_left_their_names_is_refused(tmp_path):
+    path = write_trc(tmp_path / "a.trc", with_column(POINTS, 0))
+    rows = [(line.split("\t") + [""] * 41)[40::-1] for line in path.read_text().splitlines()]
+    rows[3].reverse()
+    with pytest.raises(CoachError, match="no column"):
+        KeypointTable(write_rows(path, rows, "\t"))
+
+
+def test_markers_with_other_names_are_not_taken_for_numbered_points(tmp_path):
+    path = write_trc(tmp_path / "a.trc", with_column(POINTS, 0))
+    path.write_text(path.read_text().replace("Shoulder", "ACR"))
+    with pytest.raises(CoachError, match="no column left_shoulder_x"):
+        KeypointTable(path)

@@ -143,3 +143,9 @@ def test_a_table_without_a_header_keeps_its_first_row(tmp_path):
     table = Table(path, ["b"], naming=lambda rows: ["a", "b"][: len(rows[-1])], headless=True)
     numbers = [number for row in table for number in row.numbers(["a", "b"])]
     assert numbers == pytest.approx([1, 2, 1, 2, 3.5, nan], nan_ok=True)
+
+
+@pytest.mark.parametrize("cell", ["1,234.5", "1.234,5", "1\xa0234,5", "1'234.5"])
+def test_thousands_are_read_where_they_cannot_be_decimals(tmp_path, cell):
+    (row,) = rows_of(tmp_path, f"time_s;side\n{cell};left\n")
+    assert row.number("time_s") == 1234.5
