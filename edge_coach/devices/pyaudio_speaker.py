@@ -2,8 +2,6 @@
 
 import logging
 import os
-import re
-import subprocess
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -14,6 +12,7 @@ import numpy as np
 import pyaudio
 
 from edge_coach.coaching.signals import Notice
+from edge_coach.devices.mixer import turn_up_mixer
 from edge_coach.devices.protocols import RETRY_S, Sound, Utterance
 from edge_coach.devices.quiet import silence_sound_libraries
 from edge_coach.devices.worker import Worker
@@ -25,9 +24,6 @@ CHUNK_S = 0.04
 CHUNK = round(CHUNK_S * SAMPLE_RATE_HZ)
 SILENCE = np.zeros(CHUNK, np.int16)
 PROVEN_CHUNKS = 50  # an output that fails after this many is tried again before the next
-# Not Mic, whose playback control would feed a speakerphone's microphone into its speaker.
-MIXER_CONTROLS = ("Master", "PCM", "Speaker", "Headphone", "Headset")
-MIXER_LIMIT_S = 5.0
 
 
 class Output(NamedTuple):
@@ -128,15 +124,6 @@ class PyAudioSpeaker:
         chunk = self._unplayed[:CHUNK]
         self._unplayed = self._unplayed[CHUNK:]
         return chunk if len(chunk) else SILENCE
-
-
-def turn_up_mixer(output_name: str) -> None:
-    """Unmutes an output's card at full volume. Many start nearly silent, and the plan sets the loudness."""
-    if card := re.search(r"\((?:plug)?hw:(\d+),", output_name):
-        commands = "".join(f"sset {control} playback 100% unmute\n" for control in MIXER_CONTROLS)
-        with suppress(OSError, subprocess.TimeoutExpired):  # it may still be loud enough
-            amixer = ["amixer", "--card", card[1], "--stdin"]  # which skips a control that the card lacks
-            subprocess.run(amixer, input=commands.encode(), capture_output=True, timeout=MIXER_LIMIT_S)
 
 
 def _rate_hz(audio: pyaudio.PyAudio, output: Output) -> int:

@@ -18,7 +18,7 @@ MIN_LOUDNESS = 1_000  # of 32,767
 PREPARE = f"""
 systemd-run -u server -p StandardError=journal python3 -m http.server -b 127.0.0.1 -d /run/stick 8080
 echo '{{url: "http://127.0.0.1:8080", token: {TOKEN}}}' | {AS_COACH} tee /var/lib/edge-coach/sync.yaml
-until amixer -q -c 0 sset PCM 0% mute; do sleep 1; done
+timeout 120 sh -c "until amixer -q -c 0 sset 'Audio Output Volume Control' 0% mute; do sleep 2; done"
 """
 
 

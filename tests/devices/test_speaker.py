@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 from edge_coach.coaching.signals import Notice
+from edge_coach.devices.mixer import turn_up_mixer
 from tests.conftest import skip_outside_ci
-from tests.hardware import eventually, has_played, install_script, plug_in_speaker
+from tests.hardware import eventually, has_played, install_script, plug_in_speaker, write_files
 
 SOUND = np.random.default_rng(0).integers(-9000, 9000, 20_000, dtype=np.int16)
 
@@ -101,15 +102,27 @@ def test_a_speaker_that_udev_grants_late_still_takes_over(speaker, tmp_path, mon
     eventually(lambda: speaker.output == "usb")
 
 
-def test_a_cards_mixer_is_turned_up_but_not_its_microphone(speaker, tmp_path, monkeypatch):
-    install_script(monkeypatch, tmp_path, "amixer", '{ echo "$*"; cat; } > mixer')
-    plug_in_speaker(tmp_path, "telly")
-    eventually(lambda: speaker.output == "telly")
-    assert not (tmp_path / "mixer").exists()
-    from edge_coach.devices.pyaudio_speaker import turn_up_mixer
+CONTROLS = """\
+Simple mixer control 'PCM',0
+  Capabilities: pvolume pvolume-joined pswitch pswitch-joined
+  Playback channels: Mono
+Simple mixer control 'Mic',0
+  Capabilities: pvolume cvolume pswitch cswitch
+Simple mixer control 'Headset',0
+  Capabilities: cvolume cswitch
+Simple mixer control 'Auto Gain Control',0
+  Capabilities: pswitch pswitch-joined
+Simple mixer control 'Audio Output Volume Control',1
+  Capabilities: pvolume pswitch"""
 
+
+def test_a_cards_volumes_are_turned_up_whatever_their_names_but_not_its_microphone(tmp_path, monkeypatch):
+    install_script(monkeypatch, tmp_path, "amixer", 'echo "$*" >> calls; cat controls')
+    write_files(tmp_path, {"controls": CONTROLS})
+    turn_up_mixer("hdmi_tv")
     turn_up_mixer("UACDemoV1.0: USB Audio (plughw:2,0)")
-    options, *commands = (tmp_path / "mixer").read_text().splitlines()
-    assert options == "--card 2 --stdin"
-    assert {"sset PCM playback 100% unmute", "sset Speaker playback 100% unmute"} <= set(commands)
-    assert "Mic" not in "".join(commands)
+    assert (tmp_path / "calls").read_text().splitlines() == [
+        "--card 2 scontents",
+        "--card 2 sset 'PCM',0 playback 100% unmute",
+        "--card 2 sset 'Audio Output Volume Control',1 playback 100% unmute",
+    ]
