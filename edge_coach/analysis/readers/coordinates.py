@@ -17,6 +17,7 @@ DIRECTIONS = {
     "z up": (0, 0, 1),
 }
 Y_DOWN = "y down"
+SIDEWAYS_WEIGHT = 0.3  # a stoop or a reclined chair is likelier than a picture on its side
 DEPTH_WEIGHT = 0.5  # beside a picture's x and y, a z is often in a unit of its own
 SHARE_MARGIN = 0.1  # a network may place a shoulder a little outside the picture
 AZIMUTHS_DEG = {View.FRONT: 0, View.OBLIQUE: 45, View.SIDE: 90}
@@ -45,8 +46,7 @@ def vertical_of(bodies: Sequence[Floats]) -> str:
     """Names the axis along which the heads are above the hips. With neither in sight, y is down."""
     rises = [_offset(body, SHOULDERS, HIPS) + _offset(body, HEAD, SHOULDERS) for body in bodies]
     rise = _quantile(np.array([each for each in rises if each.any()] or [np.zeros(3)]), 0.5)
-    if rise[1] < 0:
-        rise[2] *= DEPTH_WEIGHT
+    rise *= (SIDEWAYS_WEIGHT, 1, DEPTH_WEIGHT if rise[1] < 0 else 1)
     return max(DIRECTIONS, key=lambda name: rise @ DIRECTIONS[name])
 
 

@@ -25,7 +25,7 @@ MIN_SCORES = {
     "likelihood": 0.6,  # DeepLabCut
 }
 PARTS = "|".join([*AXES, *MIN_SCORES])
-PART = re.compile(rf"({PARTS})(\d{0, 4})")  # under a joint's name; a TRC file numbers them
+PART = re.compile(rf"({PARTS})(\d{{0,4}})")  # under a joint's name; a TRC file numbers them
 PREFIX = r"(?:pose|body)?(?:landmarks?|keypoints?|kpts?|kp|lm|joint|point)?"
 PART_LAST = re.compile(rf"{PREFIX}(?P<point>.+?)(?P<part>{PARTS})")
 PART_FIRST = re.compile(rf"{PREFIX}(?P<part>{PARTS})(?P<point>.+)")

@@ -94,6 +94,8 @@ class Keypoints(ABC):
             cause = "its coordinates run from 0 to 1, so it needs the picture's width and height"
             remedy = "Give them like --picture 1920x1080, or --picture 1x1 if x and y are in the same unit"
             raise CoachError(self.path, cause, remedy)
+        if picture_px == (1, 1):
+            return projection_of(sample, vertical, side, view)
         name, matrix, *_ = projection_of([joints * (1, 1, 0, 1) for joints in sample], vertical, side, view)
         return Projection("{}, scaled to {:g}x{:g}".format(name, *picture_px), np.diag(picture_px) @ matrix)
 

@@ -340,3 +340,10 @@ def test_markers_with_other_names_are_not_taken_for_numbered_points(tmp_path):
     path.write_text(path.read_text().replace("Shoulder", "ACR"))
     with pytest.raises(CoachError, match="no column left_shoulder_x"):
         KeypointTable(path)
+
+
+def test_a_stooped_person_seen_side_on_is_left_as_they_are(tmp_path):
+    points = POINTS[:3].copy()
+    points[:, :5] += (70, 25)
+    points[:, Joint.LEFT_HIP :] = np.nan
+    assert_same(KeypointTable(write_rows(tmp_path / "a.csv", table_rows(points))), points)
