@@ -12,7 +12,15 @@ import numpy as np
 
 from edge_coach.body import Floats, Image
 from edge_coach.face.head import SPAN_PX
-from edge_coach.face.patches import MIN_CORRELATION, Template, correlation, match, openness, texture
+from edge_coach.face.patches import (
+    MIN_CORRELATION,
+    Templates,
+    correlation,
+    match,
+    middle_patch,
+    openness,
+    texture,
+)
 from edge_coach.face.points import OUTWARD, Part, Point
 from edge_coach.terms import Side
 
@@ -43,12 +51,12 @@ class Brows:
     def __init__(self, portrait: Image, points: Floats) -> None:
         inner, centre = (_pair(points, part) for part in ("brow_inner", "brow_centre"))
         self.rest = inner + ALONG_BROW[:, None] * (centre - inner) + INTO_BROW_PX[:, None] * (0, 1)
-        self._templates = [Template(portrait, place) for place in self.rest.reshape(-1, 2)]
+        self._templates = Templates(portrait, self.rest.reshape(-1, 2))
 
     def find(self, portrait: Image) -> Floats | None:
-        places, scores = zip(*(each.find(portrait) for each in self._templates), strict=True)
-        seen = np.median(np.reshape(scores, (len(Side), -1)), axis=1) >= MIN_CORRELATION
-        return np.reshape(places, self.rest.shape) if seen.all() else None
+        places, scores = self._templates.find(portrait)
+        seen = middle_patch(scores.reshape(len(Side), -1, 1)) >= MIN_CORRELATION
+        return places.reshape(self.rest.shape) if seen.all() else None
 
 
 class Lids:
@@ -82,16 +90,19 @@ class Corners:
     def __init__(self, portrait: Image, points: Floats) -> None:
         self.rest = _pair(points, "mouth_corner") + AROUND_CORNER_PX * OUTWARD[:, None]
         self._grid = self.rest - (0, MOUTH_TOP_PX)
+        self._middles = middle_patch(self._grid)
         self._at_rest = self._last = self._mouth(portrait)
         self._moves = np.zeros_like(self.rest)
 
     def find(self, portrait: Image) -> Floats | None:
         mouth, before, moves = self._mouth(portrait), self._last, self._moves
-        if _likeness(self._at_rest, self._grid, mouth, self._grid) > AT_REST_FROM:
+        if _likeness(self._at_rest, self._middles, mouth, self._middles) > AT_REST_FROM:
             before, moves = self._at_rest, np.zeros_like(moves)  # which undoes any drift
-        starts = self._grid + np.median(moves, axis=1, keepdims=True)  # a patch that strayed is brought back
+        moved = middle_patch(moves)
+        starts = self._grid + moved[:, None]  # a patch that strayed is brought back to the others
         steps = match(before, mouth, starts, CORNER_WINDOW_PX) - starts
-        if _likeness(before, starts, mouth, starts + steps) < MIN_CORRELATION:
+        middles = self._middles + moved
+        if _likeness(before, middles, mouth, middles + middle_patch(steps)) < MIN_CORRELATION:
             return None
         self._last, self._moves = mouth, moves + steps
         return np.asarray(self.rest + self._moves)
@@ -113,10 +124,10 @@ def _pair(points: Floats, part: str) -> Floats:
     return points[[[Point.of(side, part)] for side in Side]]
 
 
-def _likeness(one: Image, patches: Floats, other: Image, other_patches: Floats) -> float:
+def _likeness(one: Image, corners: Floats, other: Image, other_corners: Floats) -> float:
     """The lesser of the two corners' correlations between two pictures."""
     pieces = (
-        [cv2.getRectSubPix(picture, CORNER_PX, centre).ravel() for centre in np.median(each, axis=1).tolist()]
-        for picture, each in ((one, patches), (other, other_patches))
+        [cv2.getRectSubPix(picture, CORNER_PX, corner) for corner in each.tolist()]
+        for picture, each in ((one, corners), (other, other_corners))
     )
     return min(map(correlation, *pieces))

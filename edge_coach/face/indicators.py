@@ -7,6 +7,7 @@ import numpy as np
 
 from edge_coach.body import Floats
 from edge_coach.face.measurement import Curve, Curves, Flaw, Measurement
+from edge_coach.face.patches import middle_patch
 from edge_coach.face.points import Action, Part
 from edge_coach.face.registration import GRID, LANDMARKS, warp
 from edge_coach.face.verdicts import Balance
@@ -91,8 +92,8 @@ def effort_of(moves: Floats, action: Action) -> Floats:
 
     Only a widening counts as outward. Both sides slide one way when a turn of the head is not quite undone.
     """
-    outward, upward = np.moveaxis(np.median(moves, axis=-2) * action.heading, -1, 0)
-    return np.asarray(outward.mean(-1) + upward.max(-1))
+    along = middle_patch(moves) * action.heading
+    return np.asarray(along[..., 0].sum(-1) / 2 + along[..., 1].max(-1))
 
 
 def _just_before_onset(times_s: Floats, effort: Floats) -> slice:

@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from edge_coach.body import Floats, Image
 
@@ -46,8 +45,16 @@ def match(before: Image, after: Image, places: Floats, window_px: int) -> Floats
 
 def correlation(one: Image, other: Image) -> float:
     """The correlation of two sets of pixels: 1 for the same, and about 0 for unrelated ones."""
-    one, other = one - one.mean(), other - other.mean()
-    return float(one @ other / (np.linalg.norm(one) * np.linalg.norm(other) + 1e-9))
+    (_, one_spread), (_, other_spread) = cv2.meanStdDev(one), cv2.meanStdDev(other)
+    apart = cv2.meanStdDev(cv2.subtract(one, other, dtype=cv2.CV_32F))[1].item()
+    a, b = one_spread.item(), other_spread.item()
+    return float((a * a + b * b - apart * apart) / (2 * a * b + 1e-9))
+
+
+def middle_patch(patches: Floats) -> Floats:
+    """The median over the last axis but one. On so few, NumPy's own takes ten times as long."""
+    ranked, count = np.sort(patches, axis=-2), patches.shape[-2]
+    return np.asarray((ranked[..., (count - 1) // 2, :] + ranked[..., count // 2, :]) / 2)
 
 
 def sharpness(picture: Image, places: Floats, window_px: int) -> Floats:
@@ -60,41 +67,46 @@ def sharpness(picture: Image, places: Floats, window_px: int) -> Floats:
     return np.asarray(tensors / (sizes + np.median(sizes) + 1e-6), float)
 
 
-class Template:
-    """A piece of a brow at rest. Along its length a brow looks much the same, so only its height is found."""
+class Templates:
+    """Pieces of the brows at rest. A brow looks much the same along its length, so only heights are found."""
 
-    def __init__(self, rest: Image, place: Floats) -> None:
-        self._place = place
-        template = _features(rest, place, TEMPLATE_PX)
-        template = (template - template.mean((1, 2), keepdims=True)).ravel()
-        self._template = template / (np.linalg.norm(template) + 1e-9)
+    def __init__(self, rest: Image, places: Floats) -> None:
+        self._places = places
+        templates = _strips(rest, places, TEMPLATE_PX)
+        templates -= templates.mean((1, 2), keepdims=True)
+        templates = templates.reshape(len(places), -1)
+        self._templates = templates / (np.linalg.norm(templates, axis=1, keepdims=True) + 1e-9)
         self._costs = STEP_COST * np.arange(-REACH_PX, REACH_PX + 1) ** 2
+        self._rows = np.arange(len(self._costs))[:, None] + np.arange(TEMPLATE_PX[1])
 
-    def find(self, picture: Image) -> tuple[Floats, float]:
-        """The likeliest place near the last one, and the correlation there."""
+    def find(self, picture: Image) -> tuple[Floats, Floats]:
+        """The likeliest place near each one's last, and the correlation there."""
         width, height = TEMPLATE_PX
-        around = _features(picture, self._place, (width, height + 2 * REACH_PX))
-        windows = sliding_window_view(around, (len(around), height, width))[0, :, 0]
-        windows = (windows - windows.mean((2, 3), keepdims=True)).reshape(len(windows), -1)
-        scores = windows @ self._template / (np.linalg.norm(windows, axis=1) + 1e-6)
-        row = int((scores - self._costs).argmax())
-        place = self._place + np.array([0, _peak_position(scores, row) - REACH_PX])
-        if scores[row] >= MIN_CORRELATION:
-            self._place = place
-        return place, float(scores[row])
+        windows = _strips(picture, self._places, (width, height + 2 * REACH_PX))[:, self._rows]
+        windows = windows.reshape(*windows.shape[:2], width * height, -1)
+        sums = np.ones(width * height, "f4") @ windows
+        windows = windows.reshape(*windows.shape[:2], -1)
+        squares = np.einsum("prk,prk->pr", windows, windows) - (sums**2).sum(2) / (width * height)
+        scores = (windows @ self._templates[..., None])[..., 0] / np.sqrt(squares.clip(1e-4))
+        rows = (scores - self._costs).argmax(1)
+        places = self._places + [(0, top - REACH_PX) for top in map(_peak_position, scores, rows)]
+        best = scores[np.arange(len(rows)), rows]
+        self._places = np.where(best[:, None] >= MIN_CORRELATION, places, self._places)
+        return places, best
 
 
 def openness(picture: Image, eye: Floats) -> float:
     """How much of the iris's two sides is in view. Lids and lashes run across, so they add little."""
-    lightness = _features(picture, eye, EYE_PX)[0]
+    lightness = _strips(picture, eye[None], EYE_PX)[0, ..., 0]
     return float(abs(lightness[:, 2:] - lightness[:, :-2]).mean())
 
 
-def _features(picture: Image, centre: Floats, size_px: tuple[int, int]) -> Floats:
-    """Log lightness and log redness around the centre. As logarithms, they only shift with the light."""
-    piece = cv2.getRectSubPix(picture, size_px, centre.tolist())
-    logarithms = np.log(cv2.GaussianBlur(piece + np.float32(BLACK_OFFSET), (3, 3), 0.6))
-    return np.ascontiguousarray((logarithms @ FEATURES).transpose(2, 0, 1))
+def _strips(picture: Image, centres: Floats, size_px: tuple[int, int]) -> Floats:
+    """Log lightness and log redness around each centre. As logarithms, they only shift with the light."""
+    pieces = [cv2.getRectSubPix(picture, size_px, centre) for centre in centres.tolist()]
+    smooth = np.array([cv2.GaussianBlur(each + np.float32(BLACK_OFFSET), (3, 3), 0.6) for each in pieces])
+    features = np.log(smooth).reshape(-1, 3) @ FEATURES
+    return np.asarray((features - features[0]).reshape(*smooth.shape[:3], -1))  # near 0, for precision
 
 
 def _peak_position(scores: Floats, index: int) -> float:

@@ -12,10 +12,10 @@ from typer.testing import CliRunner
 
 from edge_coach.cli import app
 from edge_coach.errors import CoachError
-from edge_coach.face.indicators import PointPaths, measure
-from edge_coach.face.points import ACTIONS, Point
+from edge_coach.face.indicators import Paths, measure
+from edge_coach.face.points import ACTIONS
 from edge_coach.records.rows import FaceRow
-from edge_coach.terms import Expression, Side
+from edge_coach.terms import Expression
 
 HOSTILE = '=<img src="x">{{7*7}}'
 
@@ -31,11 +31,9 @@ def cluster(*arguments):
 def smile(symmetry):
     """As the check-up measures and stores it."""
     (action,), times_s = ACTIONS[Expression.SMILING], np.arange(60) / 15
-    effort = np.interp(times_s, [1, 1.5, 2.5, 3], [0, 0.15, 0.15, 0])[:, None, None]
-    moves = np.zeros((len(times_s), len(Point), 2))
-    moves[:, action.points(Side.LEFT)] = effort * action.heading
-    moves[:, action.points(Side.RIGHT)] = effort * action.heading * (-symmetry, symmetry)
-    return asdict(measure(PointPaths(times_s, moves), action))
+    effort = np.interp(times_s, [1, 1.5, 2.5, 3], [0, 0.15, 0.15, 0])
+    moves = np.outer(effort, (1, symmetry))[..., None, None] * action.heading
+    return asdict(measure(Paths(times_s, moves, np.zeros((len(times_s), 2))), action))
 
 
 def export(folder, clinic, takes):
