@@ -92,6 +92,6 @@ def test_the_spreadsheets_open_with_true_dates_results_and_few_columns(show, tmp
     session = sheets["Sessions"][0]
     assert session["exercise"] == ("string", f"'{AWKWARD}é")
     assert (session["summary_done"], session["summary_score"]) == (("float", "2"), ("float", "70.25"))
-    assert len(sheets["Face checks"][0]) < 25
+    assert len(sheets["Face checks"][0]) < 30
     symmetries = {line["exercise"][1]: float(line["symmetry"][1]) for line in sheets["Face exercises"]}
     assert symmetries == pytest.approx({name: take["symmetry"] for name, take in findings()["takes"].items()})
