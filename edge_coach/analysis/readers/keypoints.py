@@ -52,8 +52,8 @@ class KeypointTable(Keypoints):
             self.lowest_share = None
 
     @cached_property
-    def frame_count(self) -> int:
-        return self.table.line_count - self.table.header_line
+    def frame_count(self) -> int | None:
+        return self.table.row_count
 
     def _lacking(self, names: Collection[str]) -> set[str]:
         points = _people(names)[0]

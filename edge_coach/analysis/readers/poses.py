@@ -52,7 +52,7 @@ class Keypoints(ABC):
 
     @property
     @abstractmethod
-    def frame_count(self) -> int:
+    def frame_count(self) -> int | None:
         """An estimate, for progress."""
 
     @abstractmethod

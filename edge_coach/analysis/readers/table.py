@@ -73,8 +73,10 @@ class Table:
         return list(islice(self._header.lines, self._after_line, self._after_line + len(self.above)))
 
     @property
-    def line_count(self) -> int:
-        return sum(1 for _ in self._header.lines)
+    def row_count(self) -> int | None:
+        """An estimate, for progress. None for a workbook, which takes as long to count as to read."""
+        lines = self._header.lines
+        return sum(1 for _ in lines) - self.header_line if lines.sheet is None else None
 
     def __iter__(self) -> Iterator["Row"]:
         return (self._row(line, cells) for line, cells, _ in self._filled_lines())
