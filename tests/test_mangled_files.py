@@ -85,7 +85,9 @@ def sync_settings(folder):
 
 def installers_settings(folder):
     text = "\n".join(f"{name}: {value}" for name, value in (FULL | {"wifi_country": "GB"}).items())
-    return written(folder / "edge-coach.txt", text), lambda path: read_settings(read_lines(path), folder)
+    return written(folder / "edge-coach.txt", text), lambda path: read_settings(
+        read_lines(path), folder, None
+    )
 
 
 def clinics_plan(folder):
