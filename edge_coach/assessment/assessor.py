@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from edge_coach.assessment.estimation.estimator import UNKNOWN, Estimate, Estimator
 from edge_coach.assessment.estimation.turn import CLEAR_NARROWING_DEG
+from edge_coach.assessment.own_rise import OwnRise
 from edge_coach.assessment.paper.network import PaperNetwork
 from edge_coach.assessment.paper.rules import PaperRules
 from edge_coach.assessment.posture import NOT_JUDGED, Labels, Posture
@@ -27,6 +28,7 @@ class _Baseline(NamedTuple):
     rest: Rest
     estimator: Estimator
     seat: SeatMonitor
+    own_rise: OwnRise
 
 
 class Assessor:
@@ -47,6 +49,8 @@ class Assessor:
         posture = judged(estimate.posture, estimate.uncertainty)
         labels = NOT_JUDGED if estimate is UNKNOWN else self._label(pose, posture, estimate)
         movement = self._counter.update(time_s, pose, self._rest, replace(estimate, posture=posture), labels)
+        if self._baseline and not self._setup.exercise.any_direction:
+            self._baseline.own_rise.update(time_s, estimate.arm.raise_deg, movement.finished)
         return Assessment(
             time_s,
             pose,
@@ -81,7 +85,10 @@ class Assessor:
             return UNKNOWN
         estimate = self._baseline.estimator.estimate(time_s, pose)
         self._baseline.seat.update(time_s, pose, estimate)
-        return UNKNOWN if self._baseline.seat.in_doubt else estimate
+        if self._baseline.seat.in_doubt:
+            return UNKNOWN
+        own_cm = self._baseline.own_rise.allowance_cm(estimate.arm.raise_deg)
+        return replace(estimate, healthy_rise_cm=own_cm) if own_cm < estimate.healthy_rise_cm else estimate
 
     def _turned(self, pose: Pose) -> bool:
         return bool(self._baseline and self._baseline.estimator.narrowed_deg(pose) >= CLEAR_NARROWING_DEG)
@@ -89,7 +96,7 @@ class Assessor:
     def _use_rest(self, rest: Rest | None) -> None:
         if rest:
             self._baseline = _Baseline(
-                rest, Estimator(self._setup, rest), SeatMonitor(rest, self._setup.side)
+                rest, Estimator(self._setup, rest), SeatMonitor(rest, self._setup.side), OwnRise()
             )
 
     def _label(self, pose: Pose | None, posture: Posture, estimate: Estimate) -> Labels:

@@ -73,7 +73,7 @@ function answerText(row) {
 }
 
 function saidText({ topic, answer, site }) {
-  if (answer === "warning_signs") return "Said yes to new weakness, droop or speech trouble";
+  if (answer === "warning_signs") return "Reported new weakness, droop or speech trouble";
   if (answer === "different") return "Felt different from usual";
   if (answer === "tired") return topic === "tiredness_before" ? "Low energy before" : "Tired after";
   const where = site ? ` ${nameIn(SITE_NAMES, site)}` : "";

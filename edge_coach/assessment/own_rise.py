@@ -1,0 +1,55 @@
+"""Learns how far this patient's shoulder rises with the arm, from their own recent repetitions.
+
+The allowance that spares every healthy person hides a shrug in someone whose shoulder hardly rises.
+"""
+
+from collections import deque
+from math import inf, isnan
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+
+from edge_coach.assessment.excursions import MAX_EXCURSION_S
+from edge_coach.assessment.quality import PEAK_PERCENTILE
+from edge_coach.assessment.results import Repetition
+from edge_coach.terms import Pattern
+
+RECENT_REPETITIONS = 5
+STEEPEST_CM_PER_DEG = 0.13  # of the healthy allowance; an arm that goes higher than before gets so much more
+
+
+class _Top(NamedTuple):
+    raise_deg: float
+    elevation_cm: float
+
+
+class OwnRise:
+    """Holds for one movement from one rest: a lift to the side raises the shoulder more than one ahead."""
+
+    def __init__(self) -> None:
+        self._raises: deque[tuple[float, float]] = deque()  # time and angle
+        self._tops: deque[_Top] = deque(maxlen=RECENT_REPETITIONS)
+
+    def allowance_cm(self, raise_deg: float) -> float:
+        """Gives the rise that this height has needed so far, which is unlimited until it is known."""
+        rises_cm = [
+            top.elevation_cm + STEEPEST_CM_PER_DEG * max(raise_deg - top.raise_deg, 0) for top in self._tops
+        ]
+        return median(rises_cm) if rises_cm else inf
+
+    def update(self, time_s: float, raise_deg: float, finished: Repetition | None) -> None:
+        if not isnan(raise_deg):
+            self._raises.append((time_s, raise_deg))
+        while self._raises and time_s - self._raises[0][0] > 2 * MAX_EXCURSION_S:
+            self._raises.popleft()
+        if finished and not (finished.helped or finished.different_movement):
+            self._learn(finished)
+
+    def _learn(self, repetition: Repetition) -> None:
+        """Shrugs are learnt too, or one reading that came out low would condemn every repetition after it."""
+        trunk_moved = any(each is not Pattern.SHOULDER_ELEVATION for each in repetition.compensations)
+        angles_deg = [deg for time_s, deg in self._raises if repetition.start_s <= time_s <= repetition.end_s]
+        elevation_cm = repetition.peaks["elevation_cm"]
+        if angles_deg and elevation_cm is not None and not trunk_moved:
+            self._tops.append(_Top(float(np.percentile(angles_deg, PEAK_PERCENTILE)), elevation_cm))
