@@ -39,6 +39,8 @@ class Assessor:
         self._counter = RepetitionCounter(setup)
         self._rest_finder = RestFinder(setup.side)
         self._baseline: _Baseline | None = None
+        self._has_counted = False
+        self._reaching = False
 
     @property
     def _rest(self) -> Rest | None:
@@ -49,6 +51,8 @@ class Assessor:
         posture = judged(estimate.posture, estimate.uncertainty)
         labels = NOT_JUDGED if estimate is UNKNOWN else self._label(pose, posture, estimate)
         movement = self._counter.update(time_s, pose, self._rest, replace(estimate, posture=posture), labels)
+        self._has_counted |= movement.finished is not None
+        self._reaching = movement.under_way
         if self._baseline and not self._setup.exercise.any_direction:
             self._baseline.own_rise.update(time_s, estimate.arm.raise_deg, movement.finished)
         return Assessment(
@@ -79,7 +83,7 @@ class Assessor:
         if self._baseline is None:
             self._use_rest(rest_of([pose], steady=False))
         settled = self._baseline and self._baseline.rest.steady and not self._baseline.seat.moved
-        if not settled and (poses := self._rest_finder.still_poses(time_s, pose, turned=self._turned(pose))):
+        if not settled and (poses := self._rest_finder.still_poses(time_s, pose, self._in_effort(pose))):
             self._use_rest(rest_of(poses, steady=True))
         if self._baseline is None:
             return UNKNOWN
@@ -90,8 +94,15 @@ class Assessor:
         own_cm = self._baseline.own_rise.allowance_cm(estimate.arm.raise_deg)
         return replace(estimate, healthy_rise_cm=own_cm) if own_cm < estimate.healthy_rise_cm else estimate
 
-    def _turned(self, pose: Pose) -> bool:
-        return bool(self._baseline and self._baseline.estimator.narrowed_deg(pose) >= CLEAR_NARROWING_DEG)
+    def _in_effort(self, pose: Pose) -> bool:
+        """Whether the trunk is turned, or the hand is out from a stand-in rest that has served before.
+
+        With a tremor or a jittery camera, the first still moment can be a hold at the target.
+        """
+        if self._baseline is None:
+            return False
+        holding = self._reaching and self._has_counted and not self._baseline.rest.steady
+        return holding or self._baseline.estimator.narrowed_deg(pose) >= CLEAR_NARROWING_DEG
 
     def _use_rest(self, rest: Rest | None) -> None:
         if rest:

@@ -44,7 +44,7 @@ class RestFinder:
         self._recent: deque[tuple[float, Pose]] = deque()
         self._still_since_s = inf
 
-    def still_poses(self, time_s: float, pose: Pose, *, turned: bool = False) -> list[Pose] | None:
+    def still_poses(self, time_s: float, pose: Pose, in_effort: bool = False) -> list[Pose] | None:
         """The last moments' poses, once the patient has kept still through them."""
         if self._recent and time_s - self._recent[-1][0] > MAX_GAP_S:
             self._recent.clear()
@@ -58,7 +58,7 @@ class RestFinder:
             self._still_since_s = inf
             return None
         self._still_since_s = min(self._still_since_s, self._recent[0][0])
-        in_effort = turned or arm_is_up(pose, self._side, body_px)
+        in_effort = in_effort or arm_is_up(pose, self._side, body_px)
         return None if in_effort and time_s - self._still_since_s < STILL_IN_EFFORT_S else poses
 
     def _kept_still(self, poses: Sequence[Pose], body_px: float) -> bool:

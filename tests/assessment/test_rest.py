@@ -46,6 +46,15 @@ def test_a_reach_held_at_the_start_is_not_taken_for_the_rest():
     assert rest.pose.points == pytest.approx(AT_REST, abs=3)
 
 
+def test_a_low_hold_is_not_the_rest_of_someone_who_was_restless_until_then():
+    script = [(1, 0), *reach_to(0.7, hold_s=0, rest_s=4), *reach_to(0.45, hold_s=3, rest_s=2)]
+    poses = perform(script)
+    for time_s, pose in poses:
+        pose.points[Joint.NOSE, 0] += 12 * np.sin(3 * time_s) * (time_s < 8)
+    (rest,) = steady_rests(assess(poses))
+    assert rest.pose.points == pytest.approx(AT_REST, abs=3)
+
+
 def test_the_trunk_is_sized_from_other_bones_behind_a_table():
     points = AT_REST.copy()
     points[HIPS] = np.nan
