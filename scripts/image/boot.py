@@ -85,7 +85,7 @@ def _add_modules(tree: Path, unpacked: Path) -> None:
     run("depmod", "--basedir", prefix, version)
     _keep_card_aliases(modules)
     steps = run("modprobe", "-d", prefix, "-S", version, "-a", "--show-depends", "loop", "squashfs")
-    early = dict.fromkeys(line.split()[1] for line in steps.splitlines() if line.startswith("insmod"))
+    early = dict.fromkeys(re.findall(r"(?m)^insmod (.*\.ko)\b", steps))  # the path may hold spaces
     for number, path in enumerate(early):
         shutil.copy(path, tree / f"early/{number}.ko")
     run("mksquashfs", modules.parent, tree / "modules.squashfs", *SQUASH, "-wildcards", "-ef", UNUSED_MODULES)
