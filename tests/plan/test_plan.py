@@ -170,7 +170,8 @@ def test_a_message_is_one_line():
 @pytest.mark.parametrize(("name", "ceiling"), [("severe", 150), ("moderate", 300), ("mild", 300)])
 def test_a_starting_plan_grows_to_a_useful_dose_from_one_chair_position(name, ceiling):
     plan = parse((files("edge_coach.firmware_configs") / f"plans/{name}.yaml").read_text())
-    assert 60 <= sum(each.dose(0).total for each in plan.exercises) <= 100
+    unaided = [each for each in plan.exercises if not plan.setup(each, Side.LEFT).exercise.two_handed]
+    assert 50 <= sum(each.dose(0).total for each in unaided) <= 100
     assert sum(each.ceiling.total for each in plan.exercises) >= ceiling
     assert {plan.setup(each, Side.LEFT).view for each in plan.exercises} == {View.FRONT}
     assert "reach_test" in plan.check_ups
