@@ -16,6 +16,7 @@ from edge_coach.face.patches import (
     MIN_CORRELATION,
     Templates,
     correlation,
+    iris_contrast,
     match,
     middle_patch,
     openness,
@@ -29,6 +30,8 @@ INTO_BROW_PX = np.array([2, 2, 2, 3])  # down from the line through those two, w
 
 LID_TRAVEL_PX = 0.1 * SPAN_PX  # the same for both eyes, so that it is their shares closed that are compared
 OPEN_FRAMES = 8  # the first half second
+MIN_IRIS_SHARE = 0.1  # of the other eye's contrast; with less, it was not in view at rest
+SHUT = (0.76, 0.84)  # an eye is perhaps, and surely, shut when it has lost so much of its iris's contrast
 
 AROUND_CORNER_PX = np.array(list(product((-4, 0, 4), (-5, -2, 1))))  # outward and down: off the lower lip
 MOUTH_TOP_PX = 80
@@ -67,14 +70,34 @@ class Lids:
         edges = [_pair(points, f"eye_{edge}") for edge in ("inner", "outer", "top", "bottom")]
         self._eyes = np.hstack(edges).mean(1)
         self._early = [self._openness(portrait)]
-        self._wide = self._early[0]
+        self._wide, self._widest = self._early[0], portrait
+        self._brows = Brows(portrait, points)
 
     def find(self, portrait: Image) -> Floats:
         opened = self._openness(portrait)
         if len(self._early) < OPEN_FRAMES and (opened > 0.9 * self._wide).all():  # clear of any blink
+            self._widest = portrait if opened.sum() > max(map(sum, self._early)) else self._widest
             self._early.append(opened)
             self._wide = np.percentile(self._early, 75, axis=0)
         return np.asarray(self.rest + (1 - opened / self._wide)[:, None, None] * (0, LID_TRAVEL_PX))
+
+    def irises_lost(self, fullest: Image) -> Floats:
+        """The share of its contrast that each iris has lost. Both are 0 if a hand is or was over an eye."""
+        at_rest = self._irises(self._widest)
+        if at_rest.min() <= MIN_IRIS_SHARE * at_rest.max() or self._brows.find(fullest) is None:
+            return np.zeros(len(Side))
+        return np.asarray(1 - self._irises(fullest) / at_rest)
+
+    def gains(self, fullest: Image) -> Floats:
+        """What to multiply each lid's movement by, so that two shut eyes have both gone all the way.
+
+        Lashes and shadows leave some edges in a shut eye, and more on the dark side of a face.
+        """
+        closed = (1 - self._openness(fullest) / self._wide).clip(0.1)
+        return np.asarray(closed ** -np.interp(self.irises_lost(fullest).min(), SHUT, (0, 1)))
+
+    def _irises(self, portrait: Image) -> Floats:
+        return np.array([iris_contrast(portrait, eye) for eye in self._eyes])
 
     def _openness(self, portrait: Image) -> Floats:
         return np.array([openness(portrait, eye) for eye in self._eyes]).clip(1e-6)

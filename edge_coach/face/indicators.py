@@ -23,9 +23,12 @@ DECIMALS = 4
 # What a turned head leaves behind once it has been undone, for each radian.
 TURN_ERROR_SPANS = 0.06  # turned since rest: the face's depth is only estimated
 ASKEW_ERROR = 0.6  # turned from the camera, as a share of the movement: part of it goes back along the head
-MESH_ERROR = 0.07  # of the symmetry that Face Mesh sees
-MAX_MESH_DOUBT = 0.2  # it can miss a weak side altogether, so it must not overrule a clear one
-MIN_SEEN_BY_MESH = 0.25  # of a movement; with less, what moved was a shadow or a hand
+
+# A second opinion evens out a lopsided face. It is Face Mesh's of a smile, and the irises' of the lids.
+SECOND_ERROR = 0.07  # of its symmetry
+SECOND_SHARES = {Part.CORNERS: 0.55, Part.LIDS: 0.4}  # it sees at least so much of an unevenness
+MAX_SECOND_DOUBT = {Part.CORNERS: 0.2, Part.LIDS: 1}  # the mesh can miss a weak side altogether
+MIN_SECOND_MOVEMENT = 0.25  # as a share; with less, what moved was a shadow or a hand
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,22 +38,21 @@ class Paths:
     times_s: Floats
     moves: Floats  # by time, side and patch
     turns_rad: Floats  # by time: the head's nod, and its turn from square on
-    by_mesh: Floats | None = None  # by side: the move at its fullest, as Face Mesh saw it
+    second_opinion: Floats | None = None  # by side: the move at its fullest, found in another way
 
 
 def measure(paths: Paths, action: Action) -> Measurement:
     times_s = paths.times_s
-    resting = _just_before_onset(times_s, effort_of(paths.moves, action))
+    resting = _just_before_onset(times_s, _effort(paths.moves, action))
     moves = paths.moves - np.median(paths.moves[resting], axis=0)
     turned_spans = TURN_ERROR_SPANS * np.hypot(*(paths.turns_rad - paths.turns_rad[resting].mean(0)).T)
-    effort = effort_of(moves, action)
+    effort = _effort(moves, action)
     top, level = _highest_hold(times_s, effort)
+    second = paths.second_opinion
     if (
         level < hypot(action.min_spans, 2 * turned_spans[top])
         or not (effort[:top] < ONSET * level).any()
-        or (
-            paths.by_mesh is not None and effort_of(paths.by_mesh[:, None], action) < MIN_SEEN_BY_MESH * level
-        )
+        or (second is not None and _effort(second[:, None], action) < MIN_SECOND_MOVEMENT * level)
     ):
         return Measurement(Flaw.NO_MOVEMENT)
     moments_s = _moments_s(times_s, effort / level, top)
@@ -67,17 +69,18 @@ def measure(paths: Paths, action: Action) -> Measurement:
     compared = np.median(readings, axis=0)
     if not (peak.any() and compared.any()):  # its patches went opposite ways
         return Measurement(Flaw.NO_MOVEMENT)
+    deficit = _deficit(compared)
     uncertainty = hypot(
         action.least_uncertainty,
         _scatter(np.median(patches[held], axis=0).T, peak),
         _scatter(readings, compared),
         head_errors[held].mean(),
-        _beyond_mesh(paths.by_mesh, heading, compared, action),
+        0 if second is None else _beyond(deficit, _deficit((second @ heading).clip(0)), action.part),
     )
     left, right = peak.round(DECIMALS).tolist()
     return Measurement(
         region=action.region,
-        **Balance(_deficit(compared), uncertainty, action.region).verdict(),
+        **Balance(deficit, uncertainty, action.region).verdict(),
         intensity=round((left + right) / 2, DECIMALS),
         speed=round((TOP - ONSET) / float(moments_s[2] - moments_s[1]), 2),
         left=left,
@@ -87,7 +90,7 @@ def measure(paths: Paths, action: Action) -> Measurement:
     )
 
 
-def effort_of(moves: Floats, action: Action) -> Floats:
+def _effort(moves: Floats, action: Action) -> Floats:
     """How far the side that has moved most has gone the right way.
 
     Only a widening counts as outward. Both sides slide one way when a turn of the head is not quite undone.
@@ -157,13 +160,10 @@ def _scatter(readings: Floats, sides: Floats) -> float:
     return float(np.median(abs(misses)))
 
 
-def _beyond_mesh(by_mesh: Floats | None, heading: Floats, sides: Floats, action: Action) -> float:
-    """How far the deficit lies from what Face Mesh saw, allowing for its evening out a lopsided face."""
-    if by_mesh is None or action.mesh_share is None:
-        return 0
-    seen, deficit = _deficit((by_mesh @ heading).clip(0)), _deficit(sides)
-    least, most = sorted((seen, seen / action.mesh_share))
-    return float(np.clip(max(least - deficit, deficit - most) - MESH_ERROR, 0, MAX_MESH_DOUBT))
+def _beyond(deficit: float, second: float, part: Part) -> float:
+    """How far a deficit lies from all that the second opinion's could stand for."""
+    low, high = sorted((second, second / SECOND_SHARES[part]))
+    return float(np.clip(max(low - deficit, deficit - high) - SECOND_ERROR, 0, MAX_SECOND_DOUBT[part]))
 
 
 def _curves(times_s: Floats, sides: Floats, moments_s: Floats) -> Curves:

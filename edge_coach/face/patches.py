@@ -18,6 +18,8 @@ TEMPLATE_PX = (17, 9)
 REACH_PX = 9  # up and down: a brow can rise so far between two frames of a slow device
 MIN_CORRELATION = 0.4  # below this, something else is in a patch's place
 EYE_PX = (19, 13)
+IRIS_PX = (17, 9)
+TO_WHITE_PX = 6  # from the middle of the iris
 
 
 def texture(picture: Image, shading_px: int = SHADING_PX) -> Image:
@@ -99,6 +101,13 @@ def openness(picture: Image, eye: Floats) -> float:
     """How much of the iris's two sides is in view. Lids and lashes run across, so they add little."""
     lightness = _strips(picture, eye[None], EYE_PX)[0, ..., 0]
     return float(abs(lightness[:, 2:] - lightness[:, :-2]).mean())
+
+
+def iris_contrast(picture: Image, eye: Floats) -> float:
+    """How much darker the iris is than the white beside it. A shut eye has little, even in shadow."""
+    lightness = cv2.blur(_strips(picture, eye[None], IRIS_PX)[0, ..., 0], (3, 1))[:, 1:-1]
+    whites = (lightness[:, : -2 * TO_WHITE_PX] + lightness[:, 2 * TO_WHITE_PX :]) / 2
+    return float((whites - lightness[:, TO_WHITE_PX:-TO_WHITE_PX]).clip(0).sum(0).max())
 
 
 def _strips(picture: Image, centres: Floats, size_px: tuple[int, int]) -> Floats:

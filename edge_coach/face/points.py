@@ -73,15 +73,12 @@ class Action:
     heading: tuple[float, float]  # roughly: outward from the midline, and upward
     min_spans: float  # in eye spans: anything smaller is no movement
     least_uncertainty: float = 0.3  # of its symmetry: the error that leaves no trace in a take
-    mesh_share: float | None = (
-        None  # Face Mesh sees at least so much of an unevenness; None if it is no guide
-    )
 
 
 BROWS_UP = Action(Region.UPPER, Part.BROWS, (0, 1), 0.02, 0.08)
 BROWS_DOWN = Action(Region.UPPER, Part.BROWS, (0, -1), 0.02, 0.1)
 LIDS_DOWN = Action(Region.UPPER, Part.LIDS, (0, -1), 0.04, 0.1)
-CORNERS_UP = Action(Region.LOWER, Part.CORNERS, (0.7, 0.7), 0.03, 0.07, mesh_share=0.55)
+CORNERS_UP = Action(Region.LOWER, Part.CORNERS, (0.7, 0.7), 0.03, 0.07)
 CORNERS_OUT = Action(Region.LOWER, Part.CORNERS, (1, 0), 0.015)
 CORNERS_IN = Action(Region.LOWER, Part.CORNERS, (-1, 0), 0.012)
 

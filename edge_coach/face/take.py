@@ -6,13 +6,13 @@ from math import inf
 import numpy as np
 
 from edge_coach.body import Floats, Frame
-from edge_coach.face.followers import FOLLOWERS
+from edge_coach.face.followers import FOLLOWERS, LID_TRAVEL_PX, Lids
 from edge_coach.face.head import PORTRAIT_PX, SPAN_PX, Head, Portrait
-from edge_coach.face.indicators import DECIMALS, Paths, effort_of, measure
+from edge_coach.face.indicators import DECIMALS, Paths, measure
 from edge_coach.face.landmarks import Face, FaceFinder
 from edge_coach.face.measurement import Flaw, Measurement
-from edge_coach.face.patches import match
-from edge_coach.face.points import ACTIONS, LIDS_DOWN, OUTWARD, PRACTICE, Action, Part, Point
+from edge_coach.face.patches import match, middle_patch
+from edge_coach.face.points import ACTIONS, CORNERS_UP, LIDS_DOWN, OUTWARD, PRACTICE, Action, Part, Point
 from edge_coach.face.verdicts import as_practice
 from edge_coach.pose.crop import Crop
 from edge_coach.terms import Expression
@@ -93,17 +93,21 @@ class Take:
             moves = (places[action] - follower.rest) * TO_SPANS * OUTWARD[:, None]
             moves[..., 0] /= 1 - ARCH_SLOPE * np.sin(turns_rad[1]) * OUTWARD[:, :1]
             self._moves[action].append(moves)
-            effort += float(effort_of(moves, action)) * (1 - abs(turns_rad[1]))  # squarer is better
+            both_sides = float((middle_patch(moves) @ action.heading).sum())
+            effort += both_sides * (1 - abs(turns_rad[1]))  # squarer is better
         if effort > self._most_effort:
             self._most_effort, self._fullest, self._fullest_at = effort, portrait, len(self._times_s)
         self._times_s.append(time_s)
         self._turns_rad.append(turns_rad)
 
     def _paths(self, action: Action) -> Paths:
-        by_mesh = self._by_mesh(action.part) if action.mesh_share else None
-        return Paths(
-            np.array(self._times_s), np.array(self._moves[action]), np.array(self._turns_rad), by_mesh
-        )
+        moves, second_opinion = np.array(self._moves[action]), None
+        if isinstance(lids := self._followers[action], Lids):
+            moves *= lids.gains(self._fullest.colour)[:, None, None]
+            second_opinion = np.outer(lids.irises_lost(self._fullest.colour), (0, LID_TRAVEL_PX)) * TO_SPANS
+        elif action is CORNERS_UP:
+            second_opinion = self._by_mesh(action.part)
+        return Paths(np.array(self._times_s), moves, np.array(self._turns_rad), second_opinion)
 
     def _by_mesh(self, part: Part) -> Floats:
         """How far Face Mesh sees the part move. Where it finds no face, it sees no movement."""

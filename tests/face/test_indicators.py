@@ -30,9 +30,11 @@ def smile(left=(0.06, 0.08), right=(0.06, 0.08), shape=None, stray=0, turn_rad=(
     )
 
 
-def lids(left, right):
+def lids(left, right, irises_lost=(1, 1)):
     moves = np.c_[left, right][..., None, None] * (0, -0.1)
-    return measure(Paths(TIMES_S, moves, np.zeros((len(TIMES_S), 2))), LIDS_DOWN)
+    return measure(
+        Paths(TIMES_S, moves, np.zeros((len(TIMES_S), 2)), np.outer(irises_lost, (0, -0.1))), LIDS_DOWN
+    )
 
 
 @given(GAPS)
@@ -127,6 +129,7 @@ def test_a_blink_is_no_closing():
     assert lids(blink, blink).not_measured is Flaw.NO_MOVEMENT
 
 
-def test_a_lid_that_lags_is_weak_though_it_shuts_in_the_end():
-    found = lids((1.05 * bump()).clip(0, 1), (2.1 * bump()).clip(0, 1))
-    assert (found.symmetry, found.weak_side) == (pytest.approx(0.5, abs=0.02), "left")
+@pytest.mark.parametrize(("lost", "side"), [(0.7, "left"), (1, None)])
+def test_a_lid_that_lags_is_named_only_if_it_leaves_some_iris_in_view(lost, side):
+    found = lids((1.05 * bump()).clip(0, 1), (2.1 * bump()).clip(0, 1), (lost, 1))
+    assert (found.symmetry, found.weak_side) == (pytest.approx(0.5, abs=0.02), side)

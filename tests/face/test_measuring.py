@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from edge_coach.analysis.face.recording import Recording, measure_frames, measure_video
+from edge_coach.body import Frame
 from edge_coach.devices.video import Video
 from edge_coach.face.measurement import Flaw, Measurement
 from edge_coach.face.points import PRACTICE, Point
@@ -99,6 +100,24 @@ def test_a_hand_over_the_mouth_is_not_measured():
     for frame in frames[8:]:
         frame.image[150:] = (90, 120, 170)
     assert measured(frames, "smiling").not_measured in (Flaw.FACE_LOST, Flaw.NO_MOVEMENT)
+
+
+@pytest.mark.parametrize("hidden", [slice(8, None), slice(8)], ids=["comes", "goes"])
+def test_a_hand_over_one_eye_is_no_wink(hidden):
+    rest = frames_of("closing")[0]
+    covered = rest.image.copy()
+    x, y = finder().find(covered).points[Point.LEFT_EYE_TOP, :2].round().astype(int).tolist()
+    cv2.ellipse(covered, (x, y - 6), (16, 22), 0, 0, 360, covered[y + 22, x].tolist(), cv2.FILLED)
+    images = [rest.image] * 24
+    images[hidden] = [covered] * len(images[hidden])
+    assert measured([Frame(image, at / 10) for at, image in enumerate(images)], "closing").not_measured
+
+
+def test_two_shut_eyes_have_moved_alike_though_one_is_in_shadow(reference):
+    frames = list(Video(reference / "data/people/faces/still_0.mp4"))  # he blinks in frame 27
+    images = [frames[0].image] * 8 + [frames[27].image] * 8 + [frames[0].image] * 4
+    found = measured([Frame(image, at / 10) for at, image in enumerate(images)], "closing")
+    assert found.symmetry > 0.85
 
 
 def test_a_large_upright_picture_gives_the_same_answer():
