@@ -22,7 +22,7 @@ app = typer.Typer(help="Measure how evenly a face moves.", no_args_is_help=True)
 def analyze(
     videos: Annotated[
         list[Path],
-        Argument(help="Videos of one face that begins at rest, or folders of them.", readable=False),
+        Argument(help="Videos that begin at rest, their folders, or a table of them.", readable=False),
     ],
     exercise: Annotated[
         Expression | None,
@@ -46,33 +46,41 @@ def analyze(
 ) -> None:
     """Measure the symmetry, intensity and speed of one exercise in each video."""
     use_one_blas_thread()
-    from edge_coach.analysis.face import study, wording
+    from edge_coach.analysis.face import listing, study, wording
 
-    several = len(videos) > 1 or videos[0].is_dir()
+    one = listing.is_one_video(videos)
     if annotate and not out:
         raise CoachError("--video", "the annotated copy has nowhere to go", "Add --out DIR")
-    if plot and several:
+    if plot and not one:
         raise CoachError("--plot", "it draws one video's curves", "Give one video, or leave it out")
-    request = study.Request(exercise, from_s, to_s, mirrored, annotate)
+    if out and (out / study.TABLE).resolve() == videos[0].resolve():
+        raise CoachError(videos[0], "the results would replace it", "Give another folder to --out")
+    listed, unused = listing.list_videos(videos, listing.Request(exercise, from_s, to_s, mirrored))
     with optional_figure(plot, (11, 6.5)) as figure, progress_bar() as progress:
-        results, skipped = study.measure_videos(videos, request, out, progress)
+        outcomes = study.measure_videos(listed, out, progress, annotate=annotate)
+        results = [
+            (video, each)
+            for video, each in zip(listed, outcomes, strict=True)
+            if isinstance(each, study.Result)
+        ]
+        _, first = results[0]
         if figure:
             from edge_coach.analysis.face.plots import plot_curves
 
-            plot_curves(figure, results[0].headline, results[0].finding.measurement)
-    for error in skipped.values():
-        typer.echo(f"Skipped {error}", err=True)
+            plot_curves(figure, first.headline, first.finding.measurement)
     if as_json:
-        listed = {"version": 1, "videos": study.rows_of(results, skipped)}
-        typer.echo(json.dumps(listed if several else results[0].document))
+        typer.echo(
+            json.dumps(first.document if one else {"version": 1, "videos": study.rows_of(listed, outcomes)})
+        )
     else:
-        for result in results:
-            typer.echo(f"{result.file}: {result.headline}" if several else result.headline)
-            for line in wording.details(result.finding.measurement, result.finding.caution):
-                typer.echo(f"  {line}" if several else line)
+        for video, result in results:
+            lines = [result.headline, *wording.details(result.finding.measurement, result.finding.caution)]
+            typer.echo("\n".join(lines) if one else f"{video.file}: " + "\n  ".join(lines))
         typer.echo(wording.SAFETY)
-    if out:
-        typer.echo(f"The results are in {out}", err=True)
+    notes = [f"Skipped {each}" for each in outcomes if isinstance(each, CoachError)]
+    notes += [f"These columns were not used: {', '.join(unused)}"] if unused else []
+    for note in notes + ([f"The results are in {out}"] if out else []):
+        typer.echo(note, err=True)
 
 
 app.command()(cluster)

@@ -110,15 +110,21 @@ class RecordingTable:
     def text(self, row: Row, name: str) -> str:
         return next(filter(None, map(row.text, self._columns[name])), "")
 
+    def value(self, row: Row, name: str) -> Any:
+        """What a row gives for one field, or None."""
+        values = (_value(row, name, column) for column in self._columns[name] if row.text(column))
+        return next((each for each in values if each is not None), None)
+
+    def path(self, row: Row) -> Path:
+        return row.table.path.parent / self.text(row, "file").replace("\\", "/")
+
     def recording(self, row: Row) -> Recording:
         given = dict(self._defaults)
-        for name, columns in self._columns.items():
-            values = (_value(row, name, column) for column in columns if row.text(column))
-            if (value := next((each for each in values if each is not None), None)) is not None:
-                given[name] = value
+        given |= {name: value for name in self._columns if (value := self.value(row, name)) is not None}
         if missing := [name for name in REQUIRED if name not in given]:
             raise row.error(f"{missing[0]} is empty", "Fill it in")
-        return Recording(row.table.path.parent / given.pop("file").replace("\\", "/"), **given)
+        del given["file"]
+        return Recording(self.path(row), **given)
 
 
 def _columns(names: Collection[str]) -> dict[str, list[str]]:

@@ -9,11 +9,11 @@ import pytest
 from edge_coach.analysis.face.annotation import PICTURE_PX, SIDE_COLOURS
 from edge_coach.analysis.face.cohort.sources import read_entries
 from edge_coach.analysis.face.file_names import exercise_in
-from edge_coach.analysis.face.study import Request, measure_videos
 from edge_coach.devices.movie import Movie
 from edge_coach.devices.video import Video
 from edge_coach.errors import CoachError
 from edge_coach.face.points import Part
+from edge_coach.terms import Side
 from tests.balance.commands import run
 from tests.face.avatar import CLIP, TOP, TRUTH, WEAK_SIDE, finder, frames_of
 
@@ -76,8 +76,23 @@ def test_videos_that_cannot_be_told_apart_or_found_leave_nothing(tmp_path, names
     for name in names:
         (tmp_path / name).touch()
     with pytest.raises(CoachError, match=cause):
-        measure_videos([tmp_path], Request(), tmp_path / "out", lambda *_: None)
+        run("face", "analyze", tmp_path, "--out", tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_a_table_gives_each_take_its_exercise_trim_and_mirroring(tmp_path):
+    (tmp_path / "faces.csv").write_text(
+        "Participant;Video;Task;Start time (s);End (s);Mirror\n"
+        f"../ann;{CLIP};Smiling;7,2;9,5;no\n../ann;{CLIP};raising;0;2,3;yes\nbob;{CLIP};winking;;;\n"
+    )
+    with pytest.raises(CoachError, match="would replace it"):
+        run("face", "analyze", tmp_path / "faces.csv", "--out", tmp_path)
+    done = run("face", "analyze", tmp_path / "faces.csv", "--out", tmp_path / "out", "--json")
+    smile, brows, wink = json.loads(done.stdout)["videos"]
+    assert (smile["weak_side"], brows["weak_side"]) == (WEAK_SIDE, Side(WEAK_SIDE).other)
+    assert wink["subject"] == "bob" and "no face exercise" in wink["problem"]
+    (entry,) = read_entries(sorted((tmp_path / "out").glob("*.json")), "", str)
+    assert entry.name == "ann_face_avatar" and {"smiling.symmetry", "raising.symmetry"} < set(entry.curves)
 
 
 def test_a_name_gives_its_exercise():
