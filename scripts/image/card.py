@@ -36,7 +36,8 @@ def build(
     wheels.check_lock()
     models = root.gather_models(files)
     release = root.new_release()
-    name = f"edge-coach-{release}-{'stand-ins' if stand_ins else 'coral' if coral else 'cpu'}"
+    kind = "stand-ins" if stand_ins else "coral" if coral else "cpu"
+    name = f"edge-coach-{release}-{kind}"
     with atomic_folder(out) as draft:
         pinned = stand_in_files(work) if stand_ins else pinned
         base, debian_boot = debian.base_system(work), debian.boot_packages(work)
@@ -50,7 +51,7 @@ def build(
         root.lay_out(parts / "root", base, wheels.dependencies(work), debian_boot, models)
         if coral:
             root.add_coral(parts / "root", pinned["driver"], pinned["runtime"])
-        root.configure(parts / "root", release, certificate, coral=coral)
+        root.configure(parts / "root", release, certificate, kind)
         root.run_inference(parts / "root")
 
         print("Packing the card", flush=True)

@@ -65,16 +65,17 @@ def add_coral(root: Path, driver: Path, runtime: Path) -> None:
     run_inside(root, "python3", "-c", TRY_CORAL_PAIR)
 
 
-def configure(root: Path, release: str, certificate: Path | None, *, coral: bool) -> None:
+def configure(root: Path, release: str, certificate: Path | None, kind: str) -> None:
+    """Adds the units and settings. `kind` is cpu, coral or stand-ins, and none takes another's updates."""
     add_units(root)
     (root / RELEASE).parent.mkdir()
     (root / RELEASE).write_text(f"{release}\n")
     for board in ("pi4.yaml", "pi5.yaml"):
         profile = yaml.safe_load((CONFIGS / "profiles" / board).read_text())
-        profile["pose"]["coral"] = coral
+        profile["pose"]["coral"] = kind != "cpu"
         (root / RELEASE).with_name(board).write_text(yaml.safe_dump(profile))
     rauc = (root / RAUC_CONFIG).read_text()
-    (root / RAUC_CONFIG).write_text(rauc.replace("=edge-coach", f"=edge-coach-{'coral' if coral else 'cpu'}"))
+    (root / RAUC_CONFIG).write_text(rauc.replace("=edge-coach", f"=edge-coach-{kind}"))
     if certificate:  # written out by OpenSSL, so that a private key in the same file stays behind
         (root / CERTIFICATE).write_text(run("openssl", "x509", "-in", certificate))
     shutil.copy(CONFIGS / "asound.conf", root / "etc")
