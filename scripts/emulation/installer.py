@@ -28,7 +28,7 @@ def self_test(home: PatientGuest) -> str:
     home.await_words("For the installer", "installer")
     with home.speaker() as heard:
         home.sh(PREPARE)
-        home.await_words("Details", "self-test")
+        home.await_words("Not ready", "self-test")  # there is no camera yet
     asked = home.sh("journalctl -u server; systemctl stop server; rm /var/lib/edge-coach/sync.yaml")
     expect("GET /metadata" in asked, "the self-test never reached the server")
     loudness = np.abs(np.fromfile(heard, np.int16)[100:].astype(int)).max(initial=0)
