@@ -80,12 +80,12 @@ class Take:
         return self._head.in_frame(np.concatenate(pairs, axis=2))
 
     def measurement(self) -> Measurement:
-        """Measures the take. Of two movements it gives the less even, and needs both to be measured."""
+        """Measures the take. Of two movements it gives the mouth's, and needs both to be made."""
         found = [measure(self._paths(action), action) for action in self._followers]
-        worst = min(found, key=lambda each: -1 if each.symmetry is None else each.symmetry)
-        if worst.not_measured:
-            return Measurement(Flaw.FACE_LOST) if self.lost else worst
-        return as_practice(worst) if self._expression in PRACTICE else replace(worst, points=self._points())
+        if any(each.not_measured for each in found):
+            return Measurement(Flaw.FACE_LOST if self.lost else Flaw.NO_MOVEMENT)
+        last = found[-1]
+        return as_practice(last) if self._expression in PRACTICE else replace(last, points=self._points())
 
     def _keep(self, time_s: float, portrait: Portrait, places: dict[Action, Floats]) -> None:
         self._places, turns_rad, effort = places, self._head.turns_rad, 0.0

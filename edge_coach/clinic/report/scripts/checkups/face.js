@@ -46,6 +46,10 @@ function faceRegionText(row, region) {
   return `${symmetryText(symmetry, uncertainty)}${verdict}${isKnown(uncertainty) ? "" : " (older method)"}`;
 }
 
+function isByOlderMethod({ takes }) {
+  return Object.values(takes).some((take) => isKnown(take.symmetry) && !isKnown(take.uncertainty));
+}
+
 function faceSideText({ weak_side, lesser_side, borderline }) {
   if (weak_side) return `${sentenceCase(weak_side)}${borderline ? " (borderline)" : ""}`;
   return borderline ? `Borderline (${lesser_side})` : "Neither";
@@ -84,13 +88,12 @@ function faceDetail(row) {
   };
   const headings = ["Exercise", "Part", numeric("Symmetry"), "Moves less", numeric("Other take")];
   const regions = Object.entries(FACE_REGIONS).map(([region, name]) => [name, faceRegionText(row, region)]);
-  const older = Object.values(row.takes).some((take) => isKnown(take.symmetry) && !isKnown(take.uncertainty));
   return [
     el("h3", {}, `Symmetry, ${whenText(row)}`),
     facts(Object.fromEntries(regions)),
     table([...headings, numeric("Intensity"), numeric("Speed (/s)")], names.map(cells)),
     note(
-      older
+      isByOlderMethod(row)
         ? "An older method made this check-up. It often named a side in an even face, so confirm it by eye."
         : "A side is named only if two takes both show it moving less, beyond their uncertainty (±) and a " +
             "healthy face's own unevenness. Borderline means that a weak side is neither shown nor ruled out.",
@@ -165,6 +168,7 @@ function faceTrends(rows) {
     measured.length > 1 && [
       el("h3", {}, "Trend"),
       note("A change in symmetry within the two check-ups' uncertainties may be the camera's own error."),
+      measured.some(isByOlderMethod) && note("Check-ups with no ± are by an older, rougher method."),
       pair("symmetry", 1),
       pair("intensity"),
     ]
