@@ -46,7 +46,8 @@ def _last_from_the_same_start(database: Database, plan: Plan, day: Day) -> Sessi
 def _outcome(database: Database, plan: Plan, day: Day) -> DayOutcome:
     last = _last_from_the_same_start(database, plan, day)
     done = work_done(database, plan, (each for each in day.sessions if not (each.shorter or each.gentle)))
-    sessions = json.dumps([each.id for each in day.sessions])
+    # Gentle targets are near, so beside them any usual day would seem to compensate more.
+    sessions = json.dumps([each.id for each in day.sessions if not each.gentle])
     return DayOutcome(
         step=last.dose_step or 0 if last else None,
         finished=all(done.get(Slot(0, index), Done()).finished for index in range(len(plan.exercises))),

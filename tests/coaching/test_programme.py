@@ -88,6 +88,15 @@ def test_day_by_day_the_dose_grows_and_waits_after_tiredness(clock_set):
     assert course.restart().history.dose.step == 0
 
 
+def test_a_usual_day_is_not_called_more_compensating_than_a_gentle_one():
+    course, fine, sore = Course(GROWING), (GO, GO), (STOP, GO, GO, GO, GO)
+    for faulty, answers in ((4, sore), (0, fine), (4, fine), (4, fine)):
+        while course.state is None:
+            course.press(GO)
+        course.settle().repeat(faulty, faults={Pattern.OTHER}).exercise().press(*answers).next_day()
+    assert course.history.dose == (1, DoseChange.GROWN)
+
+
 @pytest.mark.parametrize(
     ("answers", "change"),
     [((GO, STOP, GO, STOP, GO), DoseChange.TIRED), ((STOP, GO, GO, GO), DoseChange.PAIN)],
