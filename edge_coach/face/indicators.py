@@ -1,7 +1,7 @@
 """Computes the symmetry of one movement with its uncertainty, and its intensity and speed."""
 
 from dataclasses import dataclass
-from math import hypot
+from math import hypot, inf
 
 import numpy as np
 
@@ -27,7 +27,8 @@ ASKEW_ERROR = 0.6  # turned from the camera, as a share of the movement: part of
 # A second opinion evens out a lopsided face. It is Face Mesh's of a smile, and the irises' of the lids.
 SECOND_ERROR = 0.07  # of its symmetry
 SECOND_SHARES = {Part.CORNERS: 0.55, Part.LIDS: 0.4}  # it sees at least so much of an unevenness
-MAX_SECOND_DOUBT = {Part.CORNERS: 0.2, Part.LIDS: 1}  # the mesh can miss a weak side altogether
+# As a multiple of the take's own doubt. The mesh can miss a weak side, so it must not overrule a clear take.
+MAX_SECOND_DOUBT = {Part.CORNERS: 2, Part.LIDS: inf}
 MIN_SECOND_MOVEMENT = 0.25  # as a share; with less, what moved was a shadow or a hand
 
 
@@ -75,8 +76,10 @@ def measure(paths: Paths, action: Action) -> Measurement:
         _scatter(np.median(patches[held], axis=0).T, peak),
         _scatter(readings, compared),
         head_errors[held].mean(),
-        0 if second is None else _beyond(deficit, _deficit((second @ heading).clip(0)), action.part),
     )
+    if second is not None:
+        beyond = _beyond(deficit, _deficit((second @ heading).clip(0)), SECOND_SHARES[action.part])
+        uncertainty = hypot(uncertainty, min(beyond, MAX_SECOND_DOUBT[action.part] * uncertainty))
     left, right = peak.round(DECIMALS).tolist()
     return Measurement(
         region=action.region,
@@ -160,10 +163,10 @@ def _scatter(readings: Floats, sides: Floats) -> float:
     return float(np.median(abs(misses)))
 
 
-def _beyond(deficit: float, second: float, part: Part) -> float:
+def _beyond(deficit: float, second: float, least_share: float) -> float:
     """How far a deficit lies from all that the second opinion's could stand for."""
-    low, high = sorted((second, second / SECOND_SHARES[part]))
-    return float(np.clip(max(low - deficit, deficit - high) - SECOND_ERROR, 0, MAX_SECOND_DOUBT[part]))
+    low, high = sorted((second, second / least_share))
+    return max(low - SECOND_ERROR - deficit, deficit - high - SECOND_ERROR, 0)
 
 
 def _curves(times_s: Floats, sides: Floats, moments_s: Floats) -> Curves:

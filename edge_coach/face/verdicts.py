@@ -12,6 +12,7 @@ from edge_coach.terms import Expression, Side
 
 # A healthy face is uneven too. The ones we have measured go down to about these symmetries.
 EVEN_FROM = {Region.UPPER: 0.7, Region.LOWER: 0.75}
+MAX_UNCERTAINTY = 0.4  # a take that is less sure was not followed properly, and can be out by any amount
 VERDICT = ("symmetry", "uncertainty", "weak_side", "borderline")
 
 
@@ -32,7 +33,8 @@ class Balance:
         """As fields of a `Measurement`. A side is weak only if it is so across all its uncertainty."""
         symmetry, uncertainty = round(1 - abs(self.deficit), 3), round(min(self.uncertainty, 1), 3)
         lesser = Side.LEFT if self.deficit >= 0 else Side.RIGHT
-        weak = may_name and round(symmetry + uncertainty, 3) < EVEN_FROM[self.region]
+        sure = may_name and uncertainty <= MAX_UNCERTAINTY
+        weak = sure and round(symmetry + uncertainty, 3) < EVEN_FROM[self.region]
         return {
             "symmetry": symmetry,
             "uncertainty": uncertainty,

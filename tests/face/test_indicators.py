@@ -91,6 +91,11 @@ def test_the_mesh_may_even_out_a_weak_side_without_hiding_it():
     assert smile(right=(0.03, 0.04), by_mesh=[(0.06, 0.08)] * 2).weak_side == "right"
 
 
+def test_the_mesh_may_overrule_a_take_whose_patches_disagree():
+    assert smile(right=(0, 0), stray=0.025).weak_side == "right"
+    assert smile(right=(0, 0), stray=0.025, by_mesh=[(0.06, 0.08)] * 2).weak_side is None
+
+
 def test_a_mouth_that_slides_sideways_with_the_head_has_not_smiled():
     assert smile(left=(0.08, 0), right=(-0.08, 0)).not_measured is Flaw.NO_MOVEMENT
 

@@ -34,6 +34,10 @@ def test_a_side_that_no_second_take_confirms_is_borderline_and_not_named(repeats
     assert (columns["lower_weak_side"], columns["lower_borderline"]) == (None, True)
 
 
+def test_a_badly_followed_take_names_no_side_however_uneven():
+    assert (take(1, 0.45).weak_side, take(1, 0.45).borderline, take(1, 0.4).weak_side) == (None, True, "left")
+
+
 def test_an_even_take_stands_alone():
     assert of_takes([MISSED, take(0.05)]) == take(0.05) and not take(0.05).borderline
 

@@ -1,6 +1,6 @@
 """A smile, and a cohort's curves."""
 
-from importlib.resources import files
+import json
 from pathlib import Path
 
 import cv2
@@ -8,18 +8,21 @@ import numpy as np
 from simulated.face_cohort import planted_entries, write_curves
 
 from edge_coach.analysis.face.cohort.cohort import NAMES
+from edge_coach.devices.video import Video
 
 RATE_HZ = 30
+AVATAR = Path(__file__).parents[2] / "simulated/face_avatar.mp4"
 
 
 def smile(path, seconds):
-    """Writes a video of the check-up's own pictures, faded from one to the other."""
-    pictures = files("edge_coach.face") / "pictures"
-    rest, top = (cv2.imread(str(pictures / f"{name}.jpg")) for name in ("resting", "smiling"))
+    """Writes a 720p video of an avatar who smiles in the first five seconds, and then rests."""
+    from_s, to_s = json.loads(AVATAR.with_suffix(".json").read_bytes())["seconds"]["smiling"]
+    faces = [
+        cv2.resize(frame.image, (640, 640)) for frame in Video(AVATAR).frames(from_s - 0.01, to_s - 0.01)
+    ]
     film = cv2.VideoWriter(path, cv2.VideoWriter.fourcc(*"FMP4"), RATE_HZ, (1280, 720))
-    for share in np.interp(np.arange(seconds * RATE_HZ) / RATE_HZ, [1, 2, 4, 5], [0, 1, 1, 0]):
-        face = cv2.addWeighted(rest, 1 - share, top, share, 0)
-        film.write(cv2.copyMakeBorder(face, 140, 140, 420, 420, cv2.BORDER_REPLICATE))
+    for index in np.interp(np.arange(seconds * RATE_HZ) / RATE_HZ, [0, 5], [0, len(faces) - 1]):
+        film.write(cv2.copyMakeBorder(faces[round(index)], 40, 40, 320, 320, cv2.BORDER_REPLICATE))
     film.release()
 
 
