@@ -205,6 +205,13 @@ def test_a_few_sessions_give_no_verdict_and_views_are_not_mixed(last_week):
     ]
 
 
+def test_a_game_has_no_trend_that_its_targets_would_move(last_week):
+    diary = Diary()
+    diary.visit(0, exercise="gather")
+    (trend,) = last_week(diary, 0)["trends"]
+    assert [each["measure"]["key"] for each in trend["measures"]] == ["smoothness", "score"]
+
+
 def test_a_change_of_instrument_is_listed(last_week):
     diary = Diary()
     diary.visit(0)

@@ -12,11 +12,8 @@ export const MEASURES = [
   { key: "smoothness", title: "Smoothness", unit: "", digits: 2, axis: 0.3 },
   { key: "score", title: "Score", unit: "", digits: 0, axis: 20, min: 0, max: 100 },
 ];
-// A game's targets lie in all directions, so how far the hand went says more than the arm's swing.
-const GAME_MEASURES = [
-  { key: "reach", title: "Reach", unit: "%", digits: 0, axis: 20, min: 0, scale: 100 },
-  ...MEASURES.slice(1),
-];
+// A game's range drifts with its targets, even for an unchanged arm. The reach test is the measure of that.
+const GAME_MEASURES = MEASURES.filter(({ key }) => key !== "range_deg");
 const MIN_REPETITIONS = 3; // for a session to be a point
 export const MIN_NOISE_SESSIONS = 5;
 const NOISE_SESSIONS = 30; // a short period borrows earlier sessions up to this many
@@ -40,7 +37,7 @@ export function trendsOf(record, period) {
 function trendOf(sessions, period, measure) {
   const all = sessions.flatMap((session) => {
     const measured = session.repetitions.filter((each) => isKnown(each[measure.key])).length;
-    const value = session.summary[measure.key] * (measure.scale ?? 1);
+    const value = session.summary[measure.key];
     return measured < MIN_REPETITIONS ? [] : [{ when: session.when, value }];
   });
   const points = within(period, all);
