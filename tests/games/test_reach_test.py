@@ -36,6 +36,18 @@ def test_it_names_the_arm():
     assert "left_arm" in said[: said.index("reach_test_how")]
 
 
+@pytest.mark.parametrize(("off_deg", "low", "high"), [(35, 0.25, 0.5), (75, 0, 0.15)])
+def test_a_reach_beside_its_line_loses_by_degrees(off_deg, low, high):
+    def straying(stance, patient):
+        if not patient._field or getattr(patient._field.piece, "asked", None) != len(TEST_BEARINGS_DEG) - 1:
+            return Stance(arm=stance.arm)
+        way = np.radians(60 - off_deg)
+        target = patient.body.towards(100 * np.array([-np.sin(way), -np.cos(way)])).target
+        return Stance(arm=replace(stance.arm, target=target))
+
+    assert low <= take(reach=0.5, manner=straying)[1].findings["directions"][-1]["share"] <= high
+
+
 def test_a_weak_direction_shows():
     def weak_outward(stance, patient):
         return Stance(

@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from dataclasses import replace
-from math import cos, radians
+from math import cos, radians, sin, tan
 from statistics import fmean
 
 from edge_coach.assessment.rest import Rest
@@ -32,7 +32,9 @@ from edge_coach.terms import Pattern
 
 ROUNDS = 2  # the best try along each line stands
 LINES = (*reversed(TEST_BEARINGS_DEG),) * ROUNDS
-MAX_OFF_LINE_DEG = 25
+# A hand may be so far beside a line, whichever allows more. Any further is taken off its reach.
+ASIDE_DEG = 25
+ASIDE_ARMS = 0.12  # near home, a small error in its place is a wide angle
 KEPT_S = 0.3  # the hand must stay so far out for this long, which no glitch does
 MAX_WAIT_S = 7.0  # for a hand that does not set off
 MAX_TRY_S = 15.0
@@ -82,11 +84,10 @@ class Try:
         self.over = movement.finished is not None or waited
 
     def _along(self, spot: Spot) -> float:
-        off_deg = spot.bearing_deg - self._bearing_deg
-        if abs(off_deg) > MAX_OFF_LINE_DEG:
-            return 0.0
-        arms = spot.reach * healthy_arms(spot.bearing_deg) * cos(radians(off_deg))
-        return min(arms / healthy_arms(self._bearing_deg), 1.0)
+        arms, off = spot.reach * healthy_arms(spot.bearing_deg), radians(spot.bearing_deg - self._bearing_deg)
+        along, aside = arms * cos(off), arms * abs(sin(off))
+        strayed = max(aside - max(along * tan(radians(ASIDE_DEG)), ASIDE_ARMS), 0)
+        return min(max(along - strayed, 0) / healthy_arms(self._bearing_deg), 1.0)
 
 
 class ReachTest:
