@@ -42,10 +42,10 @@ def system(home: PatientGuest) -> str:
 def camera(home: PatientGuest) -> str:
     """Checks that the coach finds a filmed patient.
 
-    Only a patient whom the pose model has found is asked to keep still.
+    Only a patient whom the pose model has found is asked to rest their hand, in the long words or the short.
     """
     home.sh(SEAT_PATIENT)
-    home.await_phrase("keep_still", pressing=True)
+    home.await_phrase("rest_your_hand", pressing=True)
     home.sh("systemctl stop patient; rm /dev/v4l/by-id/test-*")
     return "the coach found the patient in V4L2 frames, and began to calibrate"
 
