@@ -31,7 +31,7 @@ ARM_SHOULDER_WIDTHS = 1.5
 HEIGHT_WEIGHT = 0.75  # the longer line is the better measured
 
 # Two tests of an unchanged arm differ by less than this 19 times in 20. See scripts/measure-reach-test.
-REACH_TEST_ERROR = 0.08
+REACH_TEST_ERROR = 0.16
 
 
 class Spot(NamedTuple):
