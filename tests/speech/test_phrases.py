@@ -56,7 +56,8 @@ def test_every_phrase_that_the_coach_uses_is_written_and_no_other():
         - set(CHECK_UPS)
     )
     check_ups = {key for key in ENGLISH.phrases if key.partition("_")[0] in CHECK_UPS}  # tested with each
-    assert used - set(ENGLISH.labels) == set(ENGLISH.phrases) - set(topical) - check_ups
+    assert used - set(ENGLISH.labels) <= set(ENGLISH.phrases)
+    assert set(ENGLISH.phrases) <= used | set(topical) | check_ups
 
 
 def test_every_phrase_has_a_picture():

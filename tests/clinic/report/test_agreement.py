@@ -123,7 +123,7 @@ def observations(data):
     with read_records(data) as database:
         context = read_context(database, rows.Stamp(WEDNESDAY, True, "another boot", 0))
         return [
-            resources.result_resources(row, describe_session(row, database), context, *about).observation
+            resources.result_resources(row, describe_session(row, database), context, *about).unlinked
             for row in database.rows(rows.SessionRow)
         ]
 

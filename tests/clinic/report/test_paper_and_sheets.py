@@ -93,5 +93,6 @@ def test_the_spreadsheets_open_with_true_dates_results_and_few_columns(show, tmp
     assert session["exercise"] == ("string", f"'{AWKWARD}é")
     assert (session["summary_done"], session["summary_score"]) == (("float", "2"), ("float", "70.25"))
     assert len(sheets["Face checks"][0]) < 30
-    symmetries = {line["exercise"][1]: float(line["symmetry"][1]) for line in sheets["Face exercises"]}
+    cells = {line["exercise"][1]: line["symmetry"][1] for line in sheets["Face exercises"]}
+    symmetries = {name: float(text) if text else None for name, text in cells.items()}
     assert symmetries == pytest.approx({name: take["symmetry"] for name, take in findings()["takes"].items()})
