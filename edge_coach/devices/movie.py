@@ -45,8 +45,8 @@ class Movie:
         height, width = (size & ~1 for size in frame.image.shape[:2])  # H.264 wants even sides
         if self._start_s is None:
             self._start_s = frame.time_s
-            self._video.width = width
-            self._video.height = height
+            self._video.codec_context.width = width
+            self._video.codec_context.height = height
         elapsed_s = frame.time_s - self._start_s
         self._tick = max(self._tick + 1, round(elapsed_s / TICK_S))
         planes = cv2.cvtColor(frame.image[:height, :width], cv2.COLOR_BGR2YUV_I420)

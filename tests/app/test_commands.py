@@ -164,7 +164,10 @@ def test_the_demo_leaves_a_movie_with_speech_that_ends_on_the_summary(clip, tmp_
     assert sorted(page.name for page in (tmp_path / "out").glob("*.html")) == ["clinic.html", "report.html"]
     assert scenes[-1].body.repetitions == 2
     with av.open(tmp_path / "out" / "session.mp4") as movie:
-        assert (movie.streams.video[0].height, movie.streams.video[0].frames) == (720, len(scenes))
+        assert (movie.streams.video[0].codec_context.height, movie.streams.video[0].frames) == (
+            720,
+            len(scenes),
+        )
         assert max(chunk.to_ndarray().max() for chunk in movie.decode(audio=0)) > 0.1
 
 
