@@ -80,7 +80,7 @@ class History:
     last_targets: Mapping[str, float] = field(default_factory=dict)  # by exercise, on a day without pain
     # By exercise, each earlier day's share of judged repetitions with no compensation, oldest first.
     clean_shares: Mapping[str, Sequence[float]] = field(default_factory=dict)
-    days_since_check_up: Mapping[str, int] = field(default_factory=dict)  # the last complete one, by name
+    days_since_check_up: Mapping[str, int] = field(default_factory=dict)  # by name, since it was last done
     reach_tests: Sequence[ReachResult] = ()  # the complete ones, oldest first
     resume: Resume | None = None
 

@@ -30,6 +30,7 @@ from edge_coach.records.rows import (
 from edge_coach.records.verdicts import verdict
 
 RESUME_WITHIN_S = 600  # any later, the patient should be asked how they are
+MAX_REACH_TEST_TRIES = 2  # after so many unfinished, it waits as if it had been done
 
 # `verdict` and `repaired_day` are the functions that `_add_sql_functions` gives SQLite.
 DAY = "CASE WHEN r.clock_trusted THEN substr(r.time, 1, 10) ELSE repaired_day(r.boot_id, r.uptime_s) END"
@@ -190,6 +191,10 @@ def _days_since_check_up(database: Database, dates: Dates, now: Stamp) -> dict[s
     days = {}
     for name, kind in CHECK_UPS.items():
         last = database.latest(kind, stop_reason=None)
+        if kind is ReachTestRow:  # it is not asked for, so an arm that cannot do it would fail it daily
+            tries = list(islice(database.newest_first(kind), MAX_REACH_TEST_TRIES))
+            given_up = len(tries) == MAX_REACH_TEST_TRIES and all(each.stop_reason for each in tries)
+            last = tries[0] if given_up else last
         if last and (age_days := _age_days(last, dates, now)) is not None:
             days[name] = age_days
     return days

@@ -10,7 +10,10 @@ from edge_coach.body import Joint
 from edge_coach.coaching.events import CheckUpEnded, Reason, RepetitionMade
 from edge_coach.coaching.games.view import Fan
 from edge_coach.coaching.history import History
+from edge_coach.plan.model import Plan
+from edge_coach.records.rows import ReachTestRow
 from edge_coach.terms import Side
+from tests.coaching.course import Course
 from tests.games.player import Play, motionless, plan_of, with_good_arm
 
 
@@ -100,3 +103,16 @@ def test_a_hand_that_leaves_the_picture_gives_no_result():
     play, test = take(camera=Cropped(np.random.default_rng(0), Side.RIGHT), max_s=100)
     assert test.reason is Reason.POOR_VIEW and "reach" not in test.findings
     assert "reach_test_unseen" in play.said
+
+
+@pytest.mark.parametrize(
+    ("reasons", "days"),
+    [([Reason.SKIPPED], None), ([Reason.SKIPPED, Reason.POOR_VIEW], 1), ([None, Reason.SKIPPED], 2)],
+)
+def test_an_unfinished_test_is_tried_once_more_and_then_waits(reasons, days):
+    course = Course(Plan(side="left", exercises=["gather"], reach_test=True))
+    about = {"visit_id": "", "duration_s": 40, "software_version": "1", "side": "left"}
+    for reason in reasons:
+        course.database.put([course.stamp().new(ReachTestRow, stop_reason=reason, **about)])
+        course.next_day()
+    assert course.history.days_since_check_up.get("reach_test") == days
