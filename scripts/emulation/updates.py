@@ -87,7 +87,8 @@ def _offer(home: Home, bundle: Path) -> None:
 
 def read_and_dismiss(home: Home, phrase: str) -> None:
     home.await_phrase(phrase)
-    home.await_phrase("stick_copied", pressing=True)
+    home.press()  # only once: a press before the stick's news comes would begin a visit
+    home.await_phrase("stick_copied")
     home.pull_stick()
     home.press()
 
