@@ -109,7 +109,7 @@ def test_a_patient_is_enrolled_changes_plan_and_device_and_is_discharged(therapi
     therapist.press("Sessions")
     browser.click("//td/button")
     therapist.press("▶ 1.2")
-    assert "repetition 2" in therapist.read("Replay")
+    desktop.wait_for(lambda: "repetition 2" in therapist.read("Replay"), "The second replay")
     therapist.press("Plan")
     for sets in ("1", "3"):
         browser.type("//label[span='Sets']//input", sets)
