@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from math import cos, inf, radians, sin
 from pathlib import Path
-from typing import BinaryIO
 
 import cv2
 
 from edge_coach.body import Frame, Image
+from edge_coach.devices.video_container import is_cut_short, may_be_flipped
 from edge_coach.errors import CoachError, unreadable
 
 USUAL_RATE_HZ = 30.0  # for a stream that states neither times nor a rate
@@ -43,7 +43,7 @@ class Video:
         clockwise_deg = capture.get(cv2.CAP_PROP_ORIENTATION_META)
         pixel_width, pixel_height = capture.get(cv2.CAP_PROP_SAR_NUM), capture.get(cv2.CAP_PROP_SAR_DEN)
         has_picture, image = capture.read()
-        capture.release()
+        self._unplayed: cv2.VideoCapture | None = capture  # at its first frame; opening costs as much as 20
         if is_text or not has_picture:
             raise CoachError(path, "it is not a video that can be read", GIVE_A_VIDEO)
         self._stretch = pixel_width / pixel_height if min(pixel_width, pixel_height) > 0 else 1.0
@@ -67,16 +67,18 @@ class Video:
 
         Those that are passed over are decoded, but never turned into pictures.
         """
-        capture = _open(self.path)
+        capture = self._unplayed or _open(self.path)
+        has_frame, self._unplayed = bool(self._unplayed) or capture.grab(), None
         try:
             time_s = None
-            while capture.grab():
+            while has_frame:
                 time_s = self._time_after(time_s, capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)
                 if time_s > to_s:
                     return
                 if time_s >= from_s and (image := capture.retrieve()[1]) is not None:
                     from_s = time_s + least_gap_s
                     yield Frame(self._upright(image), time_s)
+                has_frame = capture.grab()
             self._check_ended(capture, time_s or 0.0)
         finally:
             capture.release()
@@ -144,10 +146,12 @@ def _name_for_opencv(path: Path) -> Iterator[str]:
 
 
 def _display_matrix(path: Path) -> Matrix | None:
-    """Reads how the file asks to be shown. OpenCV gives only the angle, and so loses a flip.
+    """Reads how a flipped file asks to be shown. OpenCV gives only the angle, and so loses a flip.
 
-    None if the file does not say, or without PyAV: the appliance plays only its own clips.
+    None for other files, which are spared PyAV's import, and on the appliance, which has no PyAV.
     """
+    if not may_be_flipped(path):
+        return None
     try:
         import av
     except ImportError:
@@ -164,58 +168,3 @@ def _display_matrix(path: Path) -> Matrix | None:
 def _turning_matrix(clockwise_deg: float) -> Matrix:
     angle = radians(clockwise_deg)
     return cos(angle), sin(angle), -sin(angle), cos(angle)
-
-
-MATROSKA_MAGIC = b"\x1a\x45\xdf\xa3"
-MP4_BOXES = (b"ftyp", b"moov", b"mdat", b"moof", b"wide", b"free", b"skip", b"sidx", b"uuid", b"meta")
-
-
-def is_cut_short(path: Path) -> bool:
-    """Whether the file is shorter than its container says.
-
-    A file cut in the middle often still plays, and the header's frame count does not give it away: trimmed,
-    variable-rate and long-sounded files all hold fewer frames than they state. Streaming formats state no
-    length, and pass.
-    """
-    with path.open("rb") as file:
-        in_matroska = file.read(4) == MATROSKA_MAGIC
-        file.seek(0)
-        return (_matroska_length(file) if in_matroska else _chained_length(file)) > path.stat().st_size
-
-
-def _chained_length(file: BinaryIO) -> int:
-    """Returns the stated length of an MP4, QuickTime or AVI file: a chain of blocks, each with its size."""
-    end = 0
-    while size := _block_size(file.read(16).ljust(16, b"\0")):
-        end += size
-        file.seek(min(end, 2**62))
-    return end
-
-
-def _block_size(head: bytes) -> int:
-    """Returns a block's size, or 0 where the chain ends or the writer could not go back to fill it in."""
-    if head.startswith(b"RIFF"):
-        size = int.from_bytes(head[4:8], "little")
-        return 8 + size if size < 0xFFFFFFFF else 0
-    size, kind, wide_size = struct.unpack(">I4sQ", head)
-    if kind not in MP4_BOXES:
-        return 0
-    return int(wide_size if size == 1 else size)
-
-
-def _matroska_length(file: BinaryIO) -> int:
-    """Returns the stated length of a Matroska or WebM file.
-
-    It holds a header and one segment. A live recorder leaves the size all ones.
-    """
-    end = 0
-    for _ in ("header", "segment"):
-        file.seek(end + 4)
-        head = file.read(8).ljust(8, b"\0")
-        width = min(9 - head[0].bit_length(), 8)
-        all_ones = (1 << 7 * width) - 1
-        size = int.from_bytes(head[:width]) & all_ones
-        if size == all_ones:
-            break
-        end += 4 + width + size
-    return end

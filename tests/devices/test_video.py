@@ -81,6 +81,17 @@ def test_without_pyav_a_turned_video_is_still_upright(tmp_path, monkeypatch, tur
     assert [white_corner(frame.image) for frame in Video(path)] == [corner]
 
 
+@pytest.mark.parametrize("name", ["clip.mp4", "clip.mov", "clip.mkv", "clip.avi"])
+def test_an_ordinary_video_is_opened_once_and_plays_again(tmp_path, monkeypatch, name):
+    path, opened, capture = write_video(tmp_path / name), [], cv2.VideoCapture
+    monkeypatch.setattr(av, "open", opened.append)
+    monkeypatch.setattr(cv2, "VideoCapture", lambda *given: opened.append(name) or capture(*given))
+    video = Video(path)
+    first = [frame.image for frame in video]
+    assert opened == [name]
+    assert np.array_equal(first, [frame.image for frame in video])
+
+
 @pytest.mark.parametrize(
     ("name", "pixel_shape", "turn_deg", "size_px"),
     [
