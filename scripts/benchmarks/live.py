@@ -7,6 +7,7 @@ from benchmarks.meter import call, pose_models
 
 FRAMES_A_MINUTE = 30 * 60
 GAMES = ("gather", "sweep", "follow")
+BUSIEST_GAME = "sweep"
 STARTS = 3
 FIRST_SCREEN_S = 1.5
 LATENCY_MS = 33
@@ -30,14 +31,23 @@ def live(options, scratch):
 
 def games(options, scratch):
     for name in GAMES:
-        run = call("visits.exercise", "blazepose", 2 * FRAMES_A_MINUTE, name)
+        run = call("visits.exercise", "blazepose", FRAMES_A_MINUTE, name, restless_clip(scratch))
         yield {
             "Game": name,
-            "Movements in 2 minutes": run.result["repetitions"],
+            "Movements in a minute": run.result["repetitions"],
+            "CPU ms a frame": 1000 * run.result["cpu_s"] / FRAMES_A_MINUTE,
             "Frame-in to pixels-out, median, ms": run.result["median_ms"],
             f"99th percentile, ms (target {LATENCY_MS})": run.result["slow_ms"],
             f"Peak memory, MB (target {MEMORY_MB})": round(run.peak_mb),
         }
+
+
+def restless_clip(scratch):
+    """Returns a clip of a game in which the hand never rests."""
+    clip = scratch / "restless.mp4"
+    if not clip.exists():
+        call("visits.write_restless_clip", clip)
+    return clip
 
 
 def long_live(options, scratch):

@@ -7,10 +7,12 @@ import time
 from array import array
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
+import cv2
 import numpy as np
 
 from edge_coach.app.hardware import open_hardware
@@ -20,6 +22,7 @@ from edge_coach.body import Frame
 from edge_coach.coaching.events import RepetitionMade
 from edge_coach.coaching.scenes import Mirror
 from edge_coach.coaching.signals import Button
+from edge_coach.devices.movie import Movie
 from edge_coach.devices.profile import load_profile
 from edge_coach.devices.video import Video
 from edge_coach.devices.video_camera import VideoCamera
@@ -28,6 +31,8 @@ WIDTH = 1280
 HEIGHT = 720
 GEOMETRY = {"virtual_size": f"{WIDTH},{HEIGHT}", "bits_per_pixel": 16, "stride": 2 * WIDTH}
 PLAN = "side: right\nexercises: [{{name: {}, sets: 3, repetitions: {}, rest_s: 5}}]"
+CHANGED_LEVELS = 24  # of 255
+MOVING_PX = 120  # so many have changed since the last frame
 
 
 def write_profile(folder, model):
@@ -53,6 +58,20 @@ def first_screen_s(data):
         elapsed_s = time.perf_counter() - start_s
         coach.terminate()
     return elapsed_s
+
+
+def write_restless_clip(path):
+    """Writes the game's clip without the frames in which the hand is still, and returns how many are left."""
+    video = Video(GAME_CLIP)
+    moving = (
+        frame.image
+        for previous, frame in pairwise(video)
+        if np.count_nonzero(cv2.absdiff(previous.image, frame.image)[..., 1] > CHANGED_LEVELS) > MOVING_PX
+    )
+    with Movie(Path(path), sound=False, rate_hz=video.rate_hz) as movie:
+        for number, image in enumerate(moving):
+            movie.show(Frame(image, number / video.rate_hz))
+    return number + 1
 
 
 class LoopedClip:
@@ -107,12 +126,12 @@ def steps(model, camera, shown=lambda: None, name="cup"):
             yield step
 
 
-def exercise(model, frames, name="cup"):
-    """Measures the loop over this many frames.
+def exercise(model, frames, name="cup", clip=DEMO_CLIP):
+    """Measures the loop over this many frames of an exercise or a game. The clip is played over and over.
 
     CPU time is of all threads, and includes decoding the clip. Latency is by the clock.
     """
-    camera, latencies_ms = TimedCamera(DEMO_CLIP if name == "cup" else GAME_CLIP), array("f")
+    camera, latencies_ms = TimedCamera(Path(clip)), array("f")
     cpu_s, repetitions, halfway_mb = 0.0, 0, None
 
     def shown():
