@@ -12,6 +12,10 @@ class CoachError(Exception):
         self.cause = cause
         self.remedy = remedy
 
+    def __reduce__(self) -> tuple[type, tuple[object, str, str]]:
+        """Lets it pass from one process to another."""
+        return CoachError, (self.subject, self.cause, self.remedy)
+
 
 def unknown_format(subject: str) -> CoachError:
     return CoachError(subject, "it is in a format that this Edge Coach does not know", "Update this one")

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from edge_coach.analysis.inputs import Method
+from edge_coach.analysis.inputs import Method, Recording
 from edge_coach.analysis.outputs import Summary, rounded
 from edge_coach.analysis.readers.headings import plain_name
 from edge_coach.analysis.readers.recordings import RecordingTable
 from edge_coach.analysis.readers.table import Row
 from edge_coach.analysis.single import DEFAULT_METHOD, Progress, analyze, refuse_to_replace
+from edge_coach.analysis.workers import file_size, map_on_cores, tracking_jobs
 from edge_coach.assessment.posture import Thresholds
 from edge_coach.atomic import atomic_folder
 from edge_coach.errors import CoachError
@@ -53,21 +55,34 @@ class RecordingResult:
     unused_columns: tuple[str, ...] = ()  # the table's headings that mean nothing to `analyze`
 
 
+Entry = tuple[RecordingResult, Recording | None]  # a row's result so far; no recording if the row is bad
+
+
 def analyze_table(
     table: Path | str,
     out: Path | str,
     method: Method = DEFAULT_METHOD,
     progress: Progress | None = None,
+    *,
+    jobs: int | None = None,
     **defaults: Any,
 ) -> list[RecordingResult]:
     """Analyzes every recording that a table lists, going on past a bad one.
 
+    `jobs` processes share them, by default one a core, and `progress` hears of this one's.
     `defaults` are fields of `Recording`, for the cells left empty.
     """
     refuse_to_replace(Path(table), [Path(out, REPETITIONS), Path(out, OUTCOMES)])
     listed = RecordingTable(Path(table), defaults)
     with atomic_folder(Path(out)) as draft:
-        outcomes = [_outcome(listed, row, draft, method, progress) for row in listed.rows]
+        work = partial(_outcome, out=draft, method=method)
+        outcomes = map_on_cores(
+            work,
+            [_entry(listed, row) for row in listed.rows],
+            tracking_jobs(jobs),
+            work_here=partial(work, progress=progress),
+            size=lambda entry: file_size(entry[1].path) if entry[1] else 0,
+        )
         if (first := outcomes[0].problem) and all(outcome.problem for outcome in outcomes):
             cause = f"no recording could be analyzed; the first problem is {first.subject}: {first.cause}"
             raise CoachError(table, cause, first.remedy)
@@ -77,14 +92,21 @@ def analyze_table(
     return outcomes
 
 
-def _outcome(
-    table: RecordingTable, row: Row, out: Path, method: Method, progress: Progress | None
-) -> RecordingResult:
+def _entry(table: RecordingTable, row: Row) -> Entry:
     names = table.text(row, "file"), table.text(row, "subject")
     result = RecordingResult(row.line, *names, unused_columns=table.unused_columns)
     try:
-        recording = table.recording(row)
-        folder = f"{row.line:03}_{plain_name(recording.path.stem)[:50]}"
+        return result, table.recording(row)
+    except CoachError as problem:
+        return replace(result, problem=problem.with_traceback(None)), None
+
+
+def _outcome(entry: Entry, out: Path, method: Method, progress: Progress | None = None) -> RecordingResult:
+    result, recording = entry
+    if recording is None:
+        return result
+    folder = f"{result.line:03}_{plain_name(recording.path.stem)[:50]}"
+    try:
         return replace(result, folder=folder, summary=analyze(recording, out / folder, method, progress))
     except CoachError as problem:
         return replace(result, problem=problem.with_traceback(None))

@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from edge_coach.cli.blas import use_one_blas_thread
+from edge_coach.cli.options import Jobs
 from edge_coach.cli.progress import progress_bar
 from edge_coach.errors import CoachError
 from edge_coach.terms import Classifier, PoseModel, Position, Side, View
@@ -61,6 +62,7 @@ def analyze(
         str | None, Option(metavar="WxH", help="The picture's size, for keypoints that run from 0 to 1.")
     ] = None,
     sheet: Annotated[str | None, Option(metavar="NAME", help="Which of a workbook's tables to read.")] = None,
+    jobs: Jobs = None,
 ) -> None:
     """Count the repetitions in a recording, and measure posture in every frame."""
     use_one_blas_thread()
@@ -81,7 +83,7 @@ def analyze(
     given = {name: value for name, value in options.items() if value is not None}
     if is_table_of_recordings(source, sheet):
         with progress_bar() as progress:
-            outcomes = analysis.analyze_table(source, out, method, progress, **given)
+            outcomes = analysis.analyze_table(source, out, method, progress, jobs=jobs, **given)
         _report_table(outcomes)
     elif exercise is None or side is None:
         cause = (

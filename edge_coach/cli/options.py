@@ -15,6 +15,9 @@ Camera = Annotated[
 ]
 Data = Annotated[Path | None, Option(metavar="DIR", help="The folder of plan and results.", readable=False)]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Jobs = Annotated[
+    int | None, Option(min=1, max=256, metavar="N", help="Processes. By default one a core, up to 8.")
+]
 
 
 if TYPE_CHECKING:

@@ -1,22 +1,22 @@
 """`edge-coach train` and `edge-coach evaluate`."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
-from edge_coach.cli.options import AsJson
+from edge_coach.cli.blas import use_one_blas_thread
+from edge_coach.cli.options import AsJson, Jobs
 from edge_coach.cli.progress import progress_bar
 from edge_coach.errors import CoachError
 from edge_coach.terms import Classifier, PoseModel
 
 if TYPE_CHECKING:
     from edge_coach.analysis import Method
-    from edge_coach.analysis.training.fitting import TrackProgress
+    from edge_coach.analysis.training.fitting import Progress
     from edge_coach.analysis.training.samples import LabelledSample
 
 BATCH_SIZE = 200
@@ -39,9 +39,11 @@ def train(
     search: Search = False,
     batch_size: BatchSize = BATCH_SIZE,
     seed: Seed = 0,
+    jobs: Jobs = None,
     as_json: AsJson = False,
 ) -> None:
     """Train the paper's network on your own labelled recordings."""
+    use_one_blas_thread()
     from edge_coach.analysis import Method
     from edge_coach.analysis.training.fitting import TrainingOptions, train_each
     from edge_coach.analysis.training.report import training_lines, training_summary
@@ -50,9 +52,9 @@ def train(
 
     if out.suffix.lower() != ".npz":
         raise CoachError(out, "weights are written as an .npz file", "Give a name such as weights.npz")
-    with atomic_file(out) as draft, _tracking() as track:
-        samples = _samples(folder, [Method(model)], keypoints, track)
-        networks = train_each(samples, TrainingOptions(search, batch_size, seed), track)
+    with atomic_file(out) as draft, progress_bar() as progress:
+        samples = _samples(folder, [Method(model)], keypoints, jobs, progress)
+        networks = train_each(samples, TrainingOptions(search, batch_size, seed, jobs), progress)
         save_cascades({key: trained.cascade for key, trained in networks.items()}, draft)
     summary = training_summary(networks, out)
     typer.echo(json.dumps(summary, indent=2) if as_json else "\n".join(training_lines(summary)))
@@ -70,9 +72,11 @@ def evaluate(
     search: Search = False,
     batch_size: BatchSize = BATCH_SIZE,
     seed: Seed = 0,
+    jobs: Jobs = None,
     as_json: AsJson = False,
 ) -> None:
     """Score the classifiers on labelled recordings, leaving out each subject and each exercise in turn."""
+    use_one_blas_thread()
     from rich.console import Console
 
     from edge_coach.analysis import Method
@@ -88,9 +92,11 @@ def evaluate(
     if modes and Classifier.NETWORK not in classifiers:
         raise CoachError(modes[0], "it applies only to the network", "Add --classifier network")
     methods = [Method(model, each, weights if each is Classifier.NETWORK else None) for each in classifiers]
-    options = None if shipped or weights else TrainingOptions(search, batch_size, seed)
-    with _tracking() as track:
-        evaluation = validation.evaluate(_samples(folder, methods, keypoints, track), options, track)
+    options = None if shipped or weights else TrainingOptions(search, batch_size, seed, jobs)
+    with progress_bar() as progress:
+        evaluation = validation.evaluate(
+            _samples(folder, methods, keypoints, jobs, progress), options, progress
+        )
     if as_json:
         typer.echo(json.dumps(evaluation, indent=2))
     else:
@@ -98,25 +104,20 @@ def evaluate(
 
 
 def _samples(
-    folder: Path, methods: "list[Method]", keypoints: bool, track: "TrackProgress"
+    folder: Path, methods: "list[Method]", keypoints: bool, jobs: int | None, progress: "Progress"
 ) -> "list[LabelledSample]":
     from edge_coach.analysis.training.labelled import read_folder
     from edge_coach.analysis.training.samples import take_sample
+    from edge_coach.analysis.workers import file_size, map_on_cores, tracking_jobs
 
     recordings = read_folder(folder, use_videos=not keypoints)
-    samples = [take_sample(recording, methods) for recording in track(recordings, "Reading the recordings")]
+    samples = map_on_cores(
+        partial(take_sample, methods=methods),
+        recordings,
+        tracking_jobs(jobs),
+        size=lambda labelled: file_size(labelled.recording.path),
+        progress=lambda done: progress("Reading the recordings", done, len(recordings)),
+    )
     if not recordings[0].recording.subject:
         typer.echo("No description names a subject, so each recording counts as another person.", err=True)
     return samples
-
-
-@contextmanager
-def _tracking() -> "Iterator[TrackProgress]":
-    with progress_bar() as show:
-
-        def track(items: Sequence[Any], name: str) -> Iterator[Any]:
-            for done, item in enumerate(items):
-                show(name, done, len(items))
-                yield item
-
-        yield track

@@ -1,4 +1,5 @@
 from datetime import time
+from time import sleep
 
 import pytest
 from openpyxl import Workbook
@@ -43,6 +44,22 @@ def test_a_study_goes_on_past_bad_rows_and_lists_them(table, tmp_path):
     assert [row["repetitions"] for row in outcomes] == ["2", "", "", "1"]
     assert "line 4: side is 'both'" in outcomes[2]["problem"]
     assert len(rows_of(tmp_path / "out" / outcomes[3]["folder"] / "frames.csv")) == 56
+
+
+def test_two_processes_write_what_one_does(table, tmp_path):
+    table.write_text("file,side\nclips/a.csv,left\ngone.mp4,left\nclips/a.csv,right\nclips/a.csv,both\n")
+
+    def wait_for_the_worker(*_):
+        while not list(tmp_path.glob(".partial-*/004_a")):
+            sleep(0.01)
+
+    def results(jobs, progress):
+        out = tmp_path / str(jobs)
+        outcomes = analyze_table(table, out, progress=progress, jobs=jobs, exercise="cup")
+        files = {path.relative_to(out): path.read_bytes() for path in out.rglob("*") if path.is_file()}
+        return files, [(str(each.problem), each.summary and each.summary.caution) for each in outcomes]
+
+    assert results(2, wait_for_the_worker) == results(1, None)
 
 
 def test_defaults_fill_only_the_empty_cells(table, tmp_path):

@@ -1,8 +1,9 @@
 """Fits the paper's network, with the settings of its Table 10 or by searching its grid."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress, product
 from math import ceil
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from sklearn.model_selection import GroupShuffleSplit
 from sklearn.neural_network import MLPClassifier
 
 from edge_coach.analysis.training.samples import LabelledSample, grouped
+from edge_coach.analysis.workers import map_on_cores
 from edge_coach.assessment.paper.network import C1_ACTIVATION, C2_ACTIVATION, Cascade, Perceptron, logits
 from edge_coach.body import Floats
 from edge_coach.errors import CoachError
@@ -45,7 +47,11 @@ MIN_SPREAD = 0.01  # spine lengths; scaling up a joint that hardly moves would o
 SEARCH_FRAMES = 2000
 SEARCH_EPOCHS = (4, 16, 64, 256)  # of each round; the best quarter of the designs go on to the next
 
-TrackProgress = Callable[[Sequence[Any], str], Iterable[Any]]  # goes through a list, showing progress
+Progress = Callable[[str, int, int], None]  # what is being done, the steps done, and their total
+
+
+def no_progress(name: str, done: int, total: int) -> None:
+    pass
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,7 @@ class TrainingOptions:
     search: bool
     batch_size: int
     seed: int
+    jobs: int | None = None  # processes; by default one a core
 
 
 @dataclass(frozen=True)
@@ -78,23 +85,32 @@ class _Frames:
 
 
 def train_each(
-    samples: Sequence[LabelledSample], options: TrainingOptions, track: TrackProgress
+    samples: Sequence[LabelledSample], options: TrainingOptions, progress: Progress = no_progress
 ) -> dict[tuple[str, View], Trained]:
     """Trains a network for each exercise and view."""
-    networks = {}
-    groups = grouped(samples, lambda sample: (sample.exercise, sample.view))
-    for exercise, view in track(sorted(groups), "Training"):
-        if not (trained := train(groups[exercise, view], options, track)):
-            cause = "among the frames that show the nose, eyes and shoulders, there is nothing to tell apart"
-            remedy = "Add recordings with and without compensation, or take these out"
-            raise CoachError(f"{exercise}, from the {view} view", cause, remedy)
-        networks[exercise, view] = trained
-    return networks
+    groups = dict(sorted(grouped(samples, lambda sample: (sample.exercise, sample.view)).items()))
+    work = partial(_train_or_refuse, options=options)
+    networks = map_on_cores(
+        work,
+        list(groups.values()),
+        options.jobs,
+        work_here=partial(work, progress=progress),
+        progress=lambda done: progress("Training", done, len(groups)),
+    )
+    return dict(zip(groups, networks, strict=True))
 
 
-def train(
-    samples: Sequence[LabelledSample], options: TrainingOptions, track: TrackProgress
-) -> Trained | None:
+def _train_or_refuse(
+    samples: Sequence[LabelledSample], options: TrainingOptions, progress: Progress = no_progress
+) -> Trained:
+    if trained := train(samples, options, progress):
+        return trained
+    cause = "among the frames that show the nose, eyes and shoulders, there is nothing to tell apart"
+    remedy = "Add recordings with and without compensation, or take these out"
+    raise CoachError(f"{samples[0].exercise}, from the {samples[0].view} view", cause, remedy)
+
+
+def train(samples: Sequence[LabelledSample], options: TrainingOptions, progress: Progress) -> Trained | None:
     """Trains one cascade on samples of one view.
 
     None unless they show frames both with and without compensation.
@@ -108,8 +124,8 @@ def train(
     c1, c2 = TABLE_10.get(samples[0].exercise) or TABLE_10["cup" if samples[0].view is View.FRONT else "cane"]
     if options.search:
         c1, c2 = (
-            _search(c1_frames, C1_ACTIVATION, options, track),
-            _search(c2_frames, C2_ACTIVATION, options, track),
+            _search(c1_frames, C1_ACTIVATION, options, progress),
+            _search(c2_frames, C2_ACTIVATION, options, progress),
         )
     [gate] = _fit(c1_frames.at_most(MAX_FRAMES), c1, C1_ACTIVATION, options, MAX_EPOCHS)
     heads = _fit(c2_frames.at_most(MAX_FRAMES), c2, C2_ACTIVATION, options, MAX_EPOCHS)
@@ -124,7 +140,7 @@ def _seen_frames(samples: Sequence[LabelledSample]) -> _Frames:
     return frames.pick(np.isfinite(inputs).all(axis=1))
 
 
-def _search(frames: _Frames, activation: str, options: TrainingOptions, track: TrackProgress) -> Design:
+def _search(frames: _Frames, activation: str, options: TrainingOptions, progress: Progress) -> Design:
     """Picks a design by successive halving, judged on a held-out quarter of the training subjects."""
     if len(set(frames.subjects)) < 2:
         cause = "it needs two subjects who compensate, besides any being tested, for each exercise and view"
@@ -134,10 +150,10 @@ def _search(frames: _Frames, activation: str, options: TrainingOptions, track: T
     fitting, checking = (frames.pick(part).at_most(SEARCH_FRAMES) for part in rows)
     designs = GRID
     for epochs in SEARCH_EPOCHS:
-        losses = {
-            design: _loss(_fit(fitting, design, activation, options, epochs), activation, checking)
-            for design in track(designs, f"Trying designs for {epochs} epochs")
-        }
+        losses = {}
+        for done, design in enumerate(designs):
+            progress(f"Trying designs for {epochs} epochs", done, len(designs))
+            losses[design] = _loss(_fit(fitting, design, activation, options, epochs), activation, checking)
         designs = sorted(designs, key=losses.__getitem__)[: ceil(len(designs) / 4)]
     return designs[0]
 

@@ -60,9 +60,7 @@ def _table_9(folds: Sequence[Fold]) -> dict[str, Any]:
 
 def _micro_averages(fold: Fold) -> dict[str, float | None]:
     truth, predicted = with_normal(fold.truth), with_normal(fold.predicted > 0)
-    predicted[np.isnan(fold.predicted).all(axis=1)] = (
-        False  # a frame that was not judged was not called Normal
-    )
+    predicted[np.isnan(fold.predicted).all(axis=1)] = False  # not judged is not Normal
     hits = (truth & predicted).sum()
     return {
         "precision": _share(hits, predicted.sum()),

@@ -2,26 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from edge_coach.analysis.training.fitting import TrackProgress, TrainingOptions, train
+from edge_coach.analysis.training.fitting import Progress, TrainingOptions, no_progress, train
 from edge_coach.analysis.training.measures import Fold, describe_labels, score
 from edge_coach.analysis.training.samples import LabelledSample, grouped
+from edge_coach.analysis.workers import map_on_cores
 from edge_coach.body import Floats
 from edge_coach.errors import CoachError
 from edge_coach.terms import Classifier
 
 
+class _Split(NamedTuple):
+    tested: list[LabelledSample]
+    training: list[LabelledSample]
+
+
 def evaluate(
-    samples: Sequence[LabelledSample], options: TrainingOptions | None, track: TrackProgress
+    samples: Sequence[LabelledSample], options: TrainingOptions | None, progress: Progress
 ) -> dict[str, Any]:
-    """Cross-validates each classifier. With a `options`, the network is trained afresh for every fold."""
+    """Cross-validates each classifier. With `options`, the network is trained afresh for every fold."""
     by_exercise = None
     if options and Classifier.NETWORK in samples[0].predicted:
-        samples = _leave_one_subject_out(samples, options, track)
-        by_exercise = _leave_one_exercise_out(samples, options, track)
+        samples = _leave_one_subject_out(samples, options, progress)
+        by_exercise = _leave_one_exercise_out(samples, options, progress)
     exercises = grouped(samples, lambda sample: sample.exercise)
     return {
         "version": 1,
@@ -50,29 +57,28 @@ def _fold(samples: Sequence[LabelledSample], classifier: Classifier) -> Fold:
 
 
 def _leave_one_subject_out(
-    samples: Sequence[LabelledSample], options: TrainingOptions, track: TrackProgress
+    samples: Sequence[LabelledSample], options: TrainingOptions, progress: Progress
 ) -> list[LabelledSample]:
     if len({sample.subject for sample in samples}) < 2:
         cause = "leaving out the only subject leaves nobody to train the network on"
         raise CoachError(samples[0].subject, cause, "Add subjects, or use --shipped or --weights")
-    answered = []
+    splits = []
     folds = grouped(samples, lambda sample: (sample.subject, sample.exercise, sample.view))
-    for (subject, exercise, view), tested in track(list(folds.items()), "Leaving out each subject"):
+    for (subject, exercise, view), tested in folds.items():
         others = [sample for sample in samples if sample.subject != subject and sample.view is view]
-        alike = [sample for sample in others if sample.exercise == exercise]
-        answered += _with_predictions(tested, alike or others, options, track)
-    return answered
+        splits.append(_Split(tested, [sample for sample in others if sample.exercise == exercise] or others))
+    return _with_predictions(splits, options, progress, "Leaving out each subject")
 
 
 def _leave_one_exercise_out(
-    samples: Sequence[LabelledSample], options: TrainingOptions, track: TrackProgress
+    samples: Sequence[LabelledSample], options: TrainingOptions, progress: Progress
 ) -> dict[str, Any] | None:
     """Scores the network on each exercise, trained on the others of its view. None if no two share one."""
-    answered = []
-    folds = grouped(samples, lambda sample: (sample.exercise, sample.view))
-    for (exercise, view), tested in track(list(folds.items()), "Leaving out each exercise"):
+    splits = []
+    for (exercise, view), tested in grouped(samples, lambda sample: (sample.exercise, sample.view)).items():
         if others := [sample for sample in samples if sample.exercise != exercise and sample.view is view]:
-            answered += _with_predictions(tested, others, options, track)
+            splits.append(_Split(tested, others))
+    answered = _with_predictions(splits, options, progress, "Leaving out each exercise")
     exercises = grouped(answered, lambda sample: sample.exercise)
     if not exercises:
         return None
@@ -83,17 +89,25 @@ def _leave_one_exercise_out(
 
 
 def _with_predictions(
-    tested: list[LabelledSample],
-    training: list[LabelledSample],
-    options: TrainingOptions,
-    track: TrackProgress,
+    splits: list[_Split], options: TrainingOptions, progress: Progress, name: str
 ) -> list[LabelledSample]:
-    trained = train(training, options, track) if training else None
-
-    def answers(sample: LabelledSample) -> Floats:
-        return trained.cascade.predict(sample.inputs) if trained else np.full(sample.truth.shape, np.nan)
-
+    """Returns the tested samples, each with the answers of a network that was trained on its split."""
+    work = partial(_predictions, options=options)
+    predictions = map_on_cores(
+        work,
+        splits,
+        options.jobs,
+        work_here=partial(work, progress=progress),
+        progress=lambda done: progress(name, done, len(splits)),
+    )
     return [
-        replace(sample, predicted={**sample.predicted, Classifier.NETWORK: answers(sample)})
-        for sample in tested
+        replace(sample, predicted={**sample.predicted, Classifier.NETWORK: answers})
+        for split, of_split in zip(splits, predictions, strict=True)
+        for sample, answers in zip(split.tested, of_split, strict=True)
     ]
+
+
+def _predictions(split: _Split, options: TrainingOptions, progress: Progress = no_progress) -> list[Floats]:
+    if split.training and (trained := train(split.training, options, progress)):
+        return [trained.cascade.predict(sample.inputs) for sample in split.tested]
+    return [np.full(sample.truth.shape, np.nan) for sample in split.tested]
