@@ -8,6 +8,7 @@ from edge_coach.app.health import HealthLog, SystemMonitor
 from edge_coach.app.tracker_loader import TrackerLoader
 from edge_coach.body import Frame
 from edge_coach.coaching.activities.activity import Activities
+from edge_coach.coaching.games.session import games_ahead
 from edge_coach.coaching.messages import MessageQueue
 from edge_coach.coaching.scenes import Step
 from edge_coach.coaching.signals import Light, Notice
@@ -95,6 +96,8 @@ class Loop:
         )
         self._messages.speak_from(self.phrasebook)
         self._painter = Painter(self.phrasebook, plan.visual_side, keys=parts.hardware.keys_only)
+        for game, day in games_ahead(plan, history):
+            self._painter.expect_game(game, day)
         if parts.hardware.window:
             parts.hardware.window.button_at = self._painter.button_at
         if tracker := parts.loader.tracker:
@@ -156,9 +159,8 @@ class Loop:
         self._light_meter.measure(self._picture)
         hardware.set_light(step.light)
         if hardware.display:
-            hardware.display.show(
-                Frame(self._painter.draw(step.scene, self._picture), hardware.camera.time_s)
-            )
+            screen = Frame(self._painter.draw(step.scene, self._picture), hardware.camera.time_s)
+            hardware.display.show(screen, self._painter.changed.slices)
 
 
 def sound_of(step: Step, plan: Plan) -> Utterance | None:

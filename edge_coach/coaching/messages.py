@@ -35,6 +35,8 @@ class NoticeAnnouncer:
     def announce(self, time_s: float, notices: Set[Notice], *, pressed: bool) -> Notice | None:
         """Speaks the next notice if the voice is free, and gives the one to show."""
         self._told &= notices
+        if not notices:
+            return None
         if pressed:  # someone is there, and cannot read this one
             self._told.discard(Notice.TV_OFF)
         present = [notice for notice in Notice if notice in notices]

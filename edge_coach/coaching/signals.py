@@ -35,5 +35,6 @@ class Notice(StrEnum):
     CLOCK_UNSET = "clock_unset"
 
 
-BLIND = frozenset({Notice.MODEL_MISSING, Notice.CAMERA_MISSING, Notice.CAMERA_STALLED})
+NOTICES = frozenset(Notice)
+BLIND = (Notice.MODEL_MISSING, Notice.CAMERA_MISSING, Notice.CAMERA_STALLED)
 NOT_SAVING = frozenset({Notice.DISK_FULL, Notice.DISK_READ_ONLY})

@@ -16,7 +16,7 @@ from edge_coach.coaching.messages import NoticeAnnouncer
 from edge_coach.coaching.scenes import MovingPicture, Scene, Step, Urgency
 from edge_coach.coaching.sets.corrections import CORRECTIONS
 from edge_coach.coaching.sets.exercise_set import ReachSession
-from edge_coach.coaching.signals import BLIND, NOT_SAVING, Button, Light, Notice
+from edge_coach.coaching.signals import BLIND, NOT_SAVING, NOTICES, Button, Light, Notice
 from edge_coach.coaching.stages.advice import advise_hold
 from edge_coach.coaching.stages.farewell import ASLEEP, farewell, sleep
 from edge_coach.coaching.stages.programme import run_check_ups, run_exercises
@@ -139,9 +139,8 @@ class Visit:
         dialogue.tally.confirm(saved)
         if self._is_abandoned(now, pressed=bool(presses), moved=bool(saved)):
             self._script.close()
-            dialogue.close_records(
-                self._unless_done(Reason.CAMERA_FAULT if now.notices & BLIND else Reason.LEFT)
-            )
+            blind = not now.notices.isdisjoint(BLIND)
+            dialogue.close_records(self._unless_done(Reason.CAMERA_FAULT if blind else Reason.LEFT))
             self._script = sleep(dialogue)
 
     def _is_abandoned(self, now: Inputs, *, pressed: bool, moved: bool) -> bool:
@@ -162,7 +161,7 @@ class Visit:
     def _with_caption_and_notice(self, scene: Scene, notice: Notice | None) -> Scene:
         """Adds the banner, and captions a moving picture with whatever is said but counts and notices."""
         said = self._voice.latest if self._voice.quiet_s < CAPTION_LINGERS_S else None
-        if isinstance(scene.body, MovingPicture) and said and not (said.isdigit() or said in set(Notice)):
+        if isinstance(scene.body, MovingPicture) and said and not (said.isdigit() or said in NOTICES):
             scene = replace(scene, title=said)
         return replace(scene, notice=None if notice == scene.title else notice, trying=self._dialogue.trying)
 

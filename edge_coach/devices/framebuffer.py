@@ -9,7 +9,7 @@ import numpy as np
 
 from edge_coach.body import Frame, Image
 from edge_coach.coaching.signals import Notice
-from edge_coach.devices.protocols import RETRY_S
+from edge_coach.devices.protocols import RETRY_S, WHOLE, Part
 
 CONVERSIONS = {16: cv2.COLOR_BGR2BGR565, 32: cv2.COLOR_BGR2BGRA}
 
@@ -49,10 +49,11 @@ class Framebuffer:
     def fault(self) -> Notice | None:
         return Notice.TV_OFF if self.problem else None
 
-    def show(self, frame: Frame) -> None:
+    def show(self, frame: Frame, changed: Part = WHOLE) -> None:
         if frame.time_s >= self._retry_s:
             self._retry_s = frame.time_s + RETRY_S
             self.open()
+            changed = WHOLE
         elif frame.image is self._shown:
             return
         if self._memory is None or (screen := self.geometry) is None:
@@ -61,11 +62,13 @@ class Framebuffer:
         self._shown = image
         scale = min(screen.width / image.shape[1], screen.height / image.shape[0])
         if scale != 1:
-            image = cv2.resize(image, None, fx=scale, fy=scale)
-        pixels = cv2.cvtColor(image, CONVERSIONS[screen.bits])
-        height, width, depth = pixels.shape
+            image, changed = cv2.resize(image, None, fx=scale, fy=scale), WHOLE
+        (height, width, _), depth = image.shape, screen.bits // 8
         offset = (screen.height - height) // 2 * screen.stride + (screen.width - width) // 2 * depth
-        np.ndarray(pixels.shape, np.uint8, self._memory, offset, (screen.stride, depth, 1))[:] = pixels
+        pixels: Image = np.ndarray(
+            (height, width, depth), np.uint8, self._memory, offset, (screen.stride, depth, 1)
+        )
+        cv2.cvtColor(image[changed], CONVERSIONS[screen.bits], pixels[changed])
 
     def close(self) -> None:
         if self._memory is not None:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from edge_coach.body import Frame
-from edge_coach.devices.protocols import Sound, Utterance
+from edge_coach.devices.protocols import WHOLE, Part, Sound, Utterance
 from edge_coach.speech.sounds import SAMPLE_RATE_HZ
 
 TICK_S = Fraction(1, 1000)
@@ -41,7 +41,7 @@ class Movie:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def show(self, frame: Frame) -> None:
+    def show(self, frame: Frame, changed: Part = WHOLE) -> None:
         height, width = (size & ~1 for size in frame.image.shape[:2])  # H.264 wants even sides
         if self._start_s is None:
             self._start_s = frame.time_s

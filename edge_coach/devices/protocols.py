@@ -11,6 +11,8 @@ from edge_coach.coaching.signals import Button, Light, Notice
 
 Sound = NDArray[np.int16]  # mono
 Utterance = Callable[[], Sound]  # decoding takes a while, so the speaker's own thread does it
+Part = tuple[slice, slice]  # of a picture: its rows and columns
+WHOLE: Part = (slice(None), slice(None))
 RETRY_S = 2.0  # between attempts to open a device that is not there
 
 
@@ -38,10 +40,10 @@ class Camera(Device, Protocol):
 
 
 class Display(Device, Protocol):
-    def show(self, frame: Frame) -> None:
-        """Shows a picture.
+    def show(self, frame: Frame, changed: Part = WHOLE) -> None:
+        """Shows a picture, which differs from the last only in the part `changed`.
 
-        A changed one must be another array object, though it may be a view of the same memory.
+        A new picture must be another array object, though it may be a view of the same memory.
         """
 
 

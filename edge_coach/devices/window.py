@@ -9,7 +9,7 @@ from math import inf
 from edge_coach.body import Frame
 from edge_coach.coaching.signals import Button, Notice
 from edge_coach.devices.debounce import Debouncer
-from edge_coach.devices.protocols import RETRY_S, Utterance
+from edge_coach.devices.protocols import RETRY_S, WHOLE, Part, Utterance
 from edge_coach.devices.quiet import silence_sound_libraries
 from edge_coach.errors import CoachError
 from edge_coach.speech.sounds import SAMPLE_RATE_HZ
@@ -47,7 +47,7 @@ class Window:
             remedy = "Run it on a desktop, add --headless, or give a Pi's profile with --config"
             raise CoachError("The window", f"it cannot be opened ({error})", remedy) from error
 
-    def show(self, frame: Frame) -> None:
+    def show(self, frame: Frame, changed: Part = WHOLE) -> None:
         picture = pygame.image.frombuffer(
             frame.image.data, (frame.image.shape[1], frame.image.shape[0]), "BGR"
         )

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
+from math import isfinite
 from typing import NamedTuple
 
 import cv2
@@ -9,6 +11,7 @@ import numpy as np
 
 from edge_coach.body import Floats, Image
 from edge_coach.screens.lettering import Typeface, icon, letter
+from edge_coach.screens.overlay import Overlay
 from edge_coach.screens.theme import GAP_PX, INK, RADIUS_PX, Colour, Tone
 from edge_coach.speech.phrases import LANGUAGES, Phrasebook
 
@@ -28,6 +31,10 @@ class Box(NamedTuple):
     def centre(self) -> tuple[int, int]:
         return self.x + self.width // 2, self.y + self.height // 2
 
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
+
     def holds(self, x: int, y: int) -> bool:
         return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
 
@@ -42,6 +49,9 @@ class Box(NamedTuple):
 
     def columns(self, *widths: int | None, gap: int = GAP_PX) -> list["Box"]:
         return [Box(x, self.y, size, self.height) for x, size in _divide(self.x, self.width, widths, gap)]
+
+
+SCREEN = Box(0, 0, WIDTH_PX, HEIGHT_PX)
 
 
 def _divide(start: int, length: int, sizes: Sequence[int | None], gap: int) -> list[tuple[int, int]]:
@@ -64,7 +74,7 @@ class Canvas:
         self._typeface = Typeface(own_font, own_font) if own_font else Typeface()
 
     def region(self, box: Box) -> Image:
-        return self.image[box.y : box.y + box.height, box.x : box.x + box.width]
+        return self.image[box.slices]
 
     def fill(self, box: Box, colour: Colour) -> None:
         region = self.region(box)
@@ -73,16 +83,15 @@ class Canvas:
 
     def panel(self, box: Box, colour: Colour, radius_px: int = RADIUS_PX) -> None:
         radius_px = min(radius_px, box.width // 2, box.height // 2)
-        for x, y, mask in _corners(box, radius_px):
-            stamp(self.image, mask, x, y, colour)
+        _lay_corners(self.image, box, _corners(radius_px, colour, outside=False))
         for bar in (box.inset(radius_px), box.inset(0, radius_px)):
             if bar.width and bar.height:
                 self.fill(bar, colour)
 
-    def round_off(self, box: Box, colour: Colour) -> None:
-        """Paints over the corners of a picture."""
-        for x, y, mask in _corners(box, RADIUS_PX):
-            stamp(self.image, 255 - mask, x, y, colour)
+    def round_off(self, box: Box, colour: Colour, within: Box = SCREEN) -> None:
+        """Paints over the corners of a picture, as far as they lie `within` another box."""
+        moved = Box(box.x - within.x, box.y - within.y, box.width, box.height)
+        _lay_corners(self.region(within), moved, _corners(RADIUS_PX, colour, outside=True))
 
     def disc(self, box: Box, colour: Colour) -> Box:
         """Draws the largest disc that fits, and returns its box."""
@@ -120,24 +129,26 @@ class Canvas:
 
 def stamp(image: Image, mask: Image, x: int, y: int, colour: Colour) -> None:
     """Paints through a mask, leaving out whatever falls off the picture."""
-    mask = mask[max(-y, 0) : max(image.shape[0] - y, 0), max(-x, 0) : max(image.shape[1] - x, 0)]
-    if not mask.size:
-        return
-    left, top, width, height = cv2.boundingRect(mask)
-    if not width:
-        return
-    x, y = max(x, 0) + left, max(y, 0) + top
-    region = image[y : y + height, x : x + width]
-    cover = cv2.cvtColor(mask[top : top + height, left : left + width], cv2.COLOR_GRAY2BGR)
-    paint = cv2.multiply(cover, np.tile(np.array(colour, np.uint8), (height, width, 1)), scale=1 / 255)
-    region[:] = cv2.add(cv2.multiply(region, 255 - cover, scale=1 / 255), paint)
+    if mask.size:
+        Overlay.of_mask(mask, colour).lay(image, x, y)
 
 
-def _corners(box: Box, radius_px: int) -> list[tuple[int, int, Image]]:
+@lru_cache(maxsize=32)
+def _corners(radius_px: int, colour: Colour, *, outside: bool) -> list[Overlay]:
+    """Gives a disc's quarters, or what lies outside them, each placed from its own corner of a box."""
     disc = ring_mask(2 * radius_px, radius_px + 1, 1.0)
-    across = ((box.x, slice(radius_px)), (box.x + box.width - radius_px, slice(radius_px, None)))
-    down = ((box.y, slice(radius_px)), (box.y + box.height - radius_px, slice(radius_px, None)))
-    return [(x, y, disc[rows, columns]) for x, columns in across for y, rows in down]
+    quarters = []
+    for left, top in product((0, -radius_px), repeat=2):
+        mask = disc[top:, left:][:radius_px, :radius_px]
+        quarter = Overlay.of_mask(255 - mask if outside else mask, colour)
+        quarters.append(quarter._replace(left=quarter.left + left, top=quarter.top + top))
+    return quarters
+
+
+def _lay_corners(image: Image, box: Box, corners: list[Overlay]) -> None:
+    places = product((box.x, box.x + box.width), (box.y, box.y + box.height))
+    for corner, (x, y) in zip(corners, places, strict=True):
+        corner.lay(image, x, y)
 
 
 @lru_cache(maxsize=48)
@@ -166,7 +177,18 @@ def draw_lines(image: Image, strokes: list[tuple[Floats, Floats]], colour: Colou
 def draw_circle(
     image: Image, centre: Floats, radius_px: int, colour: Colour, width_px: int = cv2.FILLED
 ) -> None:
-    if np.isfinite(centre).all():
-        x, y = centre.round().astype(int).tolist()
-        cv2.circle(image, (x, y), radius_px, INK, max(width_px, 0) + OUTLINE_PX, cv2.LINE_AA)
-        cv2.circle(image, (x, y), radius_px, colour, width_px, cv2.LINE_AA)
+    """Draws a circle with a dark outline, to show on any picture. An unseen centre draws nothing."""
+    x, y = centre.tolist()
+    if isfinite(x + y):
+        _circle(radius_px, colour, width_px).lay(image, round(x), round(y))
+
+
+@lru_cache(maxsize=32)
+def _circle(radius_px: int, colour: Colour, width_px: int) -> Overlay:
+    outlined_px = max(width_px, 0) + OUTLINE_PX
+    half_px = radius_px + outlined_px // 2 + 3
+    grounds = [np.full((2 * half_px + 1, 2 * half_px + 1, 3), level, np.uint8) for level in (0, 255)]
+    for ground in grounds:
+        cv2.circle(ground, (half_px, half_px), radius_px, INK, outlined_px, cv2.LINE_AA)
+        cv2.circle(ground, (half_px, half_px), radius_px, colour, width_px, cv2.LINE_AA)
+    return Overlay.of_drawing(grounds[0], grounds[1], -half_px, -half_px)

@@ -1,5 +1,6 @@
 """The mirror's zoom, and the marks drawn on it."""
 
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import cv2
@@ -12,8 +13,9 @@ from edge_coach.coaching.scenes import Mirror
 from edge_coach.coaching.sets.positioning import BOX_BOTTOM, BOX_LEFT, BOX_RIGHT, BOX_TOP
 from edge_coach.coaching.sets.states import State
 from edge_coach.screens import theme
-from edge_coach.screens.canvas import Box, draw_circle, draw_lines, stamp
+from edge_coach.screens.canvas import Box, draw_circle, draw_lines
 from edge_coach.screens.lettering import icon
+from edge_coach.screens.overlay import Overlay
 from edge_coach.screens.theme import INK, MARK_FAULT, MARK_GOOD, MARK_REACHED, WHITE, Colour
 from edge_coach.terms import Pattern
 
@@ -44,12 +46,13 @@ class Zoom:
         It never follows the patient, whose lean must show.
         """
         self._view = self._view + GLIDE * (_around(rest, width_px, height_px) - self._view) if rest else WHOLE
-        left, top, size = self._view
+        left, top, size = self._view.tolist()
         return Box(
             int(left * width_px), int(top * height_px), round(size * width_px), round(size * height_px)
         )
 
 
+@lru_cache(maxsize=1)
 def _around(rest: Rest, width_px: int, height_px: int) -> Floats:
     size = np.clip(TRUNKS_HIGH * rest.body_px / min(height_px, width_px * 3 / 4), MIN_SHARE, 1)
     neck = mean_of_seen(rest.pose.points[SHOULDERS]) / (width_px, height_px)
@@ -132,9 +135,8 @@ class Markers:
         )
 
     def _target(self, target_px: Point, reached: bool) -> None:
-        centre = np.clip(
-            self.place(target_px), TARGET_PX, (self._width - TARGET_PX, self._height - TARGET_PX)
-        )
+        furthest = (self._width - TARGET_PX, self._height - TARGET_PX)
+        centre = np.minimum(np.maximum(self.place(target_px), TARGET_PX), furthest)
         if reached:
             self._badge(centre, theme.STAR, MARK_REACHED, TARGET_PX + 4)
         else:
@@ -162,7 +164,12 @@ class Markers:
             self._circle(centre, radius_px, colour)
             size_px = radius_px * 3 // 2
             x, y = (centre - size_px / 2).round().astype(int).tolist()
-            stamp(self._image, icon(name, size_px), x, y, INK)
+            _inked_icon(name, size_px).lay(self._image, x, y)
+
+
+@cache
+def _inked_icon(name: str, size_px: int) -> Overlay:
+    return Overlay.of_mask(icon(name, size_px), INK)
 
 
 def _dashes(start: Floats, end: Floats) -> list[tuple[Floats, Floats]]:

@@ -6,10 +6,12 @@ import cv2
 import numpy as np
 
 from edge_coach.body import Frame, Image
+from edge_coach.coaching.games.view import GameView
 from edge_coach.coaching.scenes import Backdrop, Countdown, Demonstration, LiveView, Mirror, Scene, Score
+from edge_coach.coaching.sets.states import State
 from edge_coach.coaching.signals import Button
 from edge_coach.plan.model import VisualSide
-from edge_coach.screens.canvas import HEIGHT_PX, WIDTH_PX, Box, Canvas
+from edge_coach.screens.canvas import SCREEN, Box, Canvas
 from edge_coach.screens.cards import draw_card, draw_night
 from edge_coach.screens.demonstration import DemonstrationPlayer, demonstration_path
 from edge_coach.screens.games.painter import GamePainter
@@ -19,7 +21,6 @@ from edge_coach.screens.theme import INK, NIGHT, PAGE
 from edge_coach.speech.phrases import Phrasebook
 from edge_coach.terms import Side
 
-SCREEN = Box(0, 0, WIDTH_PX, HEIGHT_PX)
 SAFE = SCREEN.inset(32, 20)  # televisions crop their edges
 COLUMNS = {
     VisualSide.CENTRE: SAFE.columns(1120)[0],
@@ -49,6 +50,14 @@ class Painter:
         self._game: GamePainter | None = None
         self._zoom = Zoom()
         self._buttons: dict[Button, Box] = {}
+        self._expected: list[Scene] = []
+        self.changed = SCREEN  # the part of the screen that was last drawn anew
+
+    def expect_game(self, game: str, day: int) -> None:
+        """Has a game's scenery painted ahead, while a card stands still, so that the game starts at once."""
+        score, view = Score(game, 0, 1, 1, 1), GameView(day, 0.0, ())
+        mirror = Mirror(State.OUT, Side.RIGHT, score, None, None, (), None, game=view)
+        self._expected.append(Scene("sit_front", mirror, go="repeat", stop="stop"))
 
     def draw(self, scene: Scene, frame: Frame | None = None) -> Image:
         """Draws a scene in BGR, valid until the next call.
@@ -86,7 +95,7 @@ class Painter:
             self._game = GamePainter(mirror.score.exercise, mirror.game.day)
         if self._needs_drawing(scene, picture, mirror.score):
             view = self._zoom.view(picture.shape[1], picture.shape[0], mirror.rest)
-            self._show(picture[view.y : view.y + view.height, view.x : view.x + view.width], flipped=True)
+            self._show(picture[view.slices], flipped=True)
             window = self._canvas.region(self._window)
             markers = Markers(window, view)
             if self._game:
@@ -105,6 +114,8 @@ class Painter:
         self._picture = None
         self._camera_picture = NO_PICTURE_YET
         if scene == self._drawn:
+            if self._expected:  # drawing it anywhere fills the caches
+                Painter(self._canvas.words, self._visual_side, keys=self._keys).draw(self._expected.pop())
             return
         if scene.body is Backdrop.DARK:
             self._canvas.fill(SCREEN, NIGHT.fill)
@@ -113,6 +124,7 @@ class Painter:
         else:
             draw_card(self._canvas, self._page(scene, CARD_BUTTONS_PX, margin_px=20), scene)
         self._drawn = scene
+        self.changed = SCREEN
         self._shown = self._canvas.image[:]
 
     def _needs_drawing(self, scene: Scene, picture: Image, score: Score | Countdown | None) -> bool:
@@ -131,8 +143,12 @@ class Painter:
                     self._canvas, area, scene.title, size_px, score, score_first=score_first
                 )
                 self._outline = self._window
+            self._canvas.round_off(self._outline, PAGE.fill)
+            self.changed = SCREEN
         elif picture is self._picture:
             return False
+        else:
+            self.changed = self._window
         self._drawn = surround
         self._picture = picture
         return True
@@ -144,7 +160,7 @@ class Painter:
             cv2.flip(window, 1, window)
 
     def _finish_picture(self) -> None:
-        self._canvas.round_off(self._outline, PAGE.fill)
+        self._canvas.round_off(self._outline, PAGE.fill, within=self._window)
         self._shown = self._canvas.image[:]
 
     def _page(self, scene: Scene, buttons_px: int, margin_px: int = 0) -> Box:

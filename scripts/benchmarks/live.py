@@ -26,6 +26,9 @@ def live(options, scratch):
     yield _row(f"Drawing a new screen, median of {len(cards)}, CPU ms", median(first_ms))
     yield _row(f"The slowest of them ({max(cards, key=cards.get)}), CPU ms", max(first_ms))
     yield _row("A screen that stays, median, CPU ms", median(again_ms))
+    ahead_ms, start_ms = call("cards.game_start_ms").result
+    yield _row("Painting a game's scenery ahead, behind a still screen, CPU ms", ahead_ms)
+    yield _row("The game's first frame, CPU ms", start_ms, LATENCY_MS)
     yield from _visits(minutes=2)
 
 

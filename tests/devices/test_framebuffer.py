@@ -50,6 +50,16 @@ def test_a_still_picture_is_copied_only_now_and_then(tmp_path, framebuffer):
     assert screens == [0, 0, 2, 3]
 
 
+def test_only_the_changed_part_is_written_but_now_and_then_all(tmp_path, framebuffer):
+    settings, red_px = make_framebuffer(tmp_path, 16, 11), []
+    framebuffer.show(Frame(np.zeros_like(RED), 0))
+    for time_s in (0.1, 2):
+        framebuffer.show(Frame(RED[:], time_s), np.s_[2:4, 5:8])
+        red_px.append(np.argwhere(screen_of(settings)[:, :, 2]).tolist())
+    assert red_px[0] == [[row, column] for row in (3, 4) for column in (5, 6, 7)]
+    assert len(red_px[1]) == 16 * 9
+
+
 def test_another_depth_is_named(tmp_path, framebuffer):
     make_framebuffer(tmp_path, bits=24)
     framebuffer.show(Frame(RED, 0))

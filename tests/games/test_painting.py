@@ -7,9 +7,13 @@ import numpy as np
 import pytest
 
 from edge_coach.body import Frame
+from edge_coach.coaching.games.session import games_ahead
+from edge_coach.coaching.history import History, Totals
+from edge_coach.coaching.scenes import Scene
 from edge_coach.exercises import game_names
 from edge_coach.plan.model import VisualSide
 from edge_coach.screens import theme
+from edge_coach.screens.games.landscape import paint_landscape
 from edge_coach.screens.games.looks import LOOKS, PICTURES
 from edge_coach.screens.games.pieces import RING_PX, Pieces
 from edge_coach.screens.games.sprites import ART
@@ -53,6 +57,30 @@ def test_nothing_flashes(name):
     greys = [cv2.cvtColor(image[::4, ::4].copy(), cv2.COLOR_BGR2GRAY) for image in film(name)]
     changed = [(cv2.absdiff(one, other) > 25).mean() for one, other in pairwise(greys)]
     assert 0 < max(changed) < 0.1
+
+
+def test_the_screen_changes_only_in_the_part_that_the_painter_names():
+    painter, screen, parts = Painter(WORDS), np.zeros((720, 1280, 3), np.uint8), set()
+    for scene in [*(each.step.scene for each in moments("sweep")[::3]), Scene("rest_now")]:
+        image = painter.draw(scene, Frame(GREY[:], 0))
+        screen[painter.changed.slices] = image[painter.changed.slices]
+        parts.add(painter.changed)
+        assert not cv2.norm(screen, image, cv2.NORM_INF)
+    assert len(parts) == 2
+
+
+@pytest.mark.parametrize("name", ["gather", "reach_test"])
+def test_a_games_landscape_is_painted_ahead_behind_a_still_card(name):
+    painter, history = Painter(WORDS), History(earlier=Totals(days=77))
+    games = dict(games_ahead(plan_of("gather", reach_test=True), history))
+    paint_landscape.cache_clear()
+    for game, day in games.items():
+        painter.expect_game(game, day)
+    cards = [painter.draw(Scene("welcome")).copy() for _ in range(3)]
+    first = Play(plan_of("gather", reach_test=name == "reach_test"), history=history, max_s=20).moments
+    painter.draw(next(each.step.scene for each in first if getattr(each.step.scene.body, "game", None)))
+    assert (cards[0] == cards[-1]).all()
+    assert paint_landscape.cache_info().misses == len(games) == 2
 
 
 @every_activity

@@ -117,7 +117,9 @@ def written(monkeypatch):
         lettering = letter(text, canvas._typeface, size_px, (box.width, box.height))
         place = box.middle(*lettering.plain.shape[::-1])
         for mask, ink in ((lettering.plain, tone.ink), (lettering.emphasised, tone.emphasis)):
-            texts.append((text, box, place, ink, set(map(tuple, canvas.region(place)[mask == 255][::7]))))
+            rows, columns = np.nonzero(mask == 255)
+            grounds = set(map(tuple, canvas.region(place)[rows[::7], columns[::7]].tolist()))
+            texts.append((text, box, place, ink, grounds))
         write(canvas, box, text, size_px, tone)
 
     monkeypatch.setattr(Canvas, "text", note)
@@ -147,7 +149,7 @@ def test_every_layout_is_legible_and_keeps_to_the_good_side(side, notice, writte
     painter, column = Painter(WORDS, side, keys=True), COLUMNS[side]
     for scene in LAYOUTS:
         image = painter.draw(replace(scene, notice=notice), FRAME)
-        x, y, width, height = cv2.boundingRect((image != theme.PAGE.fill).any(axis=2).astype(np.uint8))
+        x, y, width, height = cv2.boundingRect(~cv2.inRange(image, theme.PAGE.fill, theme.PAGE.fill))
         assert image.shape == (720, 1280, 3)
         assert column.x <= x and x + width <= column.x + column.width, scene
         assert column.y <= y and y + height <= column.y + column.height, scene

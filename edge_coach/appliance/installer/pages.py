@@ -11,8 +11,8 @@ from edge_coach.body import Frame, Image, Pose
 from edge_coach.coaching.scenes import Scene
 from edge_coach.coaching.signals import Button
 from edge_coach.screens import theme
-from edge_coach.screens.canvas import Box, Canvas, draw_circle
-from edge_coach.screens.painter import NO_PICTURE_YET, SAFE, SCREEN
+from edge_coach.screens.canvas import SCREEN, Box, Canvas, draw_circle
+from edge_coach.screens.painter import NO_PICTURE_YET, SAFE
 from edge_coach.screens.surround import draw_buttons
 from edge_coach.screens.theme import CALM, CARD, CHOSEN, DETAIL_PX, PAGE, SMALL_PX, SUNNY, URGENT
 from edge_coach.speech.phrases import EMPHASIS, load_phrasebook

@@ -41,6 +41,7 @@ MAX_TRY_S = 15.0
 MIN_SEEN_SHARE = 0.8  # of a try; a hand that was lost for longer may have gone further
 RESULT_SHOWN_S = 1.0
 DECIMALS = 3
+LANDSCAPE_DAY = 0  # the test always looks the same
 
 
 def reach_test(dialogue: Dialogue, assignment: Assignment) -> CheckUp:
@@ -205,5 +206,5 @@ class ReachTest:
                 list(TEST_BEARINGS_DEG).index(LINES[tries]) if tries < len(LINES) else None,
             )
             field = Field(tries, fan, workspace.place_px(Spot(0, 0)), spoiled=self._fault is not None)
-        view = GameView(0, dialogue.now.time_s, tuple(self._moved), field)
+        view = GameView(LANDSCAPE_DAY, dialogue.now.time_s, tuple(self._moved), field)
         return Scene(title, replace(mirror, fault=self._fault, game=view), go="repeat", stop="stop")

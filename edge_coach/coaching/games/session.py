@@ -13,7 +13,9 @@ from edge_coach.coaching.challenge import MIN_REACH, won
 from edge_coach.coaching.dialogue import Dialogue, Stage
 from edge_coach.coaching.events import Reason
 from edge_coach.coaching.games.moves import MOVES, Move
+from edge_coach.coaching.games.reach_test import LANDSCAPE_DAY
 from edge_coach.coaching.games.view import Field, GameView
+from edge_coach.coaching.history import History
 from edge_coach.coaching.progress import reach_tests
 from edge_coach.coaching.scenes import Mirror
 from edge_coach.coaching.sets.calibration import Calibration
@@ -21,6 +23,8 @@ from edge_coach.coaching.sets.corrections import TRUNK
 from edge_coach.coaching.sets.cues import PRAISE_EVERY, Cues
 from edge_coach.coaching.sets.exercise_set import ExerciseSet, ReachSession
 from edge_coach.coaching.sets.states import Trigger
+from edge_coach.exercises import game_names
+from edge_coach.plan.model import Plan
 from edge_coach.terms import Pattern
 
 UNTESTED_REACH = 0.3  # near enough for most arms; the challenge soon finds the rest
@@ -37,6 +41,12 @@ TUNE = (0, 1, 2, 4, 3, 2, 3, 5, 4, 3, 1, 2)  # each win plays the next of these 
 HOME_STEPS = 2  # a win sounds so much higher than its touch
 MISS_NOTE = -2  # low and soft: the effort still counts
 SPOKEN_EVERY = 10
+
+
+def games_ahead(plan: Plan, history: History) -> list[tuple[str, int]]:
+    """Lists the games that a visit may show, each with the day that chooses its landscape."""
+    games = [(each.name, history.earlier.days) for each in plan.exercises if each.name in game_names()]
+    return [("reach_test", LANDSCAPE_DAY), *games] if "reach_test" in plan.check_ups else games
 
 
 class GameSession(ReachSession):

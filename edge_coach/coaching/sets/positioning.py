@@ -1,9 +1,11 @@
 """Whether the camera can see enough of the patient, and what would help. Advice is a phrase."""
 
-import numpy as np
+from math import dist, isnan
+from statistics import fmean
 
+from edge_coach.assessment.results import Point
 from edge_coach.assessment.setup import Setup
-from edge_coach.body import HEAD, SHOULDERS, Floats, Joint, Pose
+from edge_coach.body import HEAD, SHOULDERS, Joint, Pose
 from edge_coach.terms import View
 
 # Shares of the frame. Only head and shoulders must be inside: the paper's volunteers disliked a tight box.
@@ -21,12 +23,12 @@ def misplacement(pose: Pose | None, size_px: tuple[int, int], setup: Setup) -> s
     """Gives advice if the coach cannot see the exercise at all."""
     if pose is None:
         return NOBODY
-    head, shoulders = _seen(pose, HEAD) / size_px, _seen(pose, SHOULDERS) / size_px
-    if not len(head) or len(shoulders) < (2 if setup.view is View.FRONT else 1):
+    head, shoulders = _seen(pose, HEAD), _seen(pose, SHOULDERS)
+    if not head or len(shoulders) < (2 if setup.view is View.FRONT else 1):
         return "move_into_box"
-    x, y = np.vstack([head.mean(axis=0), shoulders]).T
-    past_left, past_right = x.min() < BOX_LEFT, x.max() > BOX_RIGHT
-    if y.min() < BOX_TOP or y.max() > BOX_BOTTOM or (past_left and past_right):
+    (width_px, height_px), (xs, ys) = size_px, zip(_middle(head), *shoulders, strict=True)
+    past_left, past_right = min(xs) < BOX_LEFT * width_px, max(xs) > BOX_RIGHT * width_px
+    if min(ys) < BOX_TOP * height_px or max(ys) > BOX_BOTTOM * height_px or (past_left and past_right):
         return "move_back"
     if not (past_left or past_right):
         return None
@@ -38,8 +40,8 @@ def misplacement(pose: Pose | None, size_px: tuple[int, int], setup: Setup) -> s
 def refinement(pose: Pose, size_px: tuple[int, int], setup: Setup) -> str | None:
     """Gives advice if the coach could see better, for a patient who is not misplaced."""
     shoulders = _seen(pose, SHOULDERS)
-    neck_px = np.linalg.norm(_seen(pose, HEAD).mean(axis=0) - shoulders.mean(axis=0))
-    span_px = np.linalg.norm(shoulders[0] - shoulders[-1])
+    neck_px = dist(_middle(_seen(pose, HEAD)), _middle(shoulders))
+    span_px = dist(shoulders[0], shoulders[-1])
     if neck_px < MIN_NECK * size_px[1]:
         return "move_closer"
     if setup.view is View.SIDE and span_px > MAX_SIDE_ON * neck_px:
@@ -53,7 +55,11 @@ def seating(setup: Setup) -> str:
     return "sit_front" if setup.view is View.FRONT else f"sit_{setup.view}_{setup.side}"
 
 
-def _seen(pose: Pose, joints: list[Joint]) -> Floats:
-    points = pose.points[joints]
-    seen: Floats = points[~np.isnan(points).any(axis=1)]
-    return seen
+def _seen(pose: Pose, joints: list[Joint]) -> list[Point]:
+    points = pose.points.tolist()
+    return [(x, y) for x, y in (points[joint] for joint in joints) if not isnan(x + y)]
+
+
+def _middle(points: list[Point]) -> Point:
+    xs, ys = zip(*points, strict=True)
+    return fmean(xs), fmean(ys)

@@ -42,7 +42,7 @@ class Seat:
 
     @property
     def camera_fault(self) -> Notice | None:
-        return next((each for each in Notice if each in BLIND and each in self._dialogue.now.notices), None)
+        return next((each for each in BLIND if each in self._dialogue.now.notices), None)
 
     @property
     def advice(self) -> str | None:

@@ -3,8 +3,9 @@
 from cmath import phase, rect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
-from math import degrees, exp, isfinite, radians, sin
+from math import degrees, exp, inf, isfinite, radians, sin
 
 import cv2
 import numpy as np
@@ -15,7 +16,8 @@ from edge_coach.coaching.games.moves import GOLDEN
 from edge_coach.coaching.games.view import Drift, Fan, Field, Flight, Fruit, GameView, Piece
 from edge_coach.screens.canvas import ring_mask, stamp
 from edge_coach.screens.games.looks import BASKET, Look
-from edge_coach.screens.games.sprites import chevron, dot, glow, leaf, paste, picture, ring, wiper
+from edge_coach.screens.games.sprites import Sprite, chevron, dot, glow, leaf, paste, picture, ring, wiper
+from edge_coach.screens.overlay import Overlay
 from edge_coach.screens.theme import PAGE, WHITE, from_hex
 
 LIGHT = from_hex("ffe9b0")
@@ -31,6 +33,7 @@ DRIFT_PX = 280  # its height
 DRIFT_RISE_PX = -85j  # from the resting hand to its middle
 DRIFT_LEAVES = 16
 MIST_EDGE_PX = 30
+MIST_OPACITY = 0.65
 APPEAR_S = 0.35
 FADE_S = 1.1
 SPOILED_OPACITY = 0.3
@@ -41,7 +44,7 @@ HAND_LAG_S = 0.04  # for each step of magnification, which magnifies the jitter 
 class _Fading:
     """A sprite that floats away or swells as it fades."""
 
-    sprite: Image
+    sprite: Sprite
     since_s: float
     centre: complex
     size_px: float
@@ -58,7 +61,7 @@ class Pieces:
         self._look = look
         self._prizes = prizes
         self._fading: list[_Fading] = []
-        self._time_s = -np.inf
+        self._time_s = -inf
         self._hand: complex | None = None
         self._move = -1
         self._opacity = 0.0
@@ -96,11 +99,18 @@ class Pieces:
     def _room_for(self, piece: Piece | None) -> float:
         """Gives the greatest magnification at which a target's ring is still wholly in the picture."""
         if piece is None or isinstance(piece, Fan):
-            return np.inf
-        home_px = np.array([self._home.real, self._home.imag])
-        way_px = self._to_screen(piece.end_px) - home_px
-        room_px = np.where(way_px > 0, self._image.shape[1::-1] - home_px, home_px) - EDGE_PX
-        return max(float((room_px / abs(way_px).clip(1))[abs(way_px) > 1].min(initial=np.inf)), MIN_SCALE)
+            return inf
+        home, (height_px, width_px, _) = self._home, self._image.shape
+        way = complex(*self._to_screen(piece.end_px)) - home
+        rooms = [
+            ((size_px - home_px if way_px > 0 else home_px) - EDGE_PX) / abs(way_px)
+            for home_px, way_px, size_px in (
+                (home.real, way.real, width_px),
+                (home.imag, way.imag, height_px),
+            )
+            if abs(way_px) > 1
+        ]
+        return max(min(rooms, default=inf), MIN_SCALE)
 
     def _place(self, place_px: Point) -> complex:
         return self._home + self._magnification * (complex(*self._to_screen(place_px)) - self._home)
@@ -153,10 +163,7 @@ class Pieces:
         end = start + way
         if drift.cleared < 1:
             self._mist(start + drift.cleared * way, end)
-        rng = np.random.default_rng(self._move)
-        for index, (jitter, turn_deg) in enumerate(rng.uniform((-0.05, 0), (0.05, 360), (DRIFT_LEAVES, 2))):
-            along = 0.2 + 0.68 * (index * GOLDEN % 1) + jitter
-            down_px = 0.8 * DRIFT_PX * (index / (DRIFT_LEAVES - 1) - 0.5)
+        for index, (along, down_px, turn_deg) in enumerate(_scattered_leaves(self._move)):
             sprite, at = leaf(self._look.leaves[index % 2]), start + along * way + 1j * down_px
             if along > drift.cleared:
                 paste(self._image, sprite, at, 58, self._opacity, turn_deg + 4 * sin(self._time_s + index))
@@ -174,10 +181,8 @@ class Pieces:
 
     def _mist(self, start: complex, end: complex) -> None:
         left, right = sorted((round(start.real), round(end.real)))
-        mask = np.zeros((DRIFT_PX + 2 * MIST_EDGE_PX, right - left + 2 * MIST_EDGE_PX), np.uint8)
-        mask[MIST_EDGE_PX:-MIST_EDGE_PX, MIST_EDGE_PX:-MIST_EDGE_PX] = round(165 * self._opacity)
-        soft = cv2.stackBlur(mask, (2 * MIST_EDGE_PX + 1, 2 * MIST_EDGE_PX + 1))
-        stamp(self._image, soft, left - MIST_EDGE_PX, round(start.imag - len(mask) / 2), PAGE.fill)
+        top = round(start.imag - DRIFT_PX / 2)
+        _mist(right - left).lay(self._image, left - MIST_EDGE_PX, top - MIST_EDGE_PX, self._opacity)
 
     def _flight(self, flight: Flight) -> None:
         path = [*map(self._place, flight.path_px)]
@@ -189,14 +194,8 @@ class Pieces:
         else:
             self._bloom(end, first=self._done < 1)
         if 0 < flight.held < 1:
-            corner = end - (1 + 1j) * 54
-            stamp(
-                self._image,
-                ring_mask(108, 14, round(flight.held, 2)),
-                int(corner.real),
-                int(corner.imag),
-                GOLD,
-            )
+            corner, arc = end - (1 + 1j) * 54, ring_mask(108, 14, round(flight.held, 2))
+            stamp(self._image, arc, int(corner.real), int(corner.imag), GOLD)
         self._done = flight.held
         rightwards = (end.real > self._home.real) != (flight.held == 1)
         sprite, bob_px = picture(self._look.guide, flipped=rightwards), 3j * sin(2.1 * self._time_s) - 50j
@@ -206,9 +205,8 @@ class Pieces:
     def _fan(self, fan: Fan) -> None:
         best = [self._place(place_px) for place_px in fan.best_px if place_px]
         if len(best) > 1:
-            mask = np.zeros(self._image.shape[:2], np.uint8)
-            outline = np.array([(each.real, each.imag) for each in (self._home, *best)], np.int32)
-            stamp(self._image, cv2.fillPoly(mask, [outline], 110, cv2.LINE_AA), 0, 0, LIGHT)
+            outline = tuple((int(each.real), int(each.imag)) for each in (self._home, *best))
+            _lit_area(outline, self._image.shape[:2]).lay(self._image)
         for index, end in enumerate(map(self._place, fan.ends_px)):
             if index == fan.asked:
                 self._dots([self._home, end], stop_short_px=20, size_px=24)
@@ -245,3 +243,33 @@ class Pieces:
             gone = 1 - left**2
             centre, size_px = each.centre + gone * each.travel_px, each.size_px * (1 + gone * each.swell)
             paste(self._image, each.sprite, centre, size_px, left, each.turn_deg + gone * each.spin_deg)
+
+
+@lru_cache(maxsize=1)
+def _scattered_leaves(move: int) -> list[tuple[float, float, float]]:
+    """Gives each leaf of a drift its share of the way along, its place down from the middle, and its turn."""
+    chances = np.random.default_rng(move).uniform((-0.05, 0), (0.05, 360), (DRIFT_LEAVES, 2)).tolist()
+    return [
+        (
+            0.2 + 0.68 * (index * GOLDEN % 1) + jitter,
+            0.8 * DRIFT_PX * (index / (DRIFT_LEAVES - 1) - 0.5),
+            turn,
+        )
+        for index, (jitter, turn) in enumerate(chances)
+    ]
+
+
+@lru_cache(maxsize=1)
+def _mist(width_px: int) -> Overlay:
+    def softened(length_px: int) -> Floats:
+        triangle = np.bartlett(2 * MIST_EDGE_PX + 3)[1:-1]
+        return np.convolve(np.ones(max(length_px, 1)), triangle / triangle.sum()).astype(np.float32)
+
+    shares = np.outer(softened(DRIFT_PX), softened(width_px))
+    return Overlay.of_mask(cv2.convertScaleAbs(shares, alpha=255 * MIST_OPACITY), PAGE.fill)
+
+
+@lru_cache(maxsize=1)
+def _lit_area(outline_px: tuple[tuple[int, int], ...], shape: tuple[int, int]) -> Overlay:
+    mask = cv2.fillPoly(np.zeros(shape, np.uint8), [np.array(outline_px, np.int32)], 110, cv2.LINE_AA)
+    return Overlay.of_mask(mask, LIGHT)

@@ -1,9 +1,7 @@
-"""Small pictures with soft edges, and how they are laid on a larger one.
-
-A sprite is BGRA, with its colours already multiplied by its alpha, so that it can be scaled and turned.
-"""
+"""The games' small pictures with soft edges, and how they are laid on a larger one."""
 
 from cmath import rect
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 from math import ceil, radians
@@ -12,6 +10,7 @@ import cv2
 import numpy as np
 
 from edge_coach.body import Image
+from edge_coach.screens.overlay import Overlay
 from edge_coach.screens.theme import INK, Colour, from_hex
 
 ART = files("edge_coach.screens.games") / "art"
@@ -20,31 +19,38 @@ SHADOW_OPACITY = 0.55
 LEAF_PX = 128
 
 
+@dataclass(frozen=True, eq=False)
+class Sprite:
+    pixels: Image  # square BGRA, with its colours multiplied by its alpha so that it can be scaled and turned
+
+
 def paste(
-    image: Image, sprite: Image, centre: complex, size_px: float, opacity: float = 1.0, turn_deg: float = 0.0
+    image: Image, sprite: Sprite, centre: complex, size_px: float, opacity: float = 1.0, turn_deg: float = 0.0
 ) -> None:
-    """Lays a sprite on a picture, leaving out whatever falls off it. A place is x + iy."""
-    if opacity <= 0 or size_px < 1:
-        return
-    half_px = ceil(size_px * (0.71 if turn_deg else 0.5))
-    left, top = max(int(centre.real) - half_px, 0), max(int(centre.imag) - half_px, 0)
-    region = image[
-        top : max(int(centre.imag) + half_px + 1, 0), left : max(int(centre.real) + half_px + 1, 0)
-    ]
-    if not region.size:
-        return
-    while len(sprite) > 2 * size_px:
-        sprite = cv2.pyrDown(sprite)
-    turn = rect(size_px / len(sprite), radians(turn_deg))
-    shift = centre - complex(left, top) - turn * (1 + 1j) * (len(sprite) - 1) / 2
+    """Lays a sprite on a picture, to the nearest pixel and degree. A place is x + iy."""
+    if opacity > 0 and size_px >= 1:
+        overlay = _scaled_and_turned(sprite, round(size_px), round(turn_deg) % 360)
+        overlay.lay(image, round(centre.real), round(centre.imag), opacity)
+
+
+@lru_cache(maxsize=1024)  # room for a drift's two leaves at every angle
+def _scaled_and_turned(sprite: Sprite, size_px: int, turn_deg: int) -> Overlay:
+    while len(sprite.pixels) > 2 * size_px:
+        sprite = _halved(sprite)
+    half_px, own_px = ceil(size_px * (0.71 if turn_deg else 0.5)), len(sprite.pixels)
+    turn = rect(size_px / own_px, radians(turn_deg))
+    shift = (1 + 1j) * (half_px - turn * (own_px - 1) / 2)
     matrix = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
-    placed = cv2.convertScaleAbs(cv2.warpAffine(sprite, matrix, region.shape[1::-1]), alpha=opacity)
-    behind = cv2.cvtColor(255 - placed[..., 3], cv2.COLOR_GRAY2BGR)
-    region[:] = cv2.add(cv2.multiply(region, behind, scale=1 / 255), cv2.cvtColor(placed, cv2.COLOR_BGRA2BGR))
+    return Overlay.of_sprite(cv2.warpAffine(sprite.pixels, matrix, (2 * half_px + 1, 2 * half_px + 1)))
 
 
 @cache
-def picture(name: str, *, flipped: bool = False) -> Image:
+def _halved(sprite: Sprite) -> Sprite:
+    return Sprite(cv2.pyrDown(sprite.pixels))
+
+
+@cache
+def picture(name: str, *, flipped: bool = False) -> Sprite:
     """Loads one of the pictures in `art/`."""
     pixels = cv2.imdecode(np.frombuffer((ART / f"{name}.png").read_bytes(), np.uint8), cv2.IMREAD_UNCHANGED)
     assert pixels is not None
@@ -52,7 +58,7 @@ def picture(name: str, *, flipped: bool = False) -> Image:
 
 
 @cache
-def leaf(colour: str) -> Image:
+def leaf(colour: str) -> Sprite:
     """Draws a leaf that points up, with one half in the shade."""
     along = np.linspace(0, 1, 24)
     width = 0.26 * np.sin(np.pi * along**1.25)
@@ -66,24 +72,24 @@ def leaf(colour: str) -> Image:
 
 
 @cache
-def glow(colour: Colour) -> Image:
-    return _coloured(np.clip(1 - _radii(64) ** 2, 0, 1) ** 2, colour)
+def glow(colour: Colour) -> Sprite:
+    return Sprite(_coloured(np.clip(1 - _radii(64) ** 2, 0, 1) ** 2, colour))
 
 
 @cache
-def dot(colour: Colour) -> Image:
+def dot(colour: Colour) -> Sprite:
     return _with_shadow(_coloured(np.clip((1 - _radii(40)) * 20, 0, 1), colour))
 
 
-@lru_cache(maxsize=16)
-def ring(colour: Colour, width_share: float = 0.05) -> Image:
+@cache
+def ring(colour: Colour, width_share: float = 0.05) -> Sprite:
     """Draws a ring whose width is a share of its diameter."""
     off_centre = abs(_radii(128) - 1 + width_share)
     return _with_shadow(_coloured(np.clip((width_share - off_centre) * 64 + 0.5, 0, 1), colour))
 
 
 @cache
-def chevron(colour: Colour) -> Image:
+def chevron(colour: Colour) -> Sprite:
     """Draws an arrowhead that points right."""
     sprite = np.zeros((64, 64, 4), np.uint8)
     cv2.polylines(sprite, [np.array([(20, 8), (46, 32), (20, 56)])], False, (*colour, 255), 9, cv2.LINE_AA)
@@ -91,7 +97,7 @@ def chevron(colour: Colour) -> Image:
 
 
 @cache
-def wiper(colour: Colour) -> Image:
+def wiper(colour: Colour) -> Sprite:
     """Draws an upright bar with a knob in its middle."""
     sprite = np.zeros((288, 288, 4), np.uint8)
     cv2.line(sprite, (144, 6), (144, 282), (*colour, 255), 7, cv2.LINE_AA)
@@ -106,13 +112,12 @@ def _radii(size_px: int) -> Image:
 
 
 def _coloured(alpha: Image, colour: Colour) -> Image:
-    sprite: Image = (alpha[..., None] * (*colour, 255)).astype(np.uint8)
-    return sprite
+    return cv2.merge([cv2.convertScaleAbs(alpha, alpha=level) for level in (*colour, 255)])
 
 
-def _with_shadow(sprite: Image) -> Image:
+def _with_shadow(sprite: Image) -> Sprite:
     """Adds a soft dark edge, which sets a sprite off from any room."""
     sprite = np.pad(sprite, ((MARGIN_PX, MARGIN_PX), (MARGIN_PX, MARGIN_PX), (0, 0)))
     alpha = sprite[..., 3].astype(np.float32) / 255
     spread = cv2.GaussianBlur(cv2.dilate(alpha, np.ones((5, 5))), (0, 0), MARGIN_PX / 3.5)
-    return cv2.add(sprite, _coloured(SHADOW_OPACITY * spread * (1 - alpha), INK))
+    return Sprite(cv2.add(sprite, _coloured(SHADOW_OPACITY * spread * (1 - alpha), INK)))

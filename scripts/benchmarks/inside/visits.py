@@ -112,8 +112,8 @@ def steps(model, camera, shown=lambda: None, name="cup"):
         profile = load_profile(write_profile(folder, model))
         hardware = open_hardware(profile, camera, stack)
 
-        def show(frame):
-            hardware.display.show(frame)
+        def show(frame, changed):
+            hardware.display.show(frame, changed)
             shown()
 
         buttons = SimpleNamespace(presses=lambda: [presses.pop()] if presses else [])
