@@ -83,7 +83,9 @@ class Loop:
         plan = parts.plans.current()
         self.plan = plan
         self._date_known = parts.monitor.clock_trusted
-        history = parts.recorder.begin_visit(plan, may_resume=not self.non_interactive)
+        history = parts.recorder.begin_visit(
+            plan, may_resume=not self.non_interactive, while_salvaging=self._watchdog.feed
+        )
         self.phrasebook = load_phrasebook(plan.language, plan.pace)
         no_patient = parts.needs_patient and not parts.plans.path.exists()
         self.visit = Visit(

@@ -1,14 +1,17 @@
 """`edge-coach history`."""
 
 import json
+import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from math import floor
+from tempfile import SpooledTemporaryFile
 from typing import TYPE_CHECKING, Any
 
 import typer
 
 from edge_coach.cli.options import AsJson, Data
+from edge_coach.errors import CoachError
 from edge_coach.terms import Pattern
 
 if TYPE_CHECKING:
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
 
 Document = dict[str, Any]
 UNKNOWN = "-"
+MAX_JSON_IN_MEMORY_BYTES = 50_000_000
 HOLD_NOTES = {"strong_pain": "exercise held for the day", "repeated_pain": "exercise held until a new plan"}
 
 
@@ -29,9 +33,9 @@ def history(data: Data = None, as_json: AsJson = False) -> None:
     folder = data or load_profile(None).data
     with read_records(folder) as database:
         if as_json:
-            sys.stdout.writelines(_json_pieces(database))
+            _print_json(database)
             return
-        lines = list(map(_session_line, each_session(database)))
+        lines = list(map(_session_line, each_session(database, with_details=False)))
         attempted = check_ups(database)
         answers = worrying_answers(database)
     if lines:
@@ -58,14 +62,24 @@ def print_session(session: Document) -> None:
     typer.echo(f"Corrections spoken: {', '.join(spoken) or 'none'}")
 
 
-def _json_pieces(database: "Database") -> list[str]:
-    """The document in pieces. All are made before any is printed, so that damage gives no half of it."""
+def _print_json(database: "Database") -> None:
+    """Prints the document once all of it is made, so that damage gives no half of it."""
+    from pydantic_core import to_json
+
     from edge_coach.records.nested import beside_sessions, each_session
 
-    sessions = (
-        ("," if place else "") + json.dumps(each) for place, each in enumerate(each_session(database))
-    )
-    return ['{"sessions": [', *sessions, "], ", json.dumps(beside_sessions(database)).removeprefix("{"), "\n"]
+    with SpooledTemporaryFile(MAX_JSON_IN_MEMORY_BYTES) as draft:
+        try:
+            draft.write(b'{"sessions":[')
+            for place, session in enumerate(each_session(database)):
+                draft.write((b"," if place else b"") + to_json(session, inf_nan_mode="null"))
+            draft.write(f"],{json.dumps(beside_sessions(database)).removeprefix('{')}\n".encode())
+        except OSError as error:
+            cause = f"the document cannot be prepared there ({error.strerror})"
+            raise CoachError("The temporary folder", cause, "Set TMPDIR to a folder that has room") from error
+        draft.seek(0)
+        shutil.copyfileobj(draft, sys.stdout.buffer)
+        sys.stdout.flush()
 
 
 def _print_sessions(lines: list[tuple[str, ...]]) -> None:
@@ -159,7 +173,7 @@ def _when(row: Document) -> str:
 
 
 def _dose(session: Document) -> str:
-    return f"{len(session['repetitions'])} of {session['sets'] * session['repetitions_per_set']}"
+    return f"{session['summary']['done']} of {session['sets'] * session['repetitions_per_set']}"
 
 
 def _print_table(headings: Sequence[str], lines: Iterable[Sequence[str]]) -> None:

@@ -18,7 +18,7 @@ from edge_coach.devices.clock import Clock
 from edge_coach.plan.model import Plan
 from edge_coach.plan.store import PlanStore
 from edge_coach.records import schema
-from edge_coach.records.database import MAX_ROWS_KEPT, Database, load_rows, read_records
+from edge_coach.records.database import RESULT_KINDS, Database, load_rows, read_records
 from edge_coach.records.dates import Dates
 from edge_coach.records.day_doses import DayDoses
 from edge_coach.records.holds import awaits_new_plan, holds_begun
@@ -38,7 +38,6 @@ from edge_coach.records.rows import (
 from edge_coach.records.verdicts import SessionSummary, summarise
 
 CONTENT_VERSION = 2  # in version 1, rows had no `date`, `verdicts` or `summary`
-RESULT_KINDS = tuple(kind for kind in KINDS if kind not in MAX_ROWS_KEPT)
 WEEK_DAYS = 7
 RECENT_DAYS = 28  # grave concerns are shown this far back, however short the period
 # Far above real use. They keep an export's head small where no date can be trusted.

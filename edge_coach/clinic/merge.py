@@ -13,9 +13,10 @@ from typing import Any, Self
 
 from pydantic_core import from_json
 
-from edge_coach.clinic.contents import CONTENT_VERSION, RESULT_KINDS, Contents, ExportSummary, Table
+from edge_coach.clinic.contents import CONTENT_VERSION, Contents, ExportSummary, Table
 from edge_coach.coaching.events import Reason
 from edge_coach.records import schema
+from edge_coach.records.database import RESULT_KINDS
 from edge_coach.records.nested import Document
 from edge_coach.records.rows import KINDS, AnswerRow, Row, Span, VisitRow
 

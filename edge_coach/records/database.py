@@ -1,23 +1,41 @@
 """Reads and writes the rows of the results database."""
 
-import json
 import logging
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
+from functools import cache
+from operator import methodcaller
 from pathlib import Path
 from typing import Any, Self
 
 from pydantic import ValidationError
+from pydantic_core import from_json, to_json
 
 from edge_coach.errors import CoachError
 from edge_coach.records import schema
-from edge_coach.records.rows import KINDS, HealthRow, Row, RowType, TraceRow
+from edge_coach.records.rows import KINDS, HealthRow, Row, RowType, TraceRow, VisitRow
 
 log = logging.getLogger(__name__)
 
 FILE_NAME = "records.sqlite"
-MAX_ROWS_KEPT: dict[type[Row], int] = {TraceRow: 5_000, HealthRow: 5_000}  # nothing else is ever deleted
+TRIMMED_KINDS = (TraceRow, HealthRow)  # nothing else is ever deleted
+RESULT_KINDS = tuple(kind for kind in KINDS if kind not in TRIMMED_KINDS)
+MAX_HEALTH_ROWS = 5_000
+MAX_RECENT_TRACES = 30_000  # four weeks at 1,000 movements a day
+MAX_SAMPLED_TRACES = 5_000  # of earlier sessions, one each
+# A session's sample is its first compensated repetition, or else its first.
+THIN_TRACES = """
+    WITH earlier AS (
+        SELECT sequence AS place, repetition_id FROM traces ORDER BY 1 DESC LIMIT -1 OFFSET :recent
+    ), samples AS (
+        SELECT coalesce(min(place) FILTER (WHERE compensations != '[]'), min(place)) AS place
+        FROM earlier JOIN repetitions ON id = repetition_id GROUP BY session_id ORDER BY 1 DESC LIMIT :sampled
+    )
+    DELETE FROM traces WHERE sequence IN (SELECT place FROM earlier EXCEPT SELECT place FROM samples)"""
+TRIM_HEALTH = """
+    DELETE FROM health WHERE sequence <= (SELECT sequence FROM health ORDER BY 1 DESC LIMIT 1 OFFSET ?)"""
+SCRATCH = ""  # SQLite's name for a database in a temporary file, which no other process can open
 LAST_SEQUENCES = " UNION ALL ".join(f"SELECT max(sequence) AS last FROM {kind.table}" for kind in KINDS)
 
 
@@ -47,6 +65,7 @@ class Database:
         return cls(connection)
 
     def check(self) -> None:
+        """Reads every page, and raises if one is damaged."""
         verdict = self.connection.execute("PRAGMA quick_check(1)").fetchone()[0]
         if verdict != "ok":
             raise DamageError(verdict)
@@ -62,12 +81,16 @@ class Database:
         """Stores rows durably, all or none. A row whose id is already there is updated in its place."""
         with self.transaction():
             last = self._last_sequence()
-            kinds = set()
+            has_logged = has_ended_visit = False
             for row in rows:
-                last = max(last, self._put(row, max(last + 1, row.sequence)))
-                kinds.add(type(row))
-            for kind in kinds & MAX_ROWS_KEPT.keys():
-                self._trim(kind)
+                if not self._update(row, values := _column_values(row)):
+                    self._insert(row, values, last := max(last + 1, row.sequence))
+                has_logged |= type(row) is HealthRow
+                has_ended_visit |= type(row) is VisitRow and row.ended
+            if has_logged:
+                self._trim_health()
+            if has_ended_visit:  # it takes a moment, which no count should wait for
+                self._thin_traces()
 
     def put_first(self, rows: Iterable[Row], last_sequence: int) -> None:
         """Stores restored rows, within a `transaction`. They keep their sequences, and others follow them."""
@@ -76,9 +99,9 @@ class Database:
             self.connection.execute(f"UPDATE {kind.table} SET sequence = sequence + ?", [last])
         for row in rows:
             self.connection.execute(f"DELETE FROM {row.table} WHERE id = ?", [row.id])
-            self._put(row, row.sequence)
-        for kind in MAX_ROWS_KEPT:
-            self._trim(kind)
+            self._insert(row, _column_values(row), row.sequence)
+        self._trim_health()
+        self._thin_traces()
 
     def rows(self, kind: type[RowType], **equal: object) -> list[RowType]:
         """The rows with those values, oldest first, as in `rows(RepetitionRow, session_id=session.id)`."""
@@ -116,36 +139,51 @@ class Database:
 
     def _select(self, kind: type[RowType], equal: dict[str, object], order: str) -> Iterator[RowType]:
         found = self.connection.execute(f"SELECT * FROM {kind.table} {_where(equal)} {order}", equal)
+        names = [name for name, *_ in found.description]
+        validate = kind.model_validate
         for values in found:
             try:
-                yield kind.model_validate(dict(values))
+                yield validate(dict(zip(names, values)))  # noqa: B905 - a keyword would slow every row
             except ValidationError:
                 log.warning("Row %s of the %s is garbled, and is left out", values["sequence"], kind.table)
 
-    def _put(self, row: Row, sequence: int) -> int:
-        values = json.loads(row.model_dump_json(exclude={"sequence"}))
-        names = ", ".join(values)
-        marks = ", ".join("?" * len(values))
-        columns = list(map(_as_column, values.values()))
+    def _update(self, row: Row, values: list[Any]) -> bool:
+        names, marks = _names_and_marks(type(row))
         update = f"UPDATE {row.table} SET ({names}) = ({marks}) WHERE id = ?"
-        if self.connection.execute(update, [*columns, row.id]).rowcount:
-            return 0
-        insert = f"INSERT INTO {row.table} ({names}, sequence) VALUES ({marks}, ?)"
-        self.connection.execute(insert, [*columns, sequence])
-        return sequence
+        return self.connection.execute(update, [*values, row.id]).rowcount > 0
 
-    def _trim(self, kind: type[Row]) -> None:
-        oldest = f"SELECT sequence FROM {kind.table} ORDER BY sequence LIMIT ?"
-        excess = max(self.count(kind) - MAX_ROWS_KEPT[kind], 0)
-        self.connection.execute(f"DELETE FROM {kind.table} WHERE sequence IN ({oldest})", [excess])
+    def _insert(self, row: Row, values: list[Any], sequence: int) -> None:
+        names, marks = _names_and_marks(type(row))
+        self.connection.execute(
+            f"INSERT INTO {row.table} ({names}, sequence) VALUES ({marks}, ?)", [*values, sequence]
+        )
+
+    def _trim_health(self) -> None:
+        self.connection.execute(TRIM_HEALTH, [MAX_HEALTH_ROWS])
+
+    def _thin_traces(self) -> None:
+        self.connection.execute(THIN_TRACES, {"recent": MAX_RECENT_TRACES, "sampled": MAX_SAMPLED_TRACES})
+
+
+@cache
+def _names_and_marks(kind: type[Row]) -> tuple[str, str]:
+    """A table's columns but for `sequence`, and a parameter for each."""
+    names = [name for name in kind.model_fields if name != "sequence"]
+    return ", ".join(names), ", ".join("?" * len(names))
+
+
+def _column_values(row: Row) -> list[Any]:
+    values = from_json(row.model_dump_json())  # as text, NaN and infinity become null
+    del values["sequence"]
+    return _as_columns(values.values())
 
 
 def _where(equal: Mapping[str, object]) -> str:
     return "WHERE " + " AND ".join(f"{column} IS :{column}" for column in equal) if equal else ""
 
 
-def _as_column(value: Any) -> Any:
-    return json.dumps(value) if isinstance(value, list | dict) else value
+def _as_columns(values: Iterable[Any]) -> list[Any]:
+    return [to_json(value).decode() if type(value) in (list, dict) else value for value in values]
 
 
 def _column_names(connection: sqlite3.Connection, table: str) -> list[str]:
@@ -154,8 +192,8 @@ def _column_names(connection: sqlite3.Connection, table: str) -> list[str]:
 
 @contextmanager
 def load_rows(version: int, tables: Iterable[tuple[str, Iterable[Mapping[str, Any]]]]) -> Iterator[Database]:
-    """Puts rows that were written at a schema version into a database in memory, and migrates it."""
-    with closing(sqlite3.connect(":memory:")) as connection:
+    """Puts rows that were written at a schema version into a scratch database, and migrates it."""
+    with closing(sqlite3.connect(SCRATCH)) as connection:
         schema.migrate(connection, version)
         with connection:
             for table, rows in tables:
@@ -163,16 +201,14 @@ def load_rows(version: int, tables: Iterable[tuple[str, Iterable[Mapping[str, An
                 if not names:
                     raise ValueError(f"version {version} has no table {table}")
                 insert = f"INSERT INTO {table} VALUES ({', '.join('?' * len(names))})"
-                connection.executemany(
-                    insert, ([_as_column(row.get(name)) for name in names] for row in rows)
-                )
+                connection.executemany(insert, (_as_columns(map(row.get, names)) for row in rows))
         schema.migrate(connection)
         yield Database(connection)
 
 
 def read_text_leniently(connection: sqlite3.Connection) -> None:
     """Replaces invalid text as it is read, so that one flipped bit does not hide every row after it."""
-    connection.text_factory = lambda stored: stored.decode(errors="replace")
+    connection.text_factory = methodcaller("decode", "utf-8", "replace")
 
 
 def is_damage(error: BaseException) -> bool:
@@ -199,18 +235,18 @@ def read_records(folder: Path) -> Iterator[Database]:
 
 
 def _snapshot(path: Path) -> sqlite3.Connection:
-    connection = _open_read_only(path) if path.exists() else sqlite3.connect(":memory:")
+    connection = open_read_only(path) if path.exists() else sqlite3.connect(SCRATCH)
     _refuse_newer(connection, path)
     if schema.version_of(connection) < schema.VERSION:
         with closing(connection) as older:
-            connection = sqlite3.connect(":memory:")
+            connection = sqlite3.connect(SCRATCH)
             older.backup(connection)
         schema.migrate(connection)
     connection.execute("BEGIN")
     return connection
 
 
-def _open_read_only(path: Path) -> sqlite3.Connection:
+def open_read_only(path: Path) -> sqlite3.Connection:
     address = path.absolute().as_uri()
     connection = sqlite3.connect(f"{address}?mode=rw", uri=True)  # so that it may undo a cut-off write
     try:

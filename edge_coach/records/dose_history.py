@@ -13,7 +13,7 @@ from edge_coach.records.rows import PlanRow, RepetitionRow, SessionRow
 
 # `recall` gives SQLite the function `verdict`.
 COMPENSATED_SHARE = """
-    SELECT avg(verdict(compensations != '[]', score)) FROM repetitions
+    SELECT avg(verdict(compensations != '[]', score IS NOT NULL)) FROM repetitions
     WHERE session_id IN (SELECT value FROM json_each(?))"""
 
 

@@ -45,22 +45,18 @@ def nested_results(database: Database) -> Document:
     return {"sessions": list(each_session(database))} | beside_sessions(database)
 
 
-def each_session(database: Database) -> Iterator[Document]:
-    """Yields the sessions one at a time, since years of them are large."""
+def each_session(database: Database, *, with_details: bool = True) -> Iterator[Document]:
+    """Yields the sessions one at a time. Their details are their repetitions and corrections."""
     dates = Dates(database)
     doses = DayDoses(database)
-    corrections = _grouped(database, dates, CorrectionRow, "session_id")
     for session in database.each(SessionRow):
         repetitions = database.rows(RepetitionRow, session_id=session.id)
-        yield (
-            _document(session, dates)
-            | session_fields(session, doses)
-            | {
-                "summary": asdict(summarise(repetitions)),
-                "repetitions": [_document(each, dates) for each in repetitions],
-                "corrections": corrections.pop(session.id, []),
-            }
-        )
+        document = _document(session, dates) | session_fields(session, doses)
+        document["summary"] = asdict(summarise(repetitions))
+        if with_details:
+            document["repetitions"] = [_document(each, dates) for each in repetitions]
+            document["corrections"] = _documents(database, dates, CorrectionRow, session_id=session.id)
+        yield document
 
 
 def beside_sessions(database: Database) -> Document:
@@ -109,10 +105,3 @@ def _document(row: Row, dates: Dates) -> Document:
 
 def _documents(database: Database, dates: Dates, kind: type[Row], **equal: object) -> list[Document]:
     return [_document(row, dates) for row in database.each(kind, **equal)]
-
-
-def _grouped(database: Database, dates: Dates, kind: type[Row], owner: str) -> dict[str, list[Document]]:
-    groups = defaultdict(list)
-    for row in _documents(database, dates, kind):
-        groups[row[owner]].append(row)
-    return groups

@@ -32,19 +32,16 @@ from edge_coach.records.verdicts import verdict
 RESUME_WITHIN_S = 600  # any later, the patient should be asked how they are
 MAX_REACH_TEST_TRIES = 2  # after so many unfinished, it waits as if it had been done
 
-# `verdict` and `repaired_day` are the functions that `_add_sql_functions` gives SQLite.
+# `_add_sql_functions` gives SQLite `repaired_day`.
 DAY = "CASE WHEN r.clock_trusted THEN substr(r.time, 1, 10) ELSE repaired_day(r.boot_id, r.uptime_s) END"
-# Without a date, one boot stands for one day. Only the arm's own tries at the exercise say how well it went.
+# Without a date, one boot stands for one day.
 CLEAN_SHARES = f"""
-    SELECT exercise, avg(NOT verdict(compensations != '[]', score)) AS share,
-           coalesce({DAY}, r.boot_id) AS day
-    FROM repetitions r JOIN sessions s ON s.id = r.session_id
-    WHERE day NOT IN (:today, :boot_id) AND different_movement IS NOT 1 AND helped IS NOT 1
-    GROUP BY exercise, day HAVING share IS NOT NULL ORDER BY min(r.sequence)"""
+    SELECT exercise, 1.0 * sum(clean) / sum(clean + compensated) AS share, coalesce({DAY}, r.boot_id) AS day
+    FROM tallies r JOIN sessions s ON s.id = r.session_id WHERE day NOT IN (:today, :boot_id)
+    GROUP BY exercise, day HAVING share IS NOT NULL ORDER BY min(s.sequence)"""
 MOVEMENTS_BY_DAY = f"""
     SELECT coalesce({DAY}, r.boot_id) AS day, sum(movements) FROM (
-        SELECT time, clock_trusted, boot_id, uptime_s, count(*) AS movements
-        FROM repetitions GROUP BY session_id
+        SELECT time, clock_trusted, boot_id, uptime_s, movements FROM tallies WHERE movements
         UNION ALL SELECT time, clock_trusted, boot_id, uptime_s, 0
         FROM sessions WHERE practice_s >= {MIN_TRYING_S}
     ) r GROUP BY day"""

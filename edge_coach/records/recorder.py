@@ -207,9 +207,13 @@ class Recorder:
         self._stamp = stamp
         self._builder = RowBuilder(stamp)
 
-    def begin_visit(self, plan: Plan, *, may_resume: bool) -> History:
+    def begin_visit(
+        self, plan: Plan, *, may_resume: bool, while_salvaging: Callable[[], None] | None = None
+    ) -> History:
         """Reads what a new visit needs of the past. Only this waits for the disk, and only between visits."""
-        past = self.writer.read(lambda database: recall(database, plan, self._stamp(), may_resume=may_resume))
+        past = self.writer.read(
+            lambda database: recall(database, plan, self._stamp(), may_resume=may_resume), while_salvaging
+        )
         past = past or Past()
         if unsaved := self.writer.waiting_results:
             past = with_unsaved(past, unsaved, plan, self._stamp())

@@ -10,8 +10,9 @@ It is also out of reach: it needs the shell with `sqlite_dbpage`, which Debian 1
 import hashlib
 import shutil
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -27,6 +28,8 @@ PAGE_BYTES = 4096
 PAGE_COUNT = slice(28, 32)  # in the file's header; zero makes it go by the file's size
 TABLE_LEAF = 0x0D  # a page's first byte
 
+DUE_FILE = ".salvage-due"  # beside a database in which damage has been found, until it is salvaged
+
 Columns = Mapping[type[Row], Sequence[str]]
 
 
@@ -35,16 +38,20 @@ def salvage(path: Path) -> Path:
 
     Returns the folder that keeps the damaged files. Cut short at any point, it can be run again.
     """
+    (due := path.with_name(DUE_FILE)).touch()
+    for leftover in path.parent.glob(".salvage-*/"):
+        shutil.rmtree(leftover, ignore_errors=True)
     aside = _set_aside(path)
     with TemporaryDirectory(prefix=".salvage-", dir=path.parent) as scratch:
         damaged = Path(shutil.copytree(aside, Path(scratch) / "damaged")) / path.name
         fresh = Path(scratch) / path.name
         with closing(Database.for_writing(fresh)) as database:
             columns = {kind: database.columns(kind) for kind in KINDS}
-            database.put(sorted(_readable_rows(damaged, columns), key=_order))
+            database.put(_in_order(_readable_rows(damaged, columns), damaged.with_name("sorted.sqlite")))
         for companion in ("wal", "shm"):
             Path(f"{path}-{companion}").unlink(missing_ok=True)
         fresh.replace(path)
+    due.unlink()
     return aside
 
 
@@ -53,7 +60,8 @@ def _set_aside(path: Path) -> Path:
 
     It is named by their content, so that trying again makes no further copy.
     """
-    aside = path.parent / f"damaged-{hashlib.sha256(path.read_bytes()).hexdigest()[:12]}"
+    with path.open("rb") as content:
+        aside = path.parent / f"damaged-{hashlib.file_digest(content, 'sha256').hexdigest()[:12]}"
     with atomic_folder(aside) as draft:
         for file in (path, Path(f"{path}-wal")):
             if file.exists():
@@ -61,20 +69,42 @@ def _set_aside(path: Path) -> Path:
     return aside
 
 
-def _order(row: Row) -> tuple[float, ...]:
-    """Sorts a row's latest state last, since a freed page may hold an earlier one."""
-    return (row.sequence, row.duration_s, row.ended) if isinstance(row, Span) else (row.sequence,)
+def _in_order(rows: Iterable[Row], scratch: Path) -> Iterator[Row]:
+    """Sorts rows on the disk. A row's latest state comes last, since a freed page may hold an earlier one."""
+    with closing(sqlite3.connect(scratch)) as connection:
+        connection.executescript(
+            """PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
+            CREATE TABLE found (sequence, duration_s, ended, kind, text);
+            CREATE INDEX in_order ON found (sequence, duration_s, ended)"""
+        )
+        connection.executemany("INSERT INTO found VALUES (?, ?, ?, ?, ?)", map(_sortable, rows))
+        for kind, text in connection.execute(
+            "SELECT kind, text FROM found ORDER BY sequence, duration_s, ended"
+        ):
+            with suppress(ValidationError):  # a garbled number may be infinite, which JSON makes null
+                yield KINDS[kind].model_validate_json(text)
+
+
+def _sortable(row: Row) -> tuple[object, ...]:
+    progress = (row.duration_s, row.ended) if isinstance(row, Span) else (0, False)
+    return row.sequence, *progress, KINDS.index(type(row)), row.model_dump_json()
 
 
 def _readable_rows(damaged: Path, columns: Columns) -> Iterator[Row]:
     with closing(sqlite3.connect(damaged)) as connection, suppress(sqlite3.DatabaseError, UnicodeDecodeError):
         connection.execute("PRAGMA wal_checkpoint")
-    pages = damaged.read_bytes()
     probe = damaged.with_name("probe.sqlite")
-    probe.write_bytes(_first_page(probe, max(map(len, columns.values()))) + pages[PAGE_BYTES:])
-    for number, page_type in enumerate(pages[::PAGE_BYTES], start=1):
-        if page_type == TABLE_LEAF:
-            yield from filter(None, (_recognise(values, columns) for values in _read_leaf(probe, number)))
+    first_page = _first_page(probe, max(map(len, columns.values())))
+    with damaged.replace(probe).open("r+b") as file:
+        file.write(first_page)
+        pages = enumerate(iter(partial(file.read, PAGE_BYTES), b""), start=2)
+        leaves = [number for number, page in pages if page[0] == TABLE_LEAF]
+    for number in leaves:
+        kinds = list(columns)
+        for values in _read_leaf(probe, number):
+            if row := _recognise(values, kinds, columns):
+                kinds = [type(row)]  # a page holds one table's rows
+                yield row
 
 
 def _first_page(probe: Path, width: int) -> bytes:
@@ -98,8 +128,9 @@ def _read_leaf(probe: Path, number: int) -> Iterator[Sequence[Any]]:
         yield from connection.execute("SELECT * FROM leaf")
 
 
-def _recognise(values: Sequence[Any], columns: Columns) -> Row | None:
-    for kind, names in columns.items():
+def _recognise(values: Sequence[Any], kinds: Iterable[type[Row]], columns: Columns) -> Row | None:
+    for kind in kinds:
+        names = columns[kind]
         if all(value is None for value in values[len(names) :]):
             with suppress(ValidationError):
                 return kind.model_validate(dict(zip(names, values, strict=False)))

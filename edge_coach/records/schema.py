@@ -11,6 +11,22 @@ ROW = """sequence INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, time TEXT NOT NU
 SPAN = "duration_s REAL, ended INTEGER, stop_reason TEXT"
 CHECK_UP = "visit_id TEXT, duration_s REAL, stop_reason TEXT, software_version TEXT"
 
+
+def _add_to_tally(row: str, sign: int, source: str = "WHERE true") -> str:
+    """The statement that counts a repetition into its session's row of `tallies`, or out of it.
+
+    With these a visit need not read years of repetitions. A tally has the time of its first repetition.
+    `clean` and `compensated` count only the arm's own tries at the exercise.
+    """
+    own = f"{row}.different_movement IS NOT 1 AND {row}.helped IS NOT 1"
+    return f"""INSERT INTO tallies SELECT
+    coalesce({row}.session_id, ''), {row}.time, {row}.clock_trusted, {row}.boot_id, {row}.uptime_s, {sign},
+    {sign} * ({own} AND {row}.compensations IS '[]' AND {row}.score IS NOT NULL),
+    {sign} * ({own} AND {row}.compensations IS NOT '[]')
+    {source} ON CONFLICT (session_id) DO UPDATE SET movements = movements + excluded.movements,
+    clean = clean + excluded.clean, compensated = compensated + excluded.compensated;"""
+
+
 # No foreign keys: a repetition salvaged without its session is still a result.
 MIGRATIONS = (
     (
@@ -55,6 +71,17 @@ MIGRATIONS = (
         "ALTER TABLE face_checks ADD COLUMN upper_borderline INTEGER",
         "ALTER TABLE face_checks ADD COLUMN lower_uncertainty REAL",
         "ALTER TABLE face_checks ADD COLUMN lower_borderline INTEGER",
+    ),
+    (
+        """CREATE TABLE tallies (session_id TEXT PRIMARY KEY, time TEXT, clock_trusted INTEGER, boot_id TEXT,
+    uptime_s REAL, movements INTEGER, clean INTEGER, compensated INTEGER) WITHOUT ROWID""",
+        _add_to_tally("r", 1, "FROM repetitions r WHERE true ORDER BY sequence"),
+        f"CREATE TRIGGER tally_added AFTER INSERT ON repetitions BEGIN {_add_to_tally('new', 1)} END",
+        f"CREATE TRIGGER tally_deleted AFTER DELETE ON repetitions BEGIN {_add_to_tally('old', -1)} END",
+        f"""CREATE TRIGGER tally_changed
+    AFTER UPDATE OF session_id, compensations, score, different_movement, helped ON repetitions
+    BEGIN {_add_to_tally("old", -1)} {_add_to_tally("new", 1)} END""",
+        "CREATE INDEX corrections_by_session ON corrections (session_id)",
     ),
 )
 VERSION = len(MIGRATIONS)

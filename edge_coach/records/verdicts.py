@@ -3,8 +3,9 @@
 A verdict is True (present), False (absent) or None (unknown).
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import floor
 from statistics import fmean, median
 
@@ -24,6 +25,7 @@ QUANTITIES = {
     Pattern.SHOULDER_ELEVATION: ("elevation_cm",),
     Pattern.OTHER: ("tilt_deg", "backward_deg"),
 }
+ALL_QUANTITIES = tuple(name for names in QUANTITIES.values() for name in names)
 
 
 def is_judged(repetition: AnyRepetition) -> bool:
@@ -31,31 +33,35 @@ def is_judged(repetition: AnyRepetition) -> bool:
     return repetition.score is not None
 
 
-def verdict(seen: bool, score: float | None) -> bool | None:
+def verdict(seen: bool, judged: bool) -> bool | None:
     """What was seen is present. What was not is absent only from a judged repetition."""
     if seen:
         return True
-    return None if score is None else False
+    return False if judged else None
 
 
 def is_compensated(repetition: AnyRepetition) -> bool | None:
     """The verdict on compensation of any pattern."""
-    return verdict(bool(repetition.compensations), repetition.score)
+    return verdict(bool(repetition.compensations), is_judged(repetition))
 
 
 def shows(repetition: AnyRepetition, pattern: Pattern) -> bool | None:
     """The verdict on one pattern. A view may show a lean but not a turn."""
-    found = verdict(pattern in repetition.compensations, repetition.score)
-    if found is False and None in map(repetition.peaks.get, QUANTITIES[pattern]):
-        return None
-    return found
+    return verdicts_of(repetition)[pattern]
 
 
-def verdicts_of(repetition: AnyRepetition) -> dict[str, bool | None]:
+def verdicts_of(repetition: AnyRepetition) -> Mapping[str, bool | None]:
     """All of them by name: `judged`, `compensated` and each pattern."""
-    verdicts = {"judged": is_judged(repetition), "compensated": is_compensated(repetition)}
-    for pattern in QUANTITIES:
-        verdicts[pattern] = shows(repetition, pattern)
+    peaks = repetition.peaks
+    unmeasured = [name for name in ALL_QUANTITIES if peaks.get(name) is None]
+    return _verdicts(repetition.compensations, is_judged(repetition), *unmeasured)
+
+
+@cache  # a year's repetitions fall into a few dozen cases
+def _verdicts(seen: tuple[Pattern, ...], judged: bool, *unmeasured: str) -> Mapping[str, bool | None]:
+    verdicts = {"judged": judged, "compensated": verdict(bool(seen), judged)}
+    for pattern, quantities in QUANTITIES.items():
+        verdicts[pattern] = verdict(pattern in seen, judged and set(quantities).isdisjoint(unmeasured))
     return verdicts
 
 
@@ -90,13 +96,14 @@ class SessionSummary:
 
 
 def summarise(repetitions: Sequence[AnyRepetition]) -> SessionSummary:
+    verdicts = list(map(verdicts_of, repetitions))
     return SessionSummary(
         done=len(repetitions),
         reached=sum(each.reached for each in repetitions),
-        compensated=_tally(map(is_compensated, repetitions)),
-        patterns={pattern: _tally(shows(each, pattern) for each in repetitions) for pattern in QUANTITIES},
-        helped=_tally(each.helped for each in repetitions),
-        different_movement=_tally(each.different_movement for each in repetitions),
+        compensated=_tally([each["compensated"] for each in verdicts]),
+        patterns={pattern: _tally([each[pattern] for each in verdicts]) for pattern in QUANTITIES},
+        helped=_tally([each.helped for each in repetitions]),
+        different_movement=_tally([each.different_movement for each in repetitions]),
         rest_changes=sorted({each.rest_change for each in repetitions if each.rest_change}),
         elbow_deg=_average(median, (each.elbow_deg for each in repetitions)),
         score=_average(fmean, (each.score for each in repetitions)),
@@ -107,9 +114,9 @@ def summarise(repetitions: Sequence[AnyRepetition]) -> SessionSummary:
     )
 
 
-def _tally(verdicts: Iterable[bool | None]) -> Tally:
-    known = [each for each in verdicts if each is not None]
-    return Tally(len(known), sum(known) if known else None)
+def _tally(verdicts: list[bool | None]) -> Tally:
+    judged = len(verdicts) - verdicts.count(None)
+    return Tally(judged, verdicts.count(True) if judged else None)
 
 
 def _average(average: Callable[[list[float]], float], values: Iterable[float | None]) -> float | None:

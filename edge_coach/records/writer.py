@@ -5,16 +5,18 @@ import shutil
 import sqlite3
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from math import inf
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from edge_coach.coaching.signals import Notice
 from edge_coach.errors import CoachError
-from edge_coach.records.database import FILE_NAME, MAX_ROWS_KEPT, Database, is_damage
+from edge_coach.records.background_check import BackgroundCheck
+from edge_coach.records.database import FILE_NAME, TRIMMED_KINDS, Database, is_damage
 from edge_coach.records.rows import Row, TraceRow
-from edge_coach.records.salvage import salvage
+from edge_coach.records.salvage import DUE_FILE, salvage
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +24,8 @@ RESERVE_BYTES = 50_000_000  # kept for results: with less free, no traces are st
 RETRY_S = 2.0
 HUNG_S = 10.0  # for one write; a busy card may take a few seconds
 MAX_BACKLOG_BATCHES = 1_000  # past it, only results join the queue
+MAX_CHECKED_FIRST_BYTES = 10_000_000  # a larger file would delay the first screen, so it is checked behind it
+WAITING_STEP_S = 0.5
 
 Receipt = TypeVar("Receipt")
 Result = TypeVar("Result")
@@ -42,6 +46,9 @@ class Writer(Generic[Receipt]):
         self._writing_since_s = inf
         self.salvaged = False
         self._path = folder / FILE_NAME
+        self._salvage_due = folder / DUE_FILE
+        self._check = BackgroundCheck(self._path, self._salvage_due)
+        self._is_checked = True
         self._database: Database | None = None
         self._backlog: deque[tuple[Sequence[Row], Sequence[Receipt]]] = deque()
         self._receipts: deque[Receipt] = deque()
@@ -61,7 +68,7 @@ class Writer(Generic[Receipt]):
     @property
     def waiting_results(self) -> list[Row]:
         """The last state of each result, such as a visit or an answer, that still waits for the disk."""
-        waiting = (row for rows, _ in list(self._backlog) for row in rows if type(row) not in MAX_ROWS_KEPT)
+        waiting = (row for rows, _ in list(self._backlog) for row in rows if type(row) not in TRIMMED_KINDS)
         return list({row.id: row for row in waiting}.values())
 
     @property
@@ -70,7 +77,7 @@ class Writer(Generic[Receipt]):
 
     def put(self, rows: Sequence[Row], receipts: Sequence[Receipt] = ()) -> None:
         if len(self._backlog) >= MAX_BACKLOG_BATCHES:
-            rows = [row for row in rows if type(row) not in MAX_ROWS_KEPT]
+            rows = [row for row in rows if type(row) not in TRIMMED_KINDS]
         if rows:
             self._backlog.append((rows, receipts))
             self._start_draining()
@@ -88,15 +95,37 @@ class Writer(Generic[Receipt]):
         """Waits until all that was put has been written or refused."""
         self._job.result()
 
-    def read(self, reading: Callable[[Database], Result]) -> Result | None:
-        """Runs a read after the pending writes. None if the database cannot be read."""
+    def read(
+        self, reading: Callable[[Database], Result], while_salvaging: Callable[[], None] | None = None
+    ) -> Result | None:
+        """Runs a read after the pending writes, and any salvage that is due. None if it cannot be read.
+
+        Salvaging a year of results takes minutes, so `while_salvaging` is called again and again meanwhile.
+        """
+        read = self._thread.submit(self._checked_read, reading)
+        while wait([read], WAITING_STEP_S).not_done:
+            if while_salvaging and self._is_salvage_due():
+                while_salvaging()
         self.settle()
-        return self._thread.submit(self._attempt, reading).result()
+        return read.result()
 
     def close(self) -> None:
         with self._thread:
             self._thread.submit(self._drain)
             self._thread.submit(self._disconnect)
+
+    def _checked_read(self, reading: Callable[[Database], Result]) -> Result | None:
+        if self._is_salvage_due():
+            self._disconnect()
+        result = self._attempt(reading)
+        if not self._is_checked:
+            self._check.start()
+        return result
+
+    def _is_salvage_due(self) -> bool:
+        with suppress(OSError):
+            return self._salvage_due.exists()
+        return False
 
     def _start_draining(self) -> None:
         if self._job.done():
@@ -136,6 +165,7 @@ class Writer(Generic[Receipt]):
             return None
 
     def _salvage(self) -> None:
+        self._check.wait()  # its connection must not outlive the file
         try:
             aside = salvage(self._path)
         except CoachError as error:
@@ -154,7 +184,12 @@ class Writer(Generic[Receipt]):
     def _connect(self) -> Database:
         if self._database is None:
             self._database = Database.for_writing(self._path)
-            self._database.check()
+            is_small = self._path.stat().st_size <= MAX_CHECKED_FIRST_BYTES
+            self._is_checked = is_small or self._is_salvage_due()
+            if self._is_checked:
+                self._database.check()
+                with suppress(OSError):
+                    self._salvage_due.unlink()
         return self._database
 
     def _disconnect(self) -> None:

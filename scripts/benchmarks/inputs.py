@@ -10,7 +10,7 @@ from environment import ROOT
 from benchmarks.meter import call
 
 CACHE = ROOT / "build/benchmark"
-HISTORIES = {"a week": 7, "a year": 365, "ten years": 3650}  # days, of about 47 repetitions each
+HISTORIES = {"a week": 7, "six weeks": 42, "a year": 365}  # days, of about 1,000 movements each
 HISTORY_SOURCES = [
     "scripts/simulated/histories.py",
     "scripts/simulated/clinic.py",

@@ -1,19 +1,23 @@
 """A made-up patient's records, the same for the same seed: slow progress, with bad days along the way."""
 
+import gzip
+import json
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from math import exp
+from pathlib import Path
 from random import Random
-from types import SimpleNamespace
+from types import MappingProxyType, SimpleNamespace
 from uuid import UUID
 
 from edge_coach import __version__
+from edge_coach.assessment.workspace import TEST_BEARINGS_DEG
 from edge_coach.body import Joint
 from edge_coach.plan.model import Plan
 from edge_coach.plan.store import PlanStore
 from edge_coach.records import rows, traces
-from edge_coach.records.database import FILE_NAME, MAX_ROWS_KEPT, Database
+from edge_coach.records.database import FILE_NAME, Database
 from edge_coach.terms import Pattern
 from simulated.stick_figure import perform, reach_to
 
@@ -21,10 +25,28 @@ LAST_DAY = datetime(2026, 12, 18, 10, tzinfo=UTC)
 UNSET_CLOCK = datetime(2025, 5, 13, tzinfo=UTC)
 DAYS_PER_PLAN = 21
 PATIENT = "P-017"
+FIXTURE_HISTORY = Path(__file__).parents[2] / "tests/fixtures/version_1/history.json.gz"
 INSTRUMENT = {"model": "movenet", "backend": "edgetpu"}
 QUANTITIES = dict(zip(Pattern, ("forward_deg", "rotation_deg", "hike_cm", "tilt_deg"), strict=True))
 # So many differ that no compressor meets the same one twice within its window.
 TRACES_PER_PATTERN = 40
+# 890 movements, and an extra round of 140. The sets and games are mixed as in a simulated course.
+INTENSIVE_PLAN = {
+    "exercises": [
+        {"name": name, "sets": sets, "repetitions": repetitions}
+        for name, sets, repetitions in [
+            ("gather", 10, 30),
+            ("cup", 5, 30),
+            ("sweep", 8, 30),
+            ("side_raise", 4, 30),
+            ("follow", 4, 20),
+        ]
+    ],
+    "extra_rounds": 1,
+    "reach_test": True,
+    "balance": True,
+    "face": True,
+}
 
 
 def plan_for(patient=PATIENT, revision=1, **changes):
@@ -43,7 +65,15 @@ def plan_for(patient=PATIENT, revision=1, **changes):
 
 def make_history(days, seed=0, *, patient=PATIENT, last_day=LAST_DAY, missed_share=0.1):
     """The rows, oldest first."""
-    return _History(Random(seed), patient, missed_share).generate(days, last_day)
+    return [row for day in _History(Random(seed), patient, missed_share).days(days, last_day) for row in day]
+
+
+def write_intensive_history(folder, days):
+    """Fills a data folder with 1,000 movements a day, and weekly check-ups. It holds one day at a time."""
+    history = _IntensiveHistory(Random(0), PATIENT, missed_share=0)
+    for day in history.days(days, LAST_DAY):
+        store(folder, day)
+    PlanStore(folder).put(history.plan)
 
 
 def write_history(folder, days, seed=0, **choices):
@@ -62,26 +92,29 @@ def store(folder, history):
 
 
 class _History:
+    settings = MappingProxyType({})
+
     def __init__(self, random, patient, missed_share):
         self.random = random
         self.patient = patient
         self.missed_share = missed_share
-        self.rows = []
+        self.sequence = 0
         self.plan = None
         self.traces_made = 0
 
-    def generate(self, days, last_day):
+    def days(self, days, last_day):
+        """Yields the rows of each day."""
         for day in range(days):
             if 0 < day < days - 1 and self.chance(self.missed_share):
                 continue
             self.skill = 1 - exp(-day / 60) + self.random.gauss(0, 0.08)
-            self.traced = (days - day) * 30 < MAX_ROWS_KEPT[rows.TraceRow]
+            self.day, self.rows = day, {}
             self.switch_on(last_day - timedelta(days - 1 - day), trusted=day % 29 not in (11, 12))
             if self.plan is None or self.plan.revision <= day // DAYS_PER_PLAN:
-                self.plan = plan_for(self.patient, 1 + day // DAYS_PER_PLAN)
+                self.plan = plan_for(self.patient, 1 + day // DAYS_PER_PLAN, **self.settings)
                 self.plan_id = self.add(rows.PlanRow, content=self.plan.model_dump(mode="json")).id
             self.visit(sore=day % 13 == 4, cut_short={5: "pain", 9: "tired", 16: "left"}.get(day % 23))
-        return self.rows
+            yield list(self.rows.values())
 
     def switch_on(self, day, *, trusted):
         self.booted = day + timedelta(minutes=self.random.randrange(400)) if trusted else UNSET_CLOCK
@@ -103,11 +136,16 @@ class _History:
         if cut_short == "pain":
             self.answer(visit, pain_during="strong_pain")
         elif not cut_short:
+            self.after_the_dose(visit)
             self.answer(visit, pain_after="fine", tiredness_after="tired" if self.chance(0.2) else "fine")
         self.end(visit, cut_short)
 
-    def session(self, visit, index, *, gentle, stop_reason):
+    def after_the_dose(self, visit):
+        pass
+
+    def session(self, visit, index, *, gentle=False, stop_reason=None, extra_round=None):
         dose = self.plan.exercises[index]
+        sets = 1 if extra_round else dose.sets
         setup = self.plan.setup(dose, self.plan.side)
         session = self.add(
             rows.SessionRow,
@@ -117,7 +155,8 @@ class _History:
             exercise=dose.name,
             side=setup.side,
             view=setup.view,
-            sets=dose.sets,
+            sets=sets,
+            extra_round=extra_round,
             repetitions_per_set=dose.repetitions,
             shorter=False,
             gentle=gentle,
@@ -129,7 +168,7 @@ class _History:
             software_version=__version__,
             **INSTRUMENT,
         )
-        asked = dose.sets * dose.repetitions
+        asked = sets * dose.repetitions
         for done in range(self.random.randrange(2, asked // 2) if stop_reason else asked):
             self.repetition(session, *divmod(done, dose.repetitions))
         self.end(session, stop_reason)
@@ -170,13 +209,16 @@ class _History:
             peaks=peaks,
             score=100 * attained * (self.random.uniform(0.4, 0.8) if faults else 1) if judged else None,
             **INSTRUMENT,
+            **self.technique(),
         )
         if faults:
             self.add(rows.CorrectionRow, session_id=session.id, time_s=row.start_s + 1.5, pattern=faults[0])
-        if self.traced:
-            self.traces_made += 1
-            packed = _trace(next(iter(faults), None), judged, self.traces_made % TRACES_PER_PATTERN)
-            self.add(rows.TraceRow, repetition_id=row.id, packed=packed)
+        self.traces_made += 1
+        packed = _trace(next(iter(faults), None), judged, self.traces_made % TRACES_PER_PATTERN)
+        self.add(rows.TraceRow, repetition_id=row.id, packed=packed)
+
+    def technique(self):
+        return {}
 
     def answer(self, visit, **answers):
         for topic, answer in answers.items():
@@ -186,20 +228,21 @@ class _History:
     def end(self, span, stop_reason):
         duration_s = round(self.uptime_s - span.uptime_s, 3)
         ended = span.model_dump() | {"ended": True, "stop_reason": stop_reason, "duration_s": duration_s}
-        self.rows[span.sequence - 1] = type(span)(**ended)
+        self.rows[span.id] = type(span)(**ended)
         self.uptime_s += 40
 
     def add(self, kind, /, **fields):
+        self.sequence += 1
         row = kind(
             id=self.new_id(),
-            sequence=len(self.rows) + 1,
+            sequence=self.sequence,
             time=self.booted + timedelta(seconds=self.uptime_s),
             clock_trusted=self.trusted,
             boot_id=self.boot_id,
             uptime_s=round(self.uptime_s, 3),
             **fields,
         )
-        self.rows.append(row)
+        self.rows[row.id] = row
         return row
 
     def new_id(self):
@@ -207,6 +250,50 @@ class _History:
 
     def chance(self, share):
         return self.random.random() < share
+
+
+class _IntensiveHistory(_History):
+    settings = INTENSIVE_PLAN
+
+    def after_the_dose(self, visit):
+        for index in range(len(self.plan.exercises)):
+            self.session(visit, index, extra_round=1)
+        if self.day % 7 == 0:
+            self.check_ups(visit)
+
+    def technique(self):
+        helped = self.chance(0.01)
+        return {"elbow_deg": self.random.gauss(80, 12), "helped": helped, "different_movement": False}
+
+    def check_ups(self, visit):
+        shared = {
+            "visit_id": visit.id,
+            "duration_s": 90,
+            "stop_reason": None,
+            "software_version": __version__,
+        }
+        reach = 0.4 + 0.3 * self.skill
+        directions = [
+            {"name": name, "bearing_deg": bearing_deg, "arms": reach, "share": reach}
+            for name, bearing_deg in TEST_BEARINGS_DEG.items()
+        ]
+        self.add(rows.ReachTestRow, side=self.plan.side, directions=directions, reach=reach, **shared)
+        for kind, findings in _check_up_findings().items():
+            self.add(kind, **findings | shared)
+
+
+@cache
+def _check_up_findings():
+    """What a balance and a face check-up found, as the first release's test fixtures hold them."""
+    check_ups = json.loads(gzip.decompress(FIXTURE_HISTORY.read_bytes()))["check_ups"]
+    return {
+        kind: {
+            name: value
+            for name, value in check_ups[kind.check_up][0].items()
+            if name not in rows.CheckUpRow.model_fields
+        }
+        for kind in (rows.BalanceRow, rows.FaceRow)
+    }
 
 
 @cache

@@ -1,10 +1,21 @@
 from dataclasses import fields, replace
+from itertools import product
 
 import pytest
 
 from edge_coach.assessment.posture import Thresholds
-from edge_coach.records.verdicts import QUANTITIES, Tally, compensation_names, summarise, verdicts_of
+from edge_coach.records.database import load_rows
+from edge_coach.records.rows import RepetitionRow
+from edge_coach.records.verdicts import (
+    QUANTITIES,
+    Tally,
+    compensation_names,
+    is_compensated,
+    summarise,
+    verdicts_of,
+)
 from edge_coach.terms import Pattern
+from tests.clinic.report.diary import Diary
 from tests.records.story import CLEAN
 
 PEAKS = {field.name: 1.0 for field in fields(Thresholds)}
@@ -50,3 +61,25 @@ def test_a_garbled_figure_is_left_out_of_the_averages(garbled):
     repetitions = [replace(CLEAN, judged_share=share, reach=garbled) for share in (0.9, garbled, garbled)]
     summary = summarise(repetitions)
     assert (summary.done, summary.judged_share, summary.reach) == (3, 0.9, None)
+
+
+def test_the_tallies_follow_the_verdicts_through_a_migration_and_every_change():
+    cases = product([[], ["other"]], [None, 80], [None, False, True], [None, True])
+    names = ("compensations", "score", "helped", "different_movement")
+    diary = Diary()
+    diary.visit(0, [dict(zip(names, case, strict=True)) for case in cases])
+    made = diary.tables[RepetitionRow]
+
+    def assert_tallied(database):
+        stored = database.rows(RepetitionRow)
+        own = [is_compensated(row) for row in stored if not (row.helped or row.different_movement)]
+        found = database.connection.execute("SELECT movements, clean, compensated FROM tallies")
+        assert list(map(tuple, found)) == [(len(stored), own.count(False), own.count(True))]
+
+    with load_rows(5, [("repetitions", (row.model_dump(mode="json") for row in made[:14]))]) as database:
+        assert_tallied(database)
+        database.put([*made[14:], made[0].model_copy(update={"score": 100})])
+        assert_tallied(database)
+        with database.transaction():
+            database.put_first(made[:20], 100)
+        assert_tallied(database)

@@ -8,6 +8,7 @@ from edge_coach.coaching.signals import Notice
 from edge_coach.records import database, schema, writer
 from edge_coach.records.database import FILE_NAME, Database, read_records
 from edge_coach.records.rows import KINDS, HealthRow, RepetitionRow, TraceRow
+from edge_coach.terms import Pattern
 from tests.records.story import Story
 
 
@@ -53,17 +54,24 @@ def test_a_nearly_full_disk_keeps_its_room_for_results(story, monkeypatch):
     assert (len(story.rows(RepetitionRow)), story.rows(TraceRow)) == (1, [])
 
 
-def test_only_traces_and_the_log_are_bounded(story, monkeypatch):
-    monkeypatch.setitem(database.MAX_ROWS_KEPT, TraceRow, 2)
-    monkeypatch.setitem(database.MAX_ROWS_KEPT, HealthRow, 3)
-    story.begin()
+def test_only_the_newest_of_the_log_is_kept(story, monkeypatch):
+    monkeypatch.setattr(database, "MAX_HEALTH_ROWS", 3)
     for number in range(5):
-        story.repeat(number)
         story.recorder.note("log", str(number))
-    repetitions = story.rows(RepetitionRow)
-    assert len(repetitions) == 5
-    assert [row.repetition_id for row in story.rows(TraceRow)] == [row.id for row in repetitions[3:]]
     assert [row.detail for row in story.rows(HealthRow)] == ["2", "3", "4"]
+
+
+def test_recent_replays_are_all_kept_and_earlier_sessions_keep_their_first_fault(story, monkeypatch):
+    monkeypatch.setattr(database, "MAX_RECENT_TRACES", 3)
+    monkeypatch.setattr(database, "MAX_SAMPLED_TRACES", 2)
+    for session in range(4):
+        story.begin()
+        for number in range(10 * session, 10 * session + 3):
+            story.repeat(number, compensations=(Pattern.OTHER,) if number in (11, 12) else ())
+        story.end()
+    numbers = {row.id: row.number for row in story.rows(RepetitionRow)}
+    assert len(numbers) == 12
+    assert [numbers[row.repetition_id] for row in story.rows(TraceRow)] == [11, 20, 30, 31, 32]
 
 
 def test_rows_put_into_another_database_twice_arrive_whole_and_once(story, tmp_path):

@@ -6,8 +6,8 @@ from pathlib import Path
 from edge_coach.clinic.usb.enrolment import is_enrolled, load_enrolment
 from edge_coach.errors import CoachError
 from edge_coach.plan.store import PLAN_FILE, PlanStore
-from edge_coach.records.database import FILE_NAME, MAX_ROWS_KEPT, read_records
-from edge_coach.records.rows import KINDS, PlanRow
+from edge_coach.records.database import FILE_NAME, RESULT_KINDS, read_records
+from edge_coach.records.rows import PlanRow
 
 
 def patient_of(data: Path) -> str | None:
@@ -42,7 +42,7 @@ def _owners(data: Path) -> list[str | None]:
     if not (data / FILE_NAME).exists():
         return []
     with read_records(data) as database:
-        if not any(database.latest(kind) for kind in KINDS if kind not in MAX_ROWS_KEPT):
+        if not any(database.latest(kind) for kind in RESULT_KINDS):
             return []
         named = [code for row in database.each(PlanRow) if (code := row.content.get("patient"))]
     return named or [PlanStore(data).current().patient]

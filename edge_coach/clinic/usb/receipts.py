@@ -7,14 +7,13 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from edge_coach.atomic import atomic_file
-from edge_coach.clinic.contents import RESULT_KINDS
 from edge_coach.clinic.usb.enrolment import Enrolment, is_enrolled, load_enrolment
 from edge_coach.clinic.usb.files import SAVE_AGAIN, ClinicFile
 from edge_coach.clinic.usb.keys import Stored
 from edge_coach.clinic.usb.outcomes import FileOutcome, accepted, refused
 from edge_coach.coaching.messages import Message, News
 from edge_coach.errors import CoachError
-from edge_coach.records.database import read_records
+from edge_coach.records.database import RESULT_KINDS, read_records
 from edge_coach.records.rows import Row, Span
 
 FILE_NAME = "receipts.json"

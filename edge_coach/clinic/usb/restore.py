@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic_core import from_json
 
-from edge_coach.clinic.contents import RESULT_KINDS, Contents, read_contents
+from edge_coach.clinic.contents import Contents, read_contents
 from edge_coach.clinic.merge import merge, progress_of
 from edge_coach.clinic.usb.enrolment import Enrolment, is_enrolled, load_enrolment, save_enrolment
 from edge_coach.clinic.usb.keys import is_enrolment_of
@@ -18,7 +18,7 @@ from edge_coach.clinic.usb.patient_exports import PatientExports, own_exports
 from edge_coach.coaching.messages import News
 from edge_coach.errors import CoachError
 from edge_coach.plan.store import PlanStore
-from edge_coach.records.database import FILE_NAME, Database, read_records
+from edge_coach.records.database import FILE_NAME, RESULT_KINDS, Database, read_records
 
 USE_ANOTHER = "Use a free device, or an empty folder"
 

@@ -16,11 +16,12 @@ import pytest
 from simulated.clinic import CLINIC, OTHER, PASSPHRASE, Clinic
 from simulated.histories import LAST_DAY, make_history, store
 
-from edge_coach.clinic.contents import RESULT_KINDS, gather
+from edge_coach.clinic.contents import gather
 from edge_coach.clinic.usb.export import export
 from edge_coach.clinic.usb.intake import take_in, take_setup
 from edge_coach.clinic.usb.patient_exports import unlock_exports
 from edge_coach.coaching.events import Site
+from edge_coach.records.database import RESULT_KINDS
 from edge_coach.records.rows import AnswerRow, Row, VisitRow
 from tests.clinic.report.conftest import NODE_FILES
 from tests.clinic.report.diary import MONDAY, Diary

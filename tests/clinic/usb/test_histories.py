@@ -8,7 +8,7 @@ import pytest
 from simulated.clinic import CLINIC, OTHER, PASSPHRASE
 from simulated.histories import LAST_DAY, make_history, store
 
-from edge_coach.clinic.contents import RESULT_KINDS, gather
+from edge_coach.clinic.contents import gather
 from edge_coach.clinic.usb.export import export
 from edge_coach.clinic.usb.export_file import ExportFile
 from edge_coach.clinic.usb.intake import take_in, take_setup
@@ -16,6 +16,7 @@ from edge_coach.coaching.events import Reason
 from edge_coach.coaching.messages import News
 from edge_coach.errors import CoachError
 from edge_coach.plan.store import PlanStore
+from edge_coach.records.database import RESULT_KINDS
 from edge_coach.records.rows import SessionRow, VisitRow
 from tests.clinic.usb.exports import open_export, restore_export
 from tests.clinic.usb.test_commands import command, lines_of
