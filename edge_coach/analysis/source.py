@@ -1,6 +1,6 @@
 """Turns any kind of recording into one pose a frame."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from edge_coach.analysis.inputs import Recording
 from edge_coach.analysis.readers.keypoints import KeypointTable
 from edge_coach.analysis.readers.lines import TABLE_SUFFIXES
 from edge_coach.analysis.readers.openpose import AlphaPoseResults, OpenPoseFolder
-from edge_coach.analysis.readers.poses import Keypoints, Reading, TimedPose
+from edge_coach.analysis.readers.poses import Keypoints, Reading
 from edge_coach.body import Frame, Pose
 from edge_coach.devices.video import Video
 from edge_coach.errors import CoachError, unreadable
@@ -38,25 +38,24 @@ class Source:
     def __iter__(self) -> Iterator[SourceFrame]:
         """The frames within the trim. Those before it are not tracked."""
         any_within = False
-        items: Iterable[Frame | TimedPose] = self.reader
-        for number, item in enumerate(items):
-            if isinstance(item, Frame):
-                source_frame = SourceFrame(number, item.time_s, pose=None, frame=item)
-            else:
-                source_frame = SourceFrame(number, time_s=item[0], pose=item[1], frame=None)
-            if source_frame.time_s > self._recording.to_s:
-                break
-            if source_frame.time_s >= self._recording.from_s:
-                any_within = True
-                yield self._tracked(source_frame)
+        for source_frame in self._within(self._recording.from_s, self._recording.to_s):
+            any_within = True
+            yield source_frame
         if not any_within:
             remedy = "Give the trim in seconds, within the recording"
             raise CoachError(self._recording.path, "no frame lies within the trim", remedy)
 
-    def _tracked(self, source_frame: SourceFrame) -> SourceFrame:
-        if self.tracker and source_frame.frame:
-            return source_frame._replace(pose=self.tracker.track(source_frame.frame))
-        return source_frame
+    def _within(self, from_s: float, to_s: float) -> Iterator[SourceFrame]:
+        if isinstance(self.reader, Video):
+            assert self.tracker
+            for number, frame in self.reader.numbered_frames(from_s, to_s):
+                yield SourceFrame(number, frame.time_s, self.tracker.track(frame), frame)
+            return
+        for number, (time_s, pose) in enumerate(self.reader):
+            if time_s > to_s:
+                return
+            if time_s >= from_s:
+                yield SourceFrame(number, time_s, pose, frame=None)
 
 
 def _open(path: Path, recording: Recording) -> Video | Keypoints:

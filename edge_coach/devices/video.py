@@ -1,100 +1,108 @@
 """Reads a video file as upright frames on the video's own clock, and refuses one that is damaged."""
 
 import os
-import struct
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from math import cos, inf, radians, sin
+from contextlib import contextmanager
+from functools import cached_property
+from importlib.util import find_spec
+from itertools import chain
+from math import inf
 from pathlib import Path
 
 import cv2
 
 from edge_coach.body import Frame, Image
 from edge_coach.devices.video_container import is_cut_short, may_be_flipped
+from edge_coach.devices.video_pictures import Decoded, Geometry, Matrix, turning_matrix
 from edge_coach.errors import CoachError, unreadable
 
 USUAL_RATE_HZ = 30.0  # for a stream that states neither times nor a rate
 TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg would play a text file as a terminal's screen
 FRAMES_TRIED_PAST_THE_END = 300
 MAX_PIXEL_STRETCH = 4  # H.264's widest standard pixel is 32:11
-FLIP_CODES = {(True, False): 1, (False, True): 0, (True, True): -1}  # OpenCV's, by sideways and upwards
+LARGE_PX = 1920 * 1080  # from here, threads save more than they and PyAV's import cost
+WORTH_SKIPPING_S = 10  # as does leaving this much of a smaller video undecoded
 GIVE_A_VIDEO = "Give an MP4, MOV, AVI or MKV file"
 COPY_AGAIN = "Copy it again from where it was recorded"
-
-Matrix = tuple[float, float, float, float]  # a, b, c, d: the pixel at x, y is shown at ax + cy, bx + dy
 
 
 class Video:
     """A video file, checked when it is made. Each iteration plays it from the start.
 
     Pictures are turned, flipped and stretched as a player would show them. They are halved for as long
-    as their shorter side keeps `enough_px`.
+    as their shorter side keeps `enough_px`. OpenCV decodes them, unless PyAV is there and would be faster.
     """
 
     def __init__(self, path: Path, *, mirrored: bool = False, enough_px: float = inf) -> None:
         self.path = path
-        self.mirrored = mirrored
         _check_file(path)
         capture = _open(path)
         stated_rate_hz, stated_count = capture.get(cv2.CAP_PROP_FPS), capture.get(cv2.CAP_PROP_FRAME_COUNT)
         self.rate_hz = stated_rate_hz if stated_rate_hz > 0 else USUAL_RATE_HZ
         self.frame_count = int(stated_count) if stated_count > 0 else None  # an estimate, for progress
+        width, height = capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
+        halvings = max(int(min(width, height) / enough_px).bit_length() - 1, 0)
+        self.shrunk_by: int = 2**halvings
+        self._geometry = Geometry(
+            _matrix(path, capture), _stretch(path, capture), halvings, mirrored=mirrored
+        )
+        self._large = width * height >= LARGE_PX
+        self._first_s = 0.0
         is_text = capture.get(cv2.CAP_PROP_FOURCC) == TEXT_CODEC
-        clockwise_deg = capture.get(cv2.CAP_PROP_ORIENTATION_META)
-        pixel_width, pixel_height = capture.get(cv2.CAP_PROP_SAR_NUM), capture.get(cv2.CAP_PROP_SAR_DEN)
-        has_picture, image = capture.read()
-        self._unplayed: cv2.VideoCapture | None = capture  # at its first frame; opening costs as much as 20
-        if is_text or not has_picture:
+        decoding = self._decode(-inf, capture)
+        first = None if is_text else next(decoding, None)
+        if not first or (image := first.picture()) is None:
             raise CoachError(path, "it is not a video that can be read", GIVE_A_VIDEO)
-        self._stretch = pixel_width / pixel_height if min(pixel_width, pixel_height) > 0 else 1.0
-        if max(self._stretch, 1 / self._stretch) > MAX_PIXEL_STRETCH:
-            cause = f"it says that its pixels are {self._stretch:.3g} times as wide as high"
-            raise CoachError(path, cause, "Export it again with square pixels")
-        a, b, c, d = _display_matrix(path) or _turning_matrix(clockwise_deg)
-        self._transposed = abs(b) > abs(a)
-        sideways, upwards = (c < 0, b < 0) if self._transposed else (a < 0, d < 0)
-        self._flip_code = FLIP_CODES.get((sideways != mirrored, upwards))
-        self._halvings = max(int(min(image.shape[:2]) / enough_px).bit_length() - 1, 0)
-        self.shrunk_by: int = 2**self._halvings
-        image = self._upright(image)
+        self._first_s = first.stamp_s
         self.size_px: tuple[int, int] = image.shape[1], image.shape[0]  # width and height, upright
+        self._unplayed: Iterator[Decoded | None] | None = chain([first], decoding)  # saves opening it again
 
     def __iter__(self) -> Iterator[Frame]:
         return self.frames()
 
     def frames(self, from_s: float = -inf, to_s: float = inf, least_gap_s: float = 0.0) -> Iterator[Frame]:
-        """Yields the frames between two times.
+        return (frame for _, frame in self.numbered_frames(from_s, to_s, least_gap_s))
 
-        Those that are passed over are decoded, but never turned into pictures.
+    def numbered_frames(
+        self, from_s: float = -inf, to_s: float = inf, least_gap_s: float = 0.0
+    ) -> Iterator[tuple[int, Frame]]:
+        """Yields the frames between two times, each with its number in the whole video.
+
+        Those that are passed over are never turned into pictures.
         """
-        capture = self._unplayed or _open(self.path)
-        has_frame, self._unplayed = bool(self._unplayed) or capture.grab(), None
-        try:
-            time_s = None
-            while has_frame:
-                time_s = self._time_after(time_s, capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)
-                if time_s > to_s:
-                    return
-                if time_s >= from_s and (image := capture.retrieve()[1]) is not None:
-                    from_s = time_s + least_gap_s
-                    yield Frame(self._upright(image), time_s)
-                has_frame = capture.grab()
-            self._check_ended(capture, time_s or 0.0)
-        finally:
-            capture.release()
+        decoding, self._unplayed = self._unplayed, None
+        if not decoding or self._skips_to(from_s):
+            decoding = self._decode(from_s)
+        time_s = None
+        for decoded in decoding:
+            if not decoded:
+                raise CoachError(self.path, f"the video is damaged after {time_s or 0:.1f} s", COPY_AGAIN)
+            time_s = self._time_after(time_s, decoded.stamp_s)
+            if time_s > to_s:
+                return
+            if time_s >= from_s and (image := decoded.picture()) is not None:
+                from_s = time_s + least_gap_s
+                yield decoded.number, Frame(image, time_s)
 
-    def _upright(self, image: Image) -> Image:
-        """Shrinks, stretches, turns and mirrors a picture.
+    def _decode(self, from_s: float, capture: cv2.VideoCapture | None = None) -> Iterator[Decoded | None]:
+        if self._skips_to(from_s) or (self._large and self._suits_pyav):
+            from edge_coach.devices import video_pyav
 
-        Shrinking is first: turning a 4K picture costs nearly as much as decoding it.
-        """
-        for _ in range(self._halvings):
-            image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_LINEAR)
-        if self._stretch != 1:
-            image = cv2.resize(image, (round(image.shape[1] * self._stretch) or 1, image.shape[0]))
-        if self._transposed:
-            image = cv2.transpose(image)
-        return image if self._flip_code is None else cv2.flip(image, self._flip_code)
+            return video_pyav.decode(
+                self.path, self._geometry, threaded=self._large, first_s=self._first_s, from_s=from_s
+            )
+        return _decode_with_opencv(capture or _open(self.path), self._geometry)
+
+    def _skips_to(self, from_s: float) -> bool:
+        return from_s > (0 if self._large else WORTH_SKIPPING_S) and self._suits_pyav
+
+    @cached_property
+    def _suits_pyav(self) -> bool:
+        if not find_spec("av"):
+            return False
+        from edge_coach.devices import video_pyav
+
+        return video_pyav.can_decode(self.path)
 
     def _time_after(self, previous_s: float | None, stamp_s: float) -> float:
         """Returns a frame's time: its stamp, or else one frame after the last.
@@ -103,13 +111,21 @@ class Video:
         """
         return stamp_s if previous_s is None or stamp_s > previous_s else previous_s + 1 / self.rate_hz
 
-    def _check_ended(self, capture: cv2.VideoCapture, time_s: float) -> None:
-        """Raises if the video is damaged and not over.
 
-        A frame that cannot be decoded looks like the end, until a later one can.
-        """
-        if any(capture.grab() for _ in range(FRAMES_TRIED_PAST_THE_END)):
-            raise CoachError(self.path, f"the video is damaged after {time_s:.1f} s", COPY_AGAIN)
+def _decode_with_opencv(capture: cv2.VideoCapture, geometry: Geometry) -> Iterator[Decoded | None]:
+    """Yields each frame, and None where the video is damaged."""
+
+    def picture() -> Image | None:
+        retrieved, image = capture.retrieve()
+        return geometry.upright(image) if retrieved else None
+
+    number = 0
+    while capture.grab():
+        yield Decoded(number, capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, picture)
+        number += 1
+    # A frame that cannot be decoded looks like the end, until a later one can.
+    if any(capture.grab() for _ in range(FRAMES_TRIED_PAST_THE_END)):
+        yield None
 
 
 def _check_file(path: Path) -> None:
@@ -145,26 +161,24 @@ def _name_for_opencv(path: Path) -> Iterator[str]:
             yield f"/dev/fd/{file.fileno()}"
 
 
-def _display_matrix(path: Path) -> Matrix | None:
-    """Reads how a flipped file asks to be shown. OpenCV gives only the angle, and so loses a flip.
+def _matrix(path: Path, capture: cv2.VideoCapture) -> Matrix:
+    """Returns how the file asks to be shown. OpenCV gives only the angle, so a flip takes PyAV.
 
-    None for other files, which are spared PyAV's import, and on the appliance, which has no PyAV.
+    The appliance has none, but plays only its own clips.
     """
-    if not may_be_flipped(path):
-        return None
-    try:
-        import av
-    except ImportError:
-        return None
-    with suppress(av.FFmpegError, ValueError, IndexError), av.open(str(path.absolute())) as container:
-        for frame in container.decode(video=0):
-            if (stated := frame.side_data.get("DISPLAYMATRIX")) is None:
-                break
-            a, b, _, c, d = struct.unpack_from("5i", bytes(stated))
-            return a, b, c, d
-    return None
+    if may_be_flipped(path) and find_spec("av"):
+        from edge_coach.devices import video_pyav
+
+        if matrix := video_pyav.display_matrix(path):
+            return matrix
+    return turning_matrix(capture.get(cv2.CAP_PROP_ORIENTATION_META))
 
 
-def _turning_matrix(clockwise_deg: float) -> Matrix:
-    angle = radians(clockwise_deg)
-    return cos(angle), sin(angle), -sin(angle), cos(angle)
+def _stretch(path: Path, capture: cv2.VideoCapture) -> float:
+    """Returns how many times as wide as high the file's pixels are."""
+    width, height = capture.get(cv2.CAP_PROP_SAR_NUM), capture.get(cv2.CAP_PROP_SAR_DEN)
+    stretch = width / height if min(width, height) > 0 else 1.0
+    if max(stretch, 1 / stretch) > MAX_PIXEL_STRETCH:
+        cause = f"it says that its pixels are {stretch:.3g} times as wide as high"
+        raise CoachError(path, cause, "Export it again with square pixels")
+    return stretch

@@ -1,6 +1,7 @@
 import os
 import sys
 from fractions import Fraction
+from math import inf
 
 import av
 import cv2
@@ -11,13 +12,14 @@ from edge_coach.devices.video import Video
 from edge_coach.errors import CoachError
 
 STEADY_MS = range(0, 1200, 40)
+LARGE_PX = "edge_coach.devices.video.LARGE_PX"
 
 
-def write_video(path, times_ms=STEADY_MS, codec="mpeg4", turn_deg=0, flipped=False, pixel_shape=1):
+def write_video(path, times_ms=STEADY_MS, codec="mpeg4", turn_deg=0, flipped=False, pixel_shape=1, **coding):
     """Noise, 96 by 64, with a white top left corner."""
     options = {"movflags": "+faststart"} if path.suffix == ".mp4" else {}
     with av.open(str(path), "w", options=options) as file:
-        stream = file.add_stream(codec, 25, width=96, height=64)
+        stream = file.add_stream(codec, 25, coding, width=96, height=64)
         stream.set_display_rotation(turn_deg, hflip=flipped)
         stream.codec_context.sample_aspect_ratio = Fraction(pixel_shape)
         stream.codec_context.time_base = Fraction(1, 1000)
@@ -126,6 +128,71 @@ def test_pictures_are_halved_while_they_stay_large_enough(tmp_path, enough_px, s
     assert {frame.image.shape[1::-1] for frame in video} == {video.size_px}
 
 
+def played(path, from_s=-inf, **options):
+    frames = Video(path, **options).numbered_frames(from_s)
+    return [(number, round(frame.time_s, 9), frame.image.tobytes()) for number, frame in frames]
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "shown"),
+    [
+        ("a.mp4", "libx264", {}),
+        ("a.mov", "libx265", {"turn_deg": 90}),
+        ("a.mkv", "libx264", {"turn_deg": 270, "flipped": True}),
+        ("a.webm", "libvpx-vp9", {}),
+        ("a.mp4", "libx264", {"pixel_shape": "4/3", "turn_deg": 90}),
+        ("a.avi", "mpeg4", {}),
+    ],
+)
+def test_a_large_video_gives_the_frames_that_a_small_one_would(tmp_path, monkeypatch, name, codec, shown):
+    path = write_video(tmp_path / name, [0, 40, 80, 200, 240, 900, 940], codec, **shown)
+    as_small = played(path)
+    monkeypatch.setattr(LARGE_PX, 0)
+    assert played(path) == as_small
+
+
+@pytest.mark.parametrize("pixels", ["yuv420p", "yuvj420p", "yuv420p10le"])
+def test_halving_before_the_change_to_bgr_keeps_the_colours(tmp_path, monkeypatch, pixels):
+    colours = cv2.resize(
+        np.uint8([[[200, 30, 30], [30, 200, 30]], [[30, 30, 200], [220, 220, 220]]]), (200, 128)
+    )
+    with av.open(str(path := tmp_path / "a.mp4"), "w") as file:
+        stream = file.add_stream("libx264", 25, width=200, height=128, pix_fmt=pixels, colorspace=1)
+        file.mux(stream.encode(av.VideoFrame.from_ndarray(colours, "bgr24")) + stream.encode(None))
+    with av.open(str(path)) as file:
+        expected = cv2.resize(next(file.decode()).to_ndarray(format="bgr24"), (100, 64))
+    monkeypatch.setattr(LARGE_PX, 0)
+    (frame,) = Video(path, enough_px=64)
+    assert cv2.absdiff(frame.image, expected).mean() < 2
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "coding"),
+    [
+        ("a.mp4", "libx264", {"x264-params": "keyint=8:scenecut=0:b-adapt=0"}),
+        ("a.mkv", "libx264", {"x264-params": "keyint=7:scenecut=0:b-adapt=0:open-gop=1"}),
+        ("a.mp4", "libx264", {"x264-params": "keyint=8:scenecut=0:intra-refresh=1"}),
+        ("a.mov", "libx265", {"x265-params": "keyint=7:scenecut=0:b-adapt=0:log-level=0"}),
+    ],
+)
+def test_skipping_to_a_time_keeps_numbers_times_and_pictures(tmp_path, monkeypatch, name, codec, coding):
+    path = write_video(tmp_path / name, [*range(0, 600, 40), *range(1000, 1600, 40)], codec, **coding)
+    whole = played(path)
+    monkeypatch.setattr("edge_coach.devices.video.WORTH_SKIPPING_S", 0)
+    for from_s in (0.1, 0.27, 0.31, 0.33, 0.8, 1.21, 1.55, 9):
+        assert played(path, from_s) == [each for each in whole if each[1] >= from_s]
+
+
+def test_what_is_skipped_is_not_decoded(tmp_path):
+    path = write_video(tmp_path / "clip.mp4", range(0, 30_000, 1000), "libx264", g="5")
+    data = bytearray(path.read_bytes())
+    data[len(data) // 5 : len(data) // 3] = bytes(len(data) // 3 - len(data) // 5)
+    path.write_bytes(data)
+    assert [each[:2] for each in played(path, 27.5)] == [(28, 28), (29, 29)]
+    with pytest.raises(CoachError, match="damaged"):
+        played(path)
+
+
 @pytest.mark.parametrize(("mirrored", "corner"), [(False, "top left"), (True, "top right")])
 def test_a_mirrored_video_is_turned_back(tmp_path, mirrored, corner):
     video = Video(write_video(tmp_path / "clip.mp4"), mirrored=mirrored)
@@ -142,7 +209,9 @@ def test_a_cut_file_is_refused_before_any_work(tmp_path, suffix, kept):
         Video(path)
 
 
-def test_damage_in_the_middle_is_not_taken_for_the_end(tmp_path, capfd):
+@pytest.mark.parametrize("large_px", [0, inf])
+def test_damage_in_the_middle_is_not_taken_for_the_end(tmp_path, capfd, monkeypatch, large_px):
+    monkeypatch.setattr(LARGE_PX, large_px)
     path = write_video(tmp_path / "clip.mp4", codec="libx264")
     data = bytearray(path.read_bytes())
     fifth = len(data) // 5
