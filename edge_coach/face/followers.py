@@ -5,6 +5,7 @@ Each follows several patches on each side, so that their disagreement shows how 
 
 from collections.abc import Callable
 from itertools import product
+from statistics import quantiles
 from typing import Protocol
 
 import cv2
@@ -78,7 +79,8 @@ class Lids:
         if len(self._early) < OPEN_FRAMES and (opened > 0.9 * self._wide).all():  # clear of any blink
             self._widest = portrait if opened.sum() > max(map(sum, self._early)) else self._widest
             self._early.append(opened)
-            self._wide = np.percentile(self._early, 75, axis=0)
+            quartiles = (quantiles(eye, method="inclusive") for eye in zip(*self._early, strict=True))
+            self._wide = np.array([upper for *_, upper in quartiles])
         return np.asarray(self.rest + (1 - opened / self._wide)[:, None, None] * (0, LID_TRAVEL_PX))
 
     def irises_lost(self, fullest: Image) -> Floats:

@@ -14,6 +14,7 @@ MAX_ROLL_DEG = 135  # a picture turned over may be flipped too, which would swap
 MAX_YAW_DEG = 15
 MAX_PITCH_DEG = 30
 MIN_HIGHLIGHTS = 45  # grey levels. Highlights, because dark skin is not a dark room
+HIGHLIGHTS_SHARE = 0.02
 MAX_LIGHT_RATIO = 2.5
 SAMPLE_SPANS = 1.1
 SAMPLE_PX = 48
@@ -35,7 +36,7 @@ def placing_flaw(image: Image, face: Face) -> Flaw | None:
 
 def lighting_flaw(image: Image, face: Face) -> Flaw | None:
     grey = cv2.cvtColor(face.crop(SAMPLE_SPANS).cut(image, SAMPLE_PX), cv2.COLOR_BGR2GRAY)
-    if np.percentile(grey, 98) < MIN_HIGHLIGHTS:
+    if np.mean(grey >= MIN_HIGHLIGHTS) < HIGHLIGHTS_SHARE:
         return Flaw.TOO_DARK
     dimmer, brighter = sorted(half.mean() for half in np.hsplit(grey, 2))
     return Flaw.UNEVEN_LIGHT if brighter > MAX_LIGHT_RATIO * dimmer else None

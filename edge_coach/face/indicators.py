@@ -7,10 +7,11 @@ import numpy as np
 
 from edge_coach.body import Floats
 from edge_coach.face.measurement import Curve, Curves, Flaw, Measurement
-from edge_coach.face.patches import middle_patch
+from edge_coach.face.patches import median, middle_patch
 from edge_coach.face.points import Action, Part
 from edge_coach.face.registration import GRID, LANDMARKS, warp
 from edge_coach.face.verdicts import Balance
+from edge_coach.terms import Side
 
 REST_S = 0.5  # before and after the movement
 HOLD_S = 0.3  # longer than a blink
@@ -45,7 +46,7 @@ class Paths:
 def measure(paths: Paths, action: Action) -> Measurement:
     times_s = paths.times_s
     resting = _just_before_onset(times_s, _effort(paths.moves, action))
-    moves = paths.moves - np.median(paths.moves[resting], axis=0)
+    moves = paths.moves - median(paths.moves[resting])
     turned_spans = TURN_ERROR_SPANS * np.hypot(*(paths.turns_rad - paths.turns_rad[resting].mean(0)).T)
     effort = _effort(moves, action)
     top, level = _highest_hold(times_s, effort)
@@ -62,18 +63,18 @@ def measure(paths: Paths, action: Action) -> Measurement:
     head_errors = np.hypot(turned_spans / level, askew)
     held &= head_errors <= head_errors[held].min() + action.least_uncertainty  # where the head lay best
 
-    heading = _shared_heading(np.median(moves[held], axis=(0, 2)), action)
+    heading = _shared_heading(median(moves[held].swapaxes(1, 2).reshape(-1, len(Side), 2)), action)
     patches = moves @ heading
-    sides = np.median(patches, axis=2).clip(0)
-    peak = np.median(sides[held], axis=0)
+    sides = median(patches, axis=2).clip(0)
+    peak = median(sides[held])
     readings = _lid_travel(times_s, sides, moments_s) if action.part is Part.LIDS else sides[held]
-    compared = np.median(readings, axis=0)
+    compared = median(readings)
     if not (peak.any() and compared.any()):  # its patches went opposite ways
         return Measurement(Flaw.NO_MOVEMENT)
     deficit = _deficit(compared)
     uncertainty = hypot(
         action.least_uncertainty,
-        _scatter(np.median(patches[held], axis=0).T, peak),
+        _scatter(median(patches[held]).T, peak),
         _scatter(readings, compared),
         head_errors[held].mean(),
     )
@@ -160,7 +161,7 @@ def _deficit(sides: Floats) -> float:
 def _scatter(readings: Floats, sides: Floats) -> float:
     """How far the symmetry would typically differ, had it been taken from one reading of the two sides."""
     misses = (readings[:, 0] * sides[1] - readings[:, 1] * sides[0]) / sides.max() ** 2
-    return float(np.median(abs(misses)))
+    return float(median(abs(misses)))
 
 
 def _beyond(deficit: float, second: float, least_share: float) -> float:

@@ -53,10 +53,15 @@ def correlation(one: Image, other: Image) -> float:
     return float((a * a + b * b - apart * apart) / (2 * a * b + 1e-9))
 
 
+def median(values: Floats, axis: int = 0) -> Floats:
+    """The median along an axis. NumPy's own is slow to load, and on so few values ten times slower to run."""
+    ranked, count = np.sort(values, axis), values.shape[axis]
+    return np.asarray((ranked.take((count - 1) // 2, axis) + ranked.take(count // 2, axis)) / 2)
+
+
 def middle_patch(patches: Floats) -> Floats:
-    """The median over the last axis but one. On so few, NumPy's own takes ten times as long."""
-    ranked, count = np.sort(patches, axis=-2), patches.shape[-2]
-    return np.asarray((ranked[..., (count - 1) // 2, :] + ranked[..., count // 2, :]) / 2)
+    """The median over the patches, which are the last axis but one."""
+    return median(patches, -2)
 
 
 def sharpness(picture: Image, places: Floats, window_px: int) -> Floats:
@@ -66,7 +71,7 @@ def sharpness(picture: Image, places: Floats, window_px: int) -> Floats:
     columns, rows = places.round().astype(int).T
     tensors = cv2.blur(products, (window_px, window_px))[rows, columns].reshape(-1, 2, 2)
     sizes = np.trace(tensors, axis1=1, axis2=2)[:, None, None]
-    return np.asarray(tensors / (sizes + np.median(sizes) + 1e-6), float)
+    return np.asarray(tensors / (sizes + median(sizes) + 1e-6), float)
 
 
 class Templates:
@@ -76,20 +81,22 @@ class Templates:
         self._places = places
         templates = _strips(rest, places, TEMPLATE_PX)
         templates -= templates.mean((1, 2), keepdims=True)
-        templates = templates.reshape(len(places), -1)
-        self._templates = templates / (np.linalg.norm(templates, axis=1, keepdims=True) + 1e-9)
+        templates = templates.reshape(len(places), TEMPLATE_PX[1], -1)
+        templates /= np.linalg.norm(templates, axis=(1, 2), keepdims=True) + 1e-9
+        self._templates = templates.transpose(0, 2, 1).copy()
         self._costs = STEP_COST * np.arange(-REACH_PX, REACH_PX + 1) ** 2
-        self._rows = np.arange(len(self._costs))[:, None] + np.arange(TEMPLATE_PX[1])
+        self._lines = np.arange(TEMPLATE_PX[1])
+        self._rows = np.arange(len(self._costs))[:, None] + self._lines  # of a strip, by height and line
 
     def find(self, picture: Image) -> tuple[Floats, Floats]:
         """The likeliest place near each one's last, and the correlation there."""
         width, height = TEMPLATE_PX
-        windows = _strips(picture, self._places, (width, height + 2 * REACH_PX))[:, self._rows]
-        windows = windows.reshape(*windows.shape[:2], width * height, -1)
-        sums = np.ones(width * height, "f4") @ windows
-        windows = windows.reshape(*windows.shape[:2], -1)
-        squares = np.einsum("prk,prk->pr", windows, windows) - (sums**2).sum(2) / (width * height)
-        scores = (windows @ self._templates[..., None])[..., 0] / np.sqrt(squares.clip(1e-4))
+        strips = _strips(picture, self._places, (width, height + 2 * REACH_PX))
+        sums = (np.ones(width, "f4") @ strips)[:, self._rows].sum(2)
+        strips = strips.reshape(*strips.shape[:2], -1)
+        squares = np.einsum("prk,prk->pr", strips, strips)[:, self._rows].sum(2)
+        spreads = np.sqrt((squares - (sums**2).sum(2) / (width * height)).clip(1e-4))
+        scores = (strips @ self._templates)[:, self._rows, self._lines].sum(2) / spreads
         rows = (scores - self._costs).argmax(1)
         places = self._places + [(0, top - REACH_PX) for top in map(_peak_position, scores, rows)]
         best = scores[np.arange(len(rows)), rows]

@@ -5,13 +5,13 @@ from math import inf
 
 import numpy as np
 
-from edge_coach.body import Floats, Frame
+from edge_coach.body import Floats, Frame, Image
 from edge_coach.face.followers import FOLLOWERS, LID_TRAVEL_PX, Lids
-from edge_coach.face.head import PORTRAIT_PX, SPAN_PX, Head, Portrait
+from edge_coach.face.head import PORTRAIT_PX, SPAN_PX, Head
 from edge_coach.face.indicators import DECIMALS, Paths, measure
 from edge_coach.face.landmarks import Face, FaceFinder
 from edge_coach.face.measurement import Flaw, Measurement
-from edge_coach.face.patches import match, middle_patch
+from edge_coach.face.patches import match, middle_patch, texture
 from edge_coach.face.points import ACTIONS, CORNERS_UP, LIDS_DOWN, OUTWARD, PRACTICE, Action, Part, Point
 from edge_coach.face.verdicts import as_practice
 from edge_coach.pose.crop import Crop
@@ -38,7 +38,7 @@ class Take:
         self._finder = finder
         self._head = head = Head(rest.image, face, ACTIONS[expression])
         self._followers = {
-            action: FOLLOWERS[action.part](head.rest.colour, head.points) for action in ACTIONS[expression]
+            action: FOLLOWERS[action.part](head.rest, head.points) for action in ACTIONS[expression]
         }
         self._tried_s = rest.time_s
         self._times_s: list[float] = []
@@ -69,7 +69,7 @@ class Take:
             return
         places = {}
         for action, follower in self._followers.items():
-            if (found := follower.find(portrait.colour)) is None:
+            if (found := follower.find(portrait)) is None:
                 return
             places[action] = found
         self._keep(frame.time_s, portrait, places)
@@ -87,7 +87,7 @@ class Take:
         last = found[-1]
         return as_practice(last) if self._expression in PRACTICE else replace(last, points=self._points())
 
-    def _keep(self, time_s: float, portrait: Portrait, places: dict[Action, Floats]) -> None:
+    def _keep(self, time_s: float, portrait: Image, places: dict[Action, Floats]) -> None:
         self._places, turns_rad, effort = places, self._head.turns_rad, 0.0
         for action, follower in self._followers.items():
             moves = (places[action] - follower.rest) * TO_SPANS * OUTWARD[:, None]
@@ -103,15 +103,15 @@ class Take:
     def _paths(self, action: Action) -> Paths:
         moves, second_opinion = np.array(self._moves[action]), None
         if isinstance(lids := self._followers[action], Lids):
-            moves *= lids.gains(self._fullest.colour)[:, None, None]
-            second_opinion = np.outer(lids.irises_lost(self._fullest.colour), (0, LID_TRAVEL_PX)) * TO_SPANS
+            moves *= lids.gains(self._fullest)[:, None, None]
+            second_opinion = np.outer(lids.irises_lost(self._fullest), (0, LID_TRAVEL_PX)) * TO_SPANS
         elif action is CORNERS_UP:
             second_opinion = self._by_mesh(action.part)
         return Paths(np.array(self._times_s), moves, np.array(self._turns_rad), second_opinion)
 
     def _by_mesh(self, part: Part) -> Floats:
         """How far Face Mesh sees the part move. Where it finds no face, it sees no movement."""
-        rest, full = (self._finder.read(each.colour, MESH_CROP) for each in (self._head.rest, self._fullest))
+        rest, full = (self._finder.read(each, MESH_CROP) for each in (self._head.rest, self._fullest))
         moves = (full.points - rest.points)[part.points, :2] if rest and full else np.zeros((2, 2))
         return np.asarray(moves * TO_SPANS * OUTWARD)
 
@@ -119,8 +119,8 @@ class Take:
         """How far the paper's 21 points had moved when the movement was at its fullest."""
         head = self._head
         moved = (
-            match(head.rest.texture, self._fullest.texture, head.points, POINT_WINDOW_PX) - head.points
+            match(texture(head.rest), texture(self._fullest), head.points, POINT_WINDOW_PX) - head.points
         ) * TO_SPANS
         for action, moves in self._moves.items():
-            moved[action.part.points] = np.median(moves[self._fullest_at], axis=1) * OUTWARD
+            moved[action.part.points] = middle_patch(moves[self._fullest_at]) * OUTWARD
         return {point.name.lower(): moved[point].round(DECIMALS).tolist() for point in Point}

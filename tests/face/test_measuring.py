@@ -95,6 +95,15 @@ def test_a_moving_head_and_a_changing_light_are_no_movement_of_the_face(expressi
     assert measured(swaying, expression) == Measurement(Flaw.NO_MOVEMENT)
 
 
+def test_a_head_that_drifts_two_eye_spans_is_still_followed():
+    drifting = [
+        replace(frame, image=np.pad(frame.image, ((0, 0), (8 * at, 200 - 8 * at), (0, 0)), "edge"))
+        for at, frame in enumerate(frames_of("smiling"))
+    ]
+    found = measured(drifting, "smiling")
+    assert (found.weak_side, found.symmetry) == (WEAK_SIDE, pytest.approx(SYMMETRY, abs=0.15))
+
+
 def test_a_hand_over_the_mouth_is_not_measured():
     frames = [replace(frame, image=frame.image.copy()) for frame in frames_of("smiling")]
     for frame in frames[8:]:
