@@ -49,26 +49,36 @@ class Forest(BaseModel):
 def grow_forest(cases: Floats, labels: Labels, trees: int, seed: int) -> Forest:
     """Grows Breiman's forest with R's defaults: full trees on resamples, sqrt(features) tried at a node.
 
-    For a few dozen cases, RandomForestClassifier spends most of its time setting up its trees.
+    For a few dozen cases, scikit-learn's classifiers spend most of their time setting up. Its regression tree
+    does not, and on a column for each class it splits alike: their squared error is the Gini impurity.
     """
     from sklearn import config_context
-    from sklearn.tree import DecisionTreeClassifier
+    from sklearn.tree import DecisionTreeRegressor
 
-    rng, values = np.random.RandomState(seed), _bounded(cases)
-    grower = DecisionTreeClassifier(max_features="sqrt", random_state=rng)
-    roots, nodes = [0], []
+    rng, values, classes = np.random.RandomState(seed), _bounded(cases), np.eye(labels.max() + 1)[labels]
+    grower = DecisionTreeRegressor(max_features="sqrt", random_state=rng)
     with config_context(skip_parameter_validation=True):
-        for drawn in rng.randint(len(cases), size=(trees, len(cases))):
-            tree = grower.fit(values[drawn], labels[drawn], check_input=False).tree_
-            own, leaf = np.arange(tree.node_count), tree.children_left < 0
-            lows, highs = (
-                roots[-1] + np.where(leaf, own, each) for each in (tree.children_left, tree.children_right)
-            )
-            votes = grower.classes_[tree.value[:, 0].argmax(axis=1)]
-            nodes.append((np.maximum(tree.feature, 0), tree.threshold, lows, highs, votes))
-            roots.append(roots[-1] + tree.node_count)
-    columns = (np.concatenate(column).tolist() for column in zip(*nodes, strict=True))
-    return Forest.model_validate(dict(zip(Forest.model_fields, [roots[:-1], *columns], strict=True)))
+        grown = [
+            grower.fit(values[drawn], classes[drawn], check_input=False).tree_
+            for drawn in rng.randint(len(cases), size=(trees, len(cases)))
+        ]
+    features, thresholds, lows, highs, shares = (
+        np.concatenate([getattr(tree, name) for tree in grown])
+        for name in ("feature", "threshold", "children_left", "children_right", "value")
+    )
+    sizes = [tree.node_count for tree in grown]
+    roots = np.cumsum(sizes) - sizes
+    lows, highs = (
+        np.where(each < 0, np.arange(len(each)), each + roots.repeat(sizes)) for each in (lows, highs)
+    )
+    return Forest(
+        roots=roots.tolist(),
+        features=features.clip(0).tolist(),
+        thresholds=thresholds.tolist(),
+        lows=lows.tolist(),
+        highs=highs.tolist(),
+        votes=shares[..., 0].argmax(axis=1).tolist(),
+    )
 
 
 def _bounded(cases: Floats) -> Floats:
