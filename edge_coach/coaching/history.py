@@ -71,6 +71,7 @@ class History:
     earlier: Totals = Totals()
     movements_today: int = 0
     done_today: Mapping[Slot, Done] = field(default_factory=dict)  # leaves out the session of `resume`
+    maybe_done_today: bool = False  # the last dose was finished, and with no date that may have been today
     dose: DoseStep = field(default_factory=DoseStep)
     hold: HoldKind | None = None
     last_pain: Site | None = None  # at the last visit that asked

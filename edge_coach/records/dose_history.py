@@ -1,15 +1,15 @@
 """Reads what the dose depends on: how much is done today, and how the last few days went."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from edge_coach.coaching.dose import DayOutcome, todays_step
 from edge_coach.coaching.events import Answer
 from edge_coach.coaching.history import Done, DoseStep, Slot
 from edge_coach.plan.model import Plan
 from edge_coach.records.database import Database
-from edge_coach.records.days import Day
-from edge_coach.records.rows import PlanRow, RepetitionRow, SessionRow
+from edge_coach.records.days import UNDATED_DAY_S, Day
+from edge_coach.records.rows import PlanRow, RepetitionRow, SessionRow, Stamp
 
 # `recall` gives SQLite the function `verdict`.
 COMPENSATED_SHARE = """
@@ -28,11 +28,22 @@ def work_done(database: Database, plan: Plan, sessions: Iterable[SessionRow]) ->
     return done
 
 
+def maybe_done_today(database: Database, plan: Plan, today: Day, before: Sequence[Day], now: Stamp) -> bool:
+    """Whether the last dose was finished before a restart that, for want of a date, may have been today."""
+    if not before or today.answers or (today.date and before[0].date) or now.uptime_s >= UNDATED_DAY_S:
+        return False
+    return _all_finished(plan, work_done(database, plan, before[0].sessions))
+
+
 def dose_step(database: Database, plan: Plan, today: Day, before: Sequence[Day]) -> DoseStep:
     if last := _last_from_the_same_start(database, plan, today):
         return DoseStep(last.dose_step or 0, last.dose_change)
     days_away = (today.date - before[0].date).days if before and today.date and before[0].date else None
     return todays_step(plan, [_outcome(database, plan, day) for day in before], days_away)
+
+
+def _all_finished(plan: Plan, done: Mapping[Slot, Done]) -> bool:
+    return all(done.get(Slot(0, index), Done()).finished for index in range(len(plan.exercises)))
 
 
 def _last_from_the_same_start(database: Database, plan: Plan, day: Day) -> SessionRow | None:
@@ -50,7 +61,7 @@ def _outcome(database: Database, plan: Plan, day: Day) -> DayOutcome:
     sessions = json.dumps([each.id for each in day.sessions if not each.gentle])
     return DayOutcome(
         step=last.dose_step or 0 if last else None,
-        finished=all(done.get(Slot(0, index), Done()).finished for index in range(len(plan.exercises))),
+        finished=_all_finished(plan, done),
         pain=bool(day.pains),
         strong_pain=day.said(Answer.STRONG_PAIN),
         tired=day.said(Answer.TIRED),

@@ -15,7 +15,7 @@ from edge_coach.records import schema
 from edge_coach.records.database import Database, load_rows
 from edge_coach.records.dates import Dates
 from edge_coach.records.days import Day, recent_days
-from edge_coach.records.dose_history import dose_step, work_done
+from edge_coach.records.dose_history import dose_step, maybe_done_today, work_done
 from edge_coach.records.holds import hold_in_force
 from edge_coach.records.rows import (
     CHECK_UPS,
@@ -91,6 +91,7 @@ def recall(database: Database, plan: Plan, now: Stamp, *, may_resume: bool = Tru
         earlier=_earlier_totals(movements, movements_today, str(today.date or now.boot_id)),
         movements_today=movements_today,
         done_today=work_done(database, plan, (each for each in today.sessions if each != session)),
+        maybe_done_today=maybe_done_today(database, plan, today, before, now),
         dose=dose_step(database, plan, today, before),
         hold=hold.kind if hold else None,
         last_pain=_last_pain(today, *before),
@@ -121,6 +122,7 @@ def with_unsaved(past: Past, rows: Iterable[Row], plan: Plan, now: Stamp) -> Pas
         first_visit=saved.first_visit and unsaved.first_visit,
         movements_today=saved.movements_today + unsaved.movements_today,
         done_today=done,
+        maybe_done_today=saved.maybe_done_today and not unsaved.done_today,
         hold=saved.hold or unsaved.hold,
         last_pain=unsaved.last_pain or saved.last_pain,
         gentle=saved.gentle or unsaved.gentle,

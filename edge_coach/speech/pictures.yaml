@@ -4,6 +4,7 @@ welcome: sunny
 rest_day: weekend
 done_today: trophy
 press_to_start: check_circle
+first_today: sunny
 welcome_back: sunny
 no_patient: event_seat
 only_trying: group

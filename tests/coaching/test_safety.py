@@ -215,6 +215,23 @@ def test_after_a_crash_in_the_second_exercise_only_the_rest_is_asked_and_all_is_
     assert course.restart().title == "done_today" and refuses_exercise(course)
 
 
+@pytest.mark.parametrize(("set_before", "set_after"), [(False, False), (True, False), (False, True)])
+def test_with_no_date_a_finished_dose_is_asked_for_again_only_if_the_patient_says_it_is_a_new_day(
+    set_before, set_after
+):
+    course = Course(PLAN, clock_set=set_before).exercise().press(GO, GO).power_cut(clock_set=set_after)
+    assert course.press(GO).title == "first_today"
+    assert (course.press(STOP).wait(10).title, course.events()) == ("asleep", [])
+    assert course.restart().press(GO, GO).title == "feel_as_usual"
+
+
+def test_the_day_is_not_asked_for_when_the_coach_knows_it_or_the_dose_was_not_finished():
+    dated, undated = (Course(PLAN, clock_set=each).exercise().press(GO, GO) for each in (True, False))
+    unfinished = Course(PLAN, clock_set=False).to_exercise().repeat().press(STOP, GO, STOP, STOP, GO)
+    for course in (dated.next_day(), undated.restart(24 * HOUR_S), unfinished.next_day()):
+        assert course.press(GO).title == "feel_as_usual"
+
+
 def test_red_stops_at_once_asks_about_pain_first_and_ends_the_exercise_at_the_second_press():
     story = Story().to_exercise().repeat().press(STOP)
     assert story.title == "paused_comfortable"

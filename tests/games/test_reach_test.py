@@ -14,6 +14,7 @@ from edge_coach.plan.model import Plan
 from edge_coach.records.rows import ReachTestRow
 from edge_coach.terms import Side
 from tests.coaching.course import Course
+from tests.coaching.story import GO, Story
 from tests.games.player import Play, motionless, plan_of, with_good_arm
 
 
@@ -32,6 +33,15 @@ def test_it_measures_the_true_reach_in_about_a_minute(reach, side, rate_hz):
     assert [each["name"] for each in test.findings["directions"]] == list(TEST_BEARINGS_DEG)
     for each in test.findings["directions"]:
         assert each["arms"] == pytest.approx(each["share"] * healthy_arms(each["bearing_deg"]), abs=0.001)
+
+
+@pytest.mark.parametrize(("pace", "wait_s"), [("normal", 7), ("slow", 10.5)])
+def test_the_wait_for_the_hand_begins_once_the_instructions_are_over(pace, wait_s):
+    story = Story(plan_of("gather", 1, side="left", reach_test=True, pace=pace), rate_hz=5)
+    story.press(GO, GO, GO, GO, GO).settle()
+    assert story.said[-2:] == ["comfortable_reach", "reach_test_how"]
+    assert story.wait(wait_s - 1).body.score.count == 0
+    assert story.wait(2).body.score.count == 1
 
 
 def test_it_names_the_arm():

@@ -26,8 +26,10 @@ from edge_coach.coaching.games.view import Fan, Field, GameView
 from edge_coach.coaching.scenes import Scene, Score
 from edge_coach.coaching.sets.seat import Seat
 from edge_coach.coaching.sets.states import Action
+from edge_coach.coaching.sets.triggers import WAIT_FACTORS
 from edge_coach.exercises import game_names
 from edge_coach.plan.model import Prescription
+from edge_coach.speech.phrases import Pace
 from edge_coach.terms import Pattern
 
 ROUNDS = 2  # the best try along each line stands
@@ -36,7 +38,7 @@ LINES = (*reversed(TEST_BEARINGS_DEG),) * ROUNDS
 ASIDE_DEG = 25
 ASIDE_ARMS = 0.12  # near home, a small error in its place is a wide angle
 KEPT_S = 0.3  # the hand must stay so far out for this long, which no glitch does
-MAX_WAIT_S = 7.0  # for a hand that does not set off
+MAX_WAIT_S = 7.0  # once the coach has spoken, for a hand that does not set off
 MAX_TRY_S = 15.0
 MIN_SEEN_SHARE = 0.8  # of a try; a hand that was lost for longer may have gone further
 RESULT_SHOWN_S = 1.0
@@ -54,7 +56,7 @@ def reach_test(dialogue: Dialogue, assignment: Assignment) -> CheckUp:
 class Try:
     """Measures one reach along a line. Only the arm's own part counts, and only while no fault shows."""
 
-    def __init__(self, workspace: Workspace, bearing_deg: float, time_s: float) -> None:
+    def __init__(self, workspace: Workspace, bearing_deg: float, time_s: float, pace: Pace) -> None:
         self.workspace = workspace
         self.share = 0.0
         self.moved = False
@@ -62,6 +64,7 @@ class Try:
         self.over = False
         self._bearing_deg = bearing_deg
         self._start_s = time_s
+        self._wait_factor = WAIT_FACTORS[pace]
         self._recent: deque[tuple[float, float]] = deque()
         self._seen: list[bool] = []
         self._helped = False
@@ -70,7 +73,7 @@ class Try:
     def valid(self) -> bool:
         return fmean(self._seen) >= MIN_SEEN_SHARE and not self._helped
 
-    def update(self, assessment: Assessment, *, compensating: bool) -> None:
+    def update(self, assessment: Assessment, *, compensating: bool, listening: bool) -> None:
         time_s, movement = assessment.time_s, assessment.movement
         spot = self.workspace.own_spot(assessment.pose) if assessment.pose else None
         self._seen.append(spot is not None)
@@ -81,7 +84,11 @@ class Try:
         self.compensated |= compensating
         self.moved |= movement.under_way
         self._helped = bool(movement.finished and movement.finished.helped)
-        waited = time_s - self._start_s > (MAX_TRY_S if movement.under_way else MAX_WAIT_S)
+        if listening and not self.moved:
+            self._start_s = time_s
+        waited = time_s - self._start_s > self._wait_factor * (
+            MAX_TRY_S if movement.under_way else MAX_WAIT_S
+        )
         self.over = movement.finished is not None or waited
 
     def _along(self, spot: Spot) -> float:
@@ -141,7 +148,7 @@ class ReachTest:
     def _watch(self, frame: Frame) -> None:
         assessment = self._seat.assess(frame)
         if Action.SHOW_TARGET in self._seat.follow():
-            self._dialogue.voice.say(f"{self._side}_arm", "reach_test_how", "comfortable_reach")
+            self._dialogue.voice.say(f"{self._side}_arm", "comfortable_reach", "reach_test_how")
         if not (assessment and assessment.rest and self._seat.counting):
             self._try = None
             return
@@ -154,15 +161,15 @@ class ReachTest:
         self._measure(assessment, self._workspace)
 
     def _measure(self, assessment: Assessment, workspace: Workspace) -> None:
-        voice, line = self._dialogue.voice, LINES[len(self._moved)]
-        self._try = self._try or Try(workspace, TEST_BEARINGS_DEG[line], assessment.time_s)
+        voice, pace, line = self._dialogue.voice, self._dialogue.plan.pace, LINES[len(self._moved)]
+        self._try = self._try or Try(workspace, TEST_BEARINGS_DEG[line], assessment.time_s, pace)
         self._evidence.update(assessment.time_s, assessment.labels)
         if self._fault is None and self._evidence.lasting:
             self._fault = self._evidence.lasting[0]
             voice.remark(self._fault)
         elif self._fault and not self._evidence.lingers(self._fault):
             self._fault = None
-        self._try.update(assessment, compensating=self._fault is not None)
+        self._try.update(assessment, compensating=self._fault is not None, listening=voice.busy)
         if self._try.over:
             self._keep(line, self._try)
             self._try = None

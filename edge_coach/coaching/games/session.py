@@ -20,7 +20,7 @@ from edge_coach.coaching.progress import reach_tests
 from edge_coach.coaching.scenes import Mirror
 from edge_coach.coaching.sets.calibration import Calibration
 from edge_coach.coaching.sets.corrections import TRUNK
-from edge_coach.coaching.sets.cues import PRAISE_EVERY, Cues
+from edge_coach.coaching.sets.cues import Cues
 from edge_coach.coaching.sets.exercise_set import ExerciseSet, ReachSession
 from edge_coach.coaching.sets.states import Trigger
 from edge_coach.exercises import game_names
@@ -126,9 +126,8 @@ class GameCues(Cues):
 
     def explain_miss(self, phrase: str) -> None:
         """Now and then speaks the reason that the screen gives for every miss."""
-        if self._short_tries % PRAISE_EVERY == 0:
+        if next(self._miss_due):
             self._after_count.append(phrase)
-        self._short_tries += 1
 
     def praise(self) -> None:
         self._voice.chime(self._game.note_after(self._game.made))

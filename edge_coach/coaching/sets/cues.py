@@ -7,7 +7,7 @@ from edge_coach.coaching.activities.session import Session
 from edge_coach.terms import View
 
 PRAISE = ("praise_good", "praise_well_done", "praise_that_is_it", "praise_lovely")
-PRAISE_EVERY = 3
+NOW_AND_THEN = (True, False, False)  # whether to speak, each time that there is cause
 # The reminders to an arm that does not move, by their number.
 EASE_AT = 2
 HELP_AT = 3
@@ -26,10 +26,10 @@ class Cues:
         self.stillness = "rest_your_hand" if self._brief else "keep_still"
         self._screen_hidden = setup.view is not View.FRONT
         self._praise = cycle(PRAISE)
-        self._reaches = 0
-        self._short_tries = 0
+        self._praise_due = cycle(NOW_AND_THEN)
+        self._miss_due = cycle(NOW_AND_THEN)
+        self._different_due = cycle(NOW_AND_THEN)
         self.idle_reminders = 0
-        self._different_tries = 0
         self._mentioned_help = False
         self._urged = False
         self._side = setup.side
@@ -75,9 +75,8 @@ class Cues:
             self.answer_short_try()
 
     def answer_short_try(self) -> None:
-        if self._short_tries % PRAISE_EVERY == 0:
+        if next(self._miss_due):
             self._voice.remark("good_try")
-        self._short_tries += 1
 
     def name_the_arm(self) -> None:
         self._voice.say(f"with_{self._side}_arm")
@@ -85,9 +84,8 @@ class Cues:
     def comment_on(self, repetition: Repetition) -> None:
         """Answers another movement, now and then, and a lift by the other hand, once in a set."""
         if repetition.different_movement:
-            if self._different_tries % PRAISE_EVERY == 0:
+            if next(self._different_due):
                 self._after_count += ["different_movement", self.instruction]
-            self._different_tries += 1
         elif repetition.helped and not (self._mentioned_help or self._dialogue.gentle):
             self._mentioned_help = True
             self._after_count.append("own_strength")
@@ -103,13 +101,13 @@ class Cues:
 
     def praise(self) -> None:
         """Praises now and then, or each time if the patient cannot see the target change."""
+        due = next(self._praise_due)
         if self._teaching and not self._dialogue.ring_taught:
             self._dialogue.ring_taught = True
             self._voice.drop_waiting()
             self._voice.say("ring_star")
-        elif self._screen_hidden or self._reaches % PRAISE_EVERY == 0:
+        elif due or self._screen_hidden:
             self._voice.remark(next(self._praise))
-        self._reaches += 1
 
     def _remind(self, movement: Movement) -> None:
         """Speaks to an arm that does not move. It may not be able to, so each reminder asks for less."""

@@ -65,7 +65,12 @@ def _invite(dialogue: Dialogue) -> Stage[bool]:
     press = yield from dialogue.inform(scene, UNATTENDED_S)
     if press is Button.STOP:
         return (yield from _offer_a_visitor(dialogue))
-    return press is Button.GO and extra_round is not None
+    if press is not Button.GO or extra_round is None:
+        return False
+    if history.maybe_done_today and not (yield from dialogue.ask(Scene("first_today"))):
+        yield from dialogue.inform(Scene("all_done", go="ok", stop=None), PLAN_S)
+        return False
+    return True
 
 
 def _offer_a_visitor(dialogue: Dialogue) -> Stage[bool]:

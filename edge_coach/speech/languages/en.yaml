@@ -8,6 +8,7 @@ phrases:
   rest_day: Hello. Today is a *rest day*.
   done_today: Hello. You have *finished* for today.
   press_to_start: Press the *green tick* to start.
+  first_today: Is this your *first* exercise today?
   welcome_back: Welcome back.
   no_patient: I am *not set up* for a patient.
   only_trying: You can just try it. Nothing will be saved.
