@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from edge_coach.cli.options import AsJson, Data, Plot, optional_figure
+from edge_coach.cli.options import AsJson, Data, Jobs, Plot, optional_figure
 from edge_coach.cli.progress import progress_bar
 from edge_coach.terms import Centre, Length, Load, Mixing
 
@@ -106,12 +106,13 @@ def table(
     out: Annotated[Path, Option(metavar="FILE", help="The table, as .csv.")],
     centre: CentreOption = None,
     low_pass: LowPass = None,
+    jobs: Jobs = None,
 ) -> None:
     """Analyze many recordings into one table, with a row for each."""
     from edge_coach.balance.research.trials import tabulate
 
     with progress_bar() as show:
-        rows = tabulate(trials, out, replace(reading, centre=centre), low_pass, show)
+        rows = tabulate(trials, out, replace(reading, centre=centre), low_pass, show, jobs)
     problems = [row["problem"] for row in rows if "problem" in row]
     for problem in problems:
         typer.echo(f"Skipped {problem}", err=True)
@@ -160,7 +161,7 @@ def evaluate(
     ] = False,
     trees: Trees = 200,
     resamples: Annotated[int, Option(min=1, max=2_000, help="For the .632+ bootstrap.")] = 50,
-    jobs: Annotated[int | None, Option(min=1, max=256, help="Processes. By default one a core.")] = None,
+    jobs: Jobs = None,
     seed: Seed = 0,
     plot: Plot = None,
     as_json: AsJson = False,
@@ -170,8 +171,8 @@ def evaluate(
     from edge_coach.balance.research import wording
 
     with optional_figure(plot, (9, 5)) as figure, progress_bar() as show:
-        people = api.read_cohort(cohort, replace(reading, centre=centre), show)
-        effort = api.Effort(trees, resamples, jobs or -1, seed)
+        people = api.read_cohort(cohort, replace(reading, centre=centre), show, jobs)
+        effort = api.Effort(trees, resamples, jobs, seed)
         evaluation = api.evaluate(people, None, effort, show, shuffle=shuffle)
         if figure:
             from edge_coach.balance.research.plots import plot_evaluation
@@ -191,6 +192,7 @@ def train(
     with_u: Annotated[bool, Option("--with-u", help="Add the summary U to X.")] = False,
     centre: CentreOption = None,
     trees: Trees = 500,
+    jobs: Jobs = None,
     seed: Seed = 0,
 ) -> None:
     """Grow a random forest on your own cohort."""
@@ -199,7 +201,7 @@ def train(
     from edge_coach.balance.research import wording
 
     with progress_bar() as show:
-        people = api.read_cohort(cohort, replace(reading, centre=centre), show)
+        people = api.read_cohort(cohort, replace(reading, centre=centre), show, jobs)
     protocols = tuple(dict.fromkeys(map(plain_name, protocol or people.protocols)))
     model = api.train(people, api.Variant(protocols, fixed, with_u), trees, seed)
     model.save(out)

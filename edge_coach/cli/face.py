@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from edge_coach.cli.blas import use_one_blas_thread
 from edge_coach.cli.cohort import cluster
-from edge_coach.cli.options import AsJson, Plot, optional_figure
+from edge_coach.cli.options import AsJson, Jobs, Plot, optional_figure
 from edge_coach.cli.progress import progress_bar
 from edge_coach.errors import CoachError
 from edge_coach.terms import Expression
@@ -41,6 +41,7 @@ def analyze(
         Path | None, Option(metavar="DIR", help="Write faces.csv, and each video's JSON.", readable=False)
     ] = None,
     annotate: Annotated[bool, Option("--video", help="With --out, also write annotated copies.")] = False,
+    jobs: Jobs = None,
     plot: Plot = None,
     as_json: AsJson = False,
 ) -> None:
@@ -57,7 +58,7 @@ def analyze(
         raise CoachError(videos[0], "the results would replace it", "Give another folder to --out")
     listed, unused = listing.list_videos(videos, listing.Request(exercise, from_s, to_s, mirrored))
     with optional_figure(plot, (11, 6.5)) as figure, progress_bar() as progress:
-        outcomes = study.measure_videos(listed, out, progress, annotate=annotate)
+        outcomes = study.measure_videos(listed, out, progress, annotate=annotate, jobs=jobs)
         results = [
             (video, each)
             for video, each in zip(listed, outcomes, strict=True)

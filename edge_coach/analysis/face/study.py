@@ -1,15 +1,18 @@
 """Measures one video or many, and writes their table, their JSON and their annotated copies."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from edge_coach.analysis.face import wording
 from edge_coach.analysis.face.listing import ANNOTATED, Listed
 from edge_coach.analysis.face.recording import Recording, VideoMeasurement, measure_video
+from edge_coach.analysis.progress import Progress
+from edge_coach.analysis.workers import file_size, map_on_cores
 from edge_coach.errors import CoachError
 from edge_coach.face.landmarks import FaceFinder
 from edge_coach.spreadsheet import write_sheet
@@ -19,6 +22,7 @@ COLUMNS = (
     *("file", "subject", "exercise", "symmetry", "uncertainty", "weak_side", "borderline", "lesser_side"),
     *("intensity", "speed", "left", "right", "start_s", "not_measured", "caution", "problem"),
 )
+_finder = cache(FaceFinder)  # one for each process
 
 
 @dataclass(frozen=True)
@@ -36,18 +40,23 @@ class Result:
 
 
 def measure_videos(
-    videos: Sequence[Listed], out: Path | None, progress: Callable[[str, int, int], None], *, annotate: bool
+    videos: Sequence[Listed],
+    out: Path | None,
+    progress: Progress,
+    *,
+    annotate: bool,
+    jobs: int | None = None,
 ) -> list[Result | CoachError]:
     """Returns each video's result, or the reason that it was skipped. It raises if all were."""
-    finder = FaceFinder()
-    outcomes: list[Result | CoachError] = []
+    _finder()  # which fetches the models once, and whose failure is no video's
     with _draft_of(out) as draft:
-        for done, video in enumerate(videos):
-            progress(video.file, done, len(videos))
-            try:
-                outcomes.append(_measure(video, finder, draft, annotate=annotate))
-            except CoachError as error:
-                outcomes.append(error.with_traceback(None))
+        outcomes = map_on_cores(
+            partial(_outcome, draft=draft, annotate=annotate),
+            videos,
+            jobs,
+            size=_size,
+            progress=lambda done: progress("Measuring", done, len(videos)),
+        )
         if len(errors := [each for each in outcomes if isinstance(each, CoachError)]) == len(outcomes):
             raise errors[0]
         if draft:
@@ -67,18 +76,29 @@ def rows_of(videos: Sequence[Listed], outcomes: Sequence[Result | CoachError]) -
     ]
 
 
-def _measure(video: Listed, finder: FaceFinder, draft: Path | None, *, annotate: bool) -> Result:
-    if isinstance(recording := video.recording, CoachError):
-        raise recording
-    result = Result(recording, measure_video(recording, finder, marking=annotate))
-    if draft:
-        (draft / video.name).parent.mkdir(parents=True, exist_ok=True)
-        if annotate:
-            from edge_coach.analysis.face.annotation import write_annotated_copy
+def _size(video: Listed) -> int:
+    return file_size(video.recording.path) if isinstance(video.recording, Recording) else 0
 
-            write_annotated_copy(recording, result.finding, draft / f"{video.name}{ANNOTATED}")
-        (draft / f"{video.name}.json").write_text(json.dumps(result.document) + "\n", encoding="utf-8")
+
+def _outcome(video: Listed, draft: Path | None, *, annotate: bool) -> Result | CoachError:
+    if isinstance(recording := video.recording, CoachError):
+        return recording
+    try:
+        result = Result(recording, measure_video(recording, _finder(), marking=annotate))
+        if draft:
+            _write(result, draft / video.name, annotate=annotate)
+    except CoachError as error:
+        return error.with_traceback(None)
     return result
+
+
+def _write(result: Result, stem: Path, *, annotate: bool) -> None:
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    if annotate:
+        from edge_coach.analysis.face.annotation import write_annotated_copy  # slow to load
+
+        write_annotated_copy(result.recording, result.finding, Path(f"{stem}{ANNOTATED}"))
+    Path(f"{stem}.json").write_text(json.dumps(result.document) + "\n", encoding="utf-8")
 
 
 def _draft_of(out: Path | None) -> AbstractContextManager[Path | None]:

@@ -1,18 +1,19 @@
 """Labelled recordings, and the features that a classifier sees of them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
+from edge_coach.analysis.progress import Progress, no_progress
 from edge_coach.analysis.readers.table import Row, Table, plain_name
 from edge_coach.balance.research.forest import Labels
 from edge_coach.balance.research.plate_file import read_recording
 from edge_coach.balance.research.plates.export import Reading
-from edge_coach.balance.research.simulation import Progress
 from edge_coach.balance.style import Sway, sway_of
 from edge_coach.body import Floats
 from edge_coach.errors import CoachError
@@ -95,7 +96,12 @@ class Cohort:
         return np.array([variant.features(case) for case in self.cases])
 
 
-def read_cohort(path: Path | str, reading: Reading | None = None, progress: Progress | None = None) -> Cohort:
+def read_cohort(
+    path: Path | str,
+    reading: Reading | None = None,
+    progress: Progress = no_progress,
+    jobs: int | None = None,
+) -> Cohort:
     """Reads a table of `subject`, `group`, `file` and perhaps `protocol`, and the files it lists.
 
     Their paths are relative to the table's folder.
@@ -109,18 +115,29 @@ def read_cohort(path: Path | str, reading: Reading | None = None, progress: Prog
         for person, by_protocol in files.items()
         for paths in zip(*(by_protocol[protocol] for protocol in protocols), strict=True)
     ]
-    cases: list[dict[str, Trial]] = []
-    for _, paths in listed:
-        cases.append({})
-        for protocol, file in paths.items():
-            cases[-1][protocol] = trial = Trial.read(file, reading)
-            reading = replace(reading, centre=trial.centre)
-        if progress:
-            progress("Reading", len(cases), len(listed))
+    trials = _read_trials([file for _, paths in listed for file in paths.values()], reading, progress, jobs)
+    cases = [{protocol: trials[file] for protocol, file in paths.items()} for _, paths in listed]
     (_, subjects), (groups, labels) = (
         np.unique(names, return_inverse=True) for names in zip(*(person for person, _ in listed), strict=True)
     )
     return Cohort(cases, subjects, labels, tuple(groups.tolist()))
+
+
+def _read_trials(
+    files: list[Path], reading: Reading, progress: Progress, jobs: int | None
+) -> dict[Path, Trial]:
+    """Reads them all with the same kind of centre as the first."""
+    from edge_coach.analysis.workers import file_size, map_on_cores  # slow to load, for one classification
+
+    first = Trial.read(files[0], reading)
+    others = map_on_cores(
+        partial(Trial.read, reading=replace(reading, centre=first.centre)),
+        files[1:],
+        jobs,
+        size=file_size,
+        progress=lambda done: progress("Reading", done + 1, len(files)),
+    )
+    return dict(zip(files, [first, *others], strict=True))
 
 
 Files = Mapping[tuple[str, str], Mapping[str, list[Path]]]  # by subject and group, then by protocol
@@ -149,12 +166,12 @@ def _filled(row: Row, column: str) -> str:
 
 
 def _check_design(path: Path, files: Files, protocols: list[str]) -> None:
-    groups = [group for _, group in files]
-    if len(set(groups)) < 2:
+    sizes = Counter(group for _, group in files)
+    if len(sizes) < 2:
         raise CoachError(
             path, "it has fewer than two groups", "List at least two people in each of two groups"
         )
-    if lone := [group for group in groups if groups.count(group) < 2]:
+    if lone := [group for group, size in sizes.items() if size < 2]:
         raise CoachError(
             path, f"only one person is in the group {lone[0]!r}", "Check its spelling, or add more"
         )

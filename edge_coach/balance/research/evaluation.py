@@ -5,14 +5,15 @@ Whole people are left out and resampled, so nobody is ever on both sides.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 
 import numpy as np
-from joblib import Parallel, delayed
 
+from edge_coach.analysis.progress import Progress, no_progress
+from edge_coach.analysis.workers import map_on_cores
 from edge_coach.balance.research.cohort import Cohort, Variant
 from edge_coach.balance.research.forest import Labels, grow_forest
-from edge_coach.balance.research.simulation import Progress
 from edge_coach.body import Floats
 
 IN_SAMPLE = 0.632  # the share of people that a resample holds
@@ -42,7 +43,7 @@ class Evaluation:
 class Effort:
     trees: int = 200
     resamples: int = 50
-    jobs: int = 1  # processes; -1 for one on each core
+    jobs: int | None = None  # processes; by default one a core
     seed: int = 0
 
 
@@ -58,7 +59,7 @@ def evaluate(
     cohort: Cohort,
     variants: Sequence[Variant] | None = None,
     effort: Effort | None = None,
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
     *,
     shuffle: bool = False,
 ) -> Evaluation:
@@ -71,16 +72,17 @@ def evaluate(
     truths = np.tile(cohort.labels, (len(samples), 1))
     if shuffle:
         truths = np.random.default_rng(effort.seed).permuted(truths, axis=1)
-    tasks = (
-        delayed(_answers)(features, truths[number], sample, effort.trees, effort.seed + number)
-        for features in [cohort.features(variant) for variant in variants]
+    forests = [
+        (features, truths[number], sample, effort.seed + number)
+        for features in map(cohort.features, variants)
         for number, sample in enumerate(samples)
+    ]
+    answers = map_on_cores(
+        partial(_answers, trees=effort.trees),
+        forests,
+        effort.jobs,
+        progress=lambda done: progress("Growing forests", done, len(forests)),
     )
-    answers = []
-    for answer in Parallel(effort.jobs, return_as="generator")(tasks):
-        answers.append(answer)
-        if progress:
-            progress("Growing forests", len(answers), len(variants) * len(samples))
     by_variant = zip(variants, np.split(np.array(answers), len(variants)), strict=True)
     scores = [_score(cohort, variant, samples, truths, own) for variant, own in by_variant]
     chance = float(np.bincount(cohort.labels).max() / len(cohort.labels))
@@ -102,9 +104,12 @@ def _training_samples(subjects: Labels, effort: Effort) -> list[Labels]:
     return [cases, *(cases[subjects != person] for person in range(people)), *resamples]
 
 
-def _answers(features: Floats, labels: Labels, sample: Labels, trees: int, seed: int) -> Labels:
+def _answers(task: tuple[Floats, Labels, Labels, int], trees: int) -> Labels:
+    """Grows a forest on a sample of the cases, and classifies them all."""
+    features, labels, sample, seed = task
     forest = grow_forest(features[sample], labels[sample], trees, seed)
-    return np.asarray(forest.shares(features, labels.max() + 1).argmax(axis=1))
+    answers = forest.shares(features, labels.max() + 1).argmax(axis=1)
+    return np.asarray(answers, np.int16)  # a large cohort has millions
 
 
 def _score(

@@ -1,7 +1,7 @@
 """Sway drawn from the model itself: the paper's simulation study, and a cohort to try the classifiers on."""
 
 import csv
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import astuple
 from pathlib import Path
 from typing import Any
@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from edge_coach.analysis.progress import Progress, no_progress
 from edge_coach.balance.recording import CHANGES_S, DURATION_S, RATE_HZ, Recording
 from edge_coach.balance.research.plate_file import write_recording
 from edge_coach.balance.style import MM_PER_CM, Cir, Sway
 from edge_coach.body import Floats
 from edge_coach.terms import Mixing
-
-Progress = Callable[[str, int, int], None]
 
 SUBSTEPS = 10  # Euler steps to a sample, as in the paper
 BATCH = 250  # runs held in memory
@@ -67,19 +66,17 @@ class Study:
     """How well the two-step procedure finds what was simulated."""
 
     def __init__(
-        self, runs: int = 1000, mixing: Mixing = Mixing.FAST, seed: int = 0, progress: Progress | None = None
+        self, runs: int = 1000, mixing: Mixing = Mixing.FAST, seed: int = 0, progress: Progress = no_progress
     ) -> None:
         self.mixing = mixing
         self.seed = seed
         self.truth = np.array(true_thetas(mixing))
         found = []
         for done, sway in enumerate(draw_runs(runs, mixing, seed), 1):
-            self.example = sway.style()
-            style = self.example
+            self.example = style = sway.style()
             thetas = [phase.theta(1 / RATE_HZ) for phase in style.phases]
             found.append((style.change_points_s, style.change_intervals_s, thetas))
-            if progress:
-                progress("Simulating", done, runs)
+            progress("Simulating", done, runs)
         self.change_points_s, self.intervals_s, self.thetas = map(np.array, zip(*found, strict=True))
 
     @property

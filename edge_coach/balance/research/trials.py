@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from edge_coach.analysis.progress import Progress, no_progress
+from edge_coach.analysis.workers import file_size, map_on_cores
 from edge_coach.atomic import atomic_file
 from edge_coach.balance.analysis import analyze
 from edge_coach.balance.research.cohort import MAX_TRIALS
 from edge_coach.balance.research.plate_file import read_recording
 from edge_coach.balance.research.plates.export import Reading
-from edge_coach.balance.research.simulation import Progress
 from edge_coach.errors import CoachError
 from edge_coach.spreadsheet import write_sheet
 
@@ -26,17 +28,20 @@ def tabulate(
     out: Path | str,
     reading: Reading | None = None,
     low_pass_hz: float | None = None,
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
+    jobs: int | None = None,
 ) -> list[Results]:
     """Writes and returns a row for each file, and for each in the folders. A bad one has only a `problem`."""
     out, reading = Path(out), reading or Reading()
     files = _files([Path(source) for source in sources], out)
     with atomic_file(out) as draft:
-        rows = []
-        for file in files:
-            rows.append({"file": str(file)} | _results(file, reading, low_pass_hz))
-            if progress:
-                progress("Analyzing", len(rows), len(files))
+        rows = map_on_cores(
+            partial(_row, reading=reading, low_pass_hz=low_pass_hz),
+            files,
+            jobs,
+            size=file_size,
+            progress=lambda done: progress("Analyzing", done, len(files)),
+        )
         if all("problem" in row for row in rows):
             raise CoachError(
                 "No trial could be analyzed", rows[0]["problem"].removesuffix("."), "Then try again"
@@ -76,12 +81,12 @@ def _is_results(path: Path) -> bool:
         return False
 
 
-def _results(file: Path, reading: Reading, low_pass_hz: float | None) -> Results:
+def _row(file: Path, reading: Reading, low_pass_hz: float | None) -> Results:
     try:
         document = analyze(read_recording(file, **asdict(reading)), reading.centre, low_pass_hz).document()
     except CoachError as error:
-        return {"problem": str(error)}
-    row = {name: document[name] for name in PLAIN_VALUES}
+        return {"file": str(file), "problem": str(error)}
+    row = {"file": str(file)} | {name: document[name] for name in PLAIN_VALUES}
     for axis, measures in document["axes"].items():
         row |= {f"{axis}_{name}": value for name, value in measures.items()}
     row["centre"] = document["centre"]

@@ -11,7 +11,7 @@ from edge_coach.balance.research.forest import grow_forest
 from edge_coach.errors import CoachError
 from tests.balance.commands import run
 
-QUICK = Effort(trees=15, resamples=8)
+QUICK = Effort(trees=15, resamples=8, jobs=1)
 BOTH = Variant(("1", "2"), extended=True)
 HEADER = "subject,group,protocol,file\n"
 
@@ -24,7 +24,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def cohort(folder):
-    return read_cohort(folder / "cohort.csv")
+    return read_cohort(folder / "cohort.csv", jobs=1)
 
 
 def listing(folder, people, extra=""):
@@ -89,22 +89,19 @@ def test_evaluate_gives_every_cell_of_the_table(folder):
 def test_a_trained_model_is_plain_json_that_classifies_new_files(folder, tmp_path):
     people = [(number, "early" if number <= 22 else "other") for number in range(2, 70, 2)]
     model = tmp_path / "model.json"
-    run("balance", "train", listing(folder, people), "--out", model, "--trees", 50, "--with-u")
+    run("balance", "train", listing(folder, people), "--out", model, "--trees", 50, "--with-u", "--jobs", 1)
     assert json.loads(model.read_text())["variant"] == {
         "protocols": ["1", "2"],
         "fixed": False,
         "extended": True,
     }
-    answers = [
-        json.loads(
-            run("balance", "classify", model, *sorted(folder.glob(f"s{number:02}-*")), "--json").stdout
-        )
-        for number in range(1, 70, 2)
-    ]
-    right = [each["group"] == ("early" if index < 11 else "other") for index, each in enumerate(answers)]
+    loaded, unseen = load_model(model), [sorted(folder.glob(f"s{number:02}-*")) for number in range(1, 70, 2)]
+    votes = [loaded.classify(files) for files in unseen]
+    right = [next(iter(each)) == ("early" if index < 11 else "other") for index, each in enumerate(votes)]
     assert np.mean(right) > 0.8
+    assert json.loads(run("balance", "classify", model, *unseen[0], "--json").stdout)["votes"] == votes[0]
     with pytest.raises(CoachError, match="2 protocol"):
-        load_model(model).classify([folder / "s01-1.csv"])
+        loaded.classify([folder / "s01-1.csv"])
 
 
 @pytest.mark.parametrize(("column", "value"), [("lows", 0), ("highs", 10**6), ("features", 99), ("votes", 3)])
