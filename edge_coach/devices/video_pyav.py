@@ -17,7 +17,8 @@ from av.video.reformatter import VideoReformatter
 from edge_coach.body import Image
 from edge_coach.devices.video_pictures import Decoded, Geometry, Matrix
 
-MAX_THREADS = 8  # each holds a few pictures, of 12 MB at 4K
+THREADS_A_CORE = 3  # frames wait for those that they refer to, so one thread a core leaves it idle
+MAX_THREADS = 12  # each holds a few pictures, of 12 MB at 4K
 MAX_KEPT_PACKETS = 1000  # key frames are seldom over 300 apart
 # What phones and cameras write. Each packet is one whole frame with its own time, so frames can be counted.
 CONTAINERS = {"mov", "matroska"}
@@ -65,7 +66,7 @@ def decode(
         with av.open(str(path.absolute())) as container:
             stream = container.streams.video[0]
             codec, cores = stream.codec_context, cv2.getNumberOfCPUs()
-            codec.thread_count = min(cores + 1, MAX_THREADS) if threaded and cores > 1 else 1
+            codec.thread_count = min(THREADS_A_CORE * cores, MAX_THREADS) if threaded and cores > 1 else 1
             codec.thread_type = "FRAME"
             converter = _Converter(geometry, codec.width, codec.height)
             start, tick_s = stream.start_time or 0, float(stream.time_base or 0)
