@@ -1,5 +1,6 @@
 """Analyzes a table of recordings into one table of repetitions."""
 
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from functools import partial
@@ -106,9 +107,11 @@ def _outcome(entry: Entry, out: Path, method: Method, progress: Progress | None 
     if recording is None:
         return result
     folder = f"{result.line:03}_{plain_name(recording.path.stem)[:50]}"
+    (out / folder).mkdir(exist_ok=True)  # or its draft would be made, and sought, among all the others
     try:
         return replace(result, folder=folder, summary=analyze(recording, out / folder, method, progress))
     except CoachError as problem:
+        shutil.rmtree(out / folder)
         return replace(result, problem=problem.with_traceback(None))
 
 

@@ -41,6 +41,7 @@ def test_a_study_goes_on_past_bad_rows_and_lists_them(table, tmp_path):
         ("Zoë", "1", "1", ""),
     ]
     outcomes = rows_of(tmp_path / "out/outcomes.csv")
+    assert sorted(path.name for path in (tmp_path / "out").glob("0*")) == ["002_a", "005_a"]
     assert [row["repetitions"] for row in outcomes] == ["2", "", "", "1"]
     assert "line 4: side is 'both'" in outcomes[2]["problem"]
     assert len(rows_of(tmp_path / "out" / outcomes[3]["folder"] / "frames.csv")) == 56
@@ -50,7 +51,7 @@ def test_two_processes_write_what_one_does(table, tmp_path):
     table.write_text("file,side\nclips/a.csv,left\ngone.mp4,left\nclips/a.csv,right\nclips/a.csv,both\n")
 
     def wait_for_the_worker(*_):
-        while not list(tmp_path.glob(".partial-*/004_a")):
+        while not list(tmp_path.glob(".partial-*/004_a/summary.json")):
             sleep(0.01)
 
     def results(jobs, progress):

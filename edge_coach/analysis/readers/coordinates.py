@@ -22,9 +22,8 @@ DEPTH_WEIGHT = 0.5  # beside a picture's x and y, a z is often in a unit of its 
 SHARE_MARGIN = 0.1  # a network may place a shoulder a little outside the picture
 AZIMUTHS_DEG = {View.FRONT: 0, View.OBLIQUE: 45, View.SIDE: 90}
 MIN_DEPTH = 0.02  # of a body's height: with less, z is only a filler
-CAMERA_DISTANCE = (
-    7  # in shoulder widths, as in a living room. Without perspective, a lean reads half its size.
-)
+# As in a living room. Without perspective, a lean reads half its size.
+CAMERA_DISTANCE_SHOULDER_WIDTHS = 7
 IN_FRONT = [Joint.NOSE, Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
 
 
@@ -79,7 +78,8 @@ def projection_of(bodies: Sequence[Floats], vertical: str, side: Side, view: Vie
     rightward = cos(azimuth) * leftward + sin(azimuth) * forward
     matrix = np.column_stack([rightward, -up, cos(azimuth) * forward - sin(azimuth) * leftward])
     neck = np.nan_to_num(body[SHOULDERS, :3]).mean(axis=0)
-    return Projection(f"{vertical}, 3D in the {view} view", matrix, neck, CAMERA_DISTANCE * width)
+    distance = CAMERA_DISTANCE_SHOULDER_WIDTHS * width
+    return Projection(f"{vertical}, 3D in the {view} view", matrix, neck, distance)
 
 
 def _quantile(rows: Floats, share: float) -> Floats:

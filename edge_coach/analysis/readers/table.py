@@ -11,10 +11,11 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
+from functools import cached_property
 from itertools import islice
 from math import inf, isinf, nan
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from edge_coach.analysis.readers.headings import plain_name as plain_name
 from edge_coach.analysis.readers.lines import SAVE_AGAIN, Lines, open_sheets
@@ -23,7 +24,10 @@ from edge_coach.errors import CoachError
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_LINES = 100
 NO_VALUE = {"", "-", "na", "n/a", "#n/a", "null", "none"}
-THOUSANDS_OR_DECIMALS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+THOUSANDS_OR_DECIMALS = re.compile(r"-?[1-9]\d{0,2}(?P<mark>[.,])\d{3}")
+DECIMAL = re.compile(r"-?(?P<thousands>(\d{1,3}[.,])(?=\d{3}[.,]))?\d*(?P<mark>[.,])\d+")
+MARK_NAMES = {".": "point", ",": "comma"}
+ROWS_SAMPLED = 100  # for the decimal mark
 # Groups of three digits that cannot be decimals: 1,234.5 and 1.234,5 and 1 234.
 THOUSANDS_MARK = re.compile(r"(?<=\d)(,(?=\d{3}\.\d)|\.(?=\d{3},\d)|[\xa0\u202f'](?=\d{3}\b))")
 CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
@@ -78,6 +82,19 @@ class Table:
         lines = self._header.lines
         return sum(1 for _ in lines) - self.header_line if lines.sheet is None else None
 
+    @cached_property
+    def marks(self) -> "_Marks":
+        """The decimal and thousands marks that the first rows leave in no doubt. A workbook holds numbers."""
+        marks = _Marks(set(), set())
+        for _, cells, _ in islice(self._filled_lines(), 0 if self._header.lines.sheet else ROWS_SAMPLED):
+            for found in filter(None, map(DECIMAL.fullmatch, map(str.strip, cells))):
+                if not THOUSANDS_OR_DECIMALS.fullmatch(found[0]):
+                    marks.decimal.add(found["mark"])
+                    marks.thousands.update((found["thousands"] or "")[-1:])
+            if len(marks.decimal) > 1 or ("." in marks.decimal and self.separator == ","):
+                break
+        return marks
+
     def __iter__(self) -> Iterator["Row"]:
         return (self._row(line, cells) for line, cells, _ in self._filled_lines())
 
@@ -129,8 +146,13 @@ class Row:
         text = self.text(column)
         if text.casefold() in NO_VALUE:
             return nan
-        if "," in text and self.table.separator == "," and THOUSANDS_OR_DECIMALS.fullmatch(text):
-            raise self.error(f"the comma in {column} {text} could mean thousands", "Use a decimal point")
+        if doubtful := THOUSANDS_OR_DECIMALS.fullmatch(text):
+            mark, marks = doubtful["mark"], self.table.marks
+            if mark in marks.thousands - marks.decimal:
+                return float(text.replace(mark, ""))
+            if mark not in marks.decimal and (marks.decimal or mark == self.table.separator):
+                cause = f"the {MARK_NAMES[mark]} in {column} {text} could mean thousands"
+                raise self.error(cause, "Use a decimal point throughout, and no mark for thousands")
         try:
             value = float(THOUSANDS_MARK.sub("", text).replace(",", ".").replace("\N{MINUS SIGN}", "-"))
         except ValueError:
@@ -146,7 +168,8 @@ class Row:
             values = [float(self.cells[indexes[column]]) for column in columns]
         except (ValueError, KeyError):
             values = [inf]
-        if inf in values or -inf in values or not self.table.repeated.isdisjoint(columns):
+        in_doubt = inf in values or -inf in values or self.table.marks.decimal == {","}
+        if in_doubt or not self.table.repeated.isdisjoint(columns):
             return [self.number(column) for column in columns]
         return values
 
@@ -170,6 +193,11 @@ class Row:
 
     def error(self, cause: str, remedy: str) -> CoachError:
         return CoachError(f"{self.table.path}, line {self.line}", cause, remedy)
+
+
+class _Marks(NamedTuple):
+    decimal: set[str]
+    thousands: set[str]
 
 
 @dataclass(frozen=True)

@@ -149,3 +149,26 @@ def test_a_table_without_a_header_keeps_its_first_row(tmp_path):
 def test_thousands_are_read_where_they_cannot_be_decimals(tmp_path, cell):
     (row,) = rows_of(tmp_path, f"time_s;side\n{cell};left\n")
     assert row.number("time_s") == 1234.5
+
+
+@pytest.mark.parametrize(
+    ("other", "cell", "value"),
+    [
+        ("1.572,35", "1.520", 1520),
+        ("1,572.35", "1,520", 1520),
+        ("0,5", "1,520", 1.52),
+        ("0.5", "1.520", 1.52),
+        ("01.02.2024", "1.520", 1.52),
+        ("7", "1,520", 1.52),
+        ("0,5", "1.520", None),
+        ("0.5", "1,520", None),
+    ],
+)
+def test_the_other_numbers_say_whether_a_mark_means_thousands(tmp_path, other, cell, value):
+    (path := tmp_path / "table.csv").write_text(f"a;b\n{cell};1\n2;{other}\n")
+    row = next(iter(Table(path, ["a", "b"])))
+    if value:
+        assert row.numbers(["a", "b"]) == [value, 1]
+    else:
+        with pytest.raises(CoachError, match=f"line 2: the .* in a {cell} could mean thousands"):
+            row.numbers(["a", "b"])
