@@ -6,12 +6,14 @@ from pathlib import Path
 from edge_coach.atomic import atomic_folder
 from edge_coach.errors import CoachError
 from image import boot, debian, root, wheels
+from image.bundle import load_certificate
 from image.pinned import pinned_files, sha256
 from image.shell import RECIPE, SQUASH, require, run
 from image.stages import emptied
 from image.stand_ins import stand_in_files
 
 TOOLS = {
+    "arch-test": "arch-test",
     "cpio": "cpio",
     "depmod": "kmod",
     "genimage": "genimage",
@@ -68,7 +70,7 @@ def _check_machine(certificate: Path | None) -> None:
     if os.geteuid():
         raise CoachError("The build", "it makes files that belong to root", "Run it with sudo")
     if certificate:
-        run("openssl", "x509", "-noout", "-in", certificate)
+        load_certificate(certificate)
 
 
 def _package_list(base: Path, others: list[Path]) -> str:

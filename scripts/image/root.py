@@ -1,15 +1,16 @@
 """The root: the base system, the Python packages, the coach, its models and its units."""
 
 import shutil
-import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
 import yaml
 
 from edge_coach import __version__
+from edge_coach.errors import CoachError
+from edge_coach.pose.weights.fetching import UnreachableError, copy
 from edge_coach.pose.weights.manifest import manifest
-from edge_coach.pose.weights.store import model_path
+from edge_coach.pose.weights.store import cache_folder, model_path
 from image.shell import CONFIGS, RECIPE, run, run_inside
 from image.wheels import SITE, unpack, unpack_coach
 
@@ -34,9 +35,14 @@ def new_release() -> str:
 
 def gather_models(folder: Path | None) -> list[Path]:
     """Collects the models through the coach's own cache. What is not in it or in `folder` is downloaded."""
-    if folder:
-        run(sys.executable, "-m", "edge_coach", "models", "fetch", "--from", folder)
-    return [model_path(name) for name in manifest()]
+    brought = [model for model in manifest().values() if folder and (folder / model.original_name).exists()]
+    if brought:
+        copy(brought, folder, cache_folder(), need_all=True)
+    try:
+        return [model_path(name) for name in manifest()]
+    except UnreachableError as error:
+        remedy = "Check the connection, or put a copy in the folder named by --files"
+        raise CoachError(error.subject, error.cause, remedy) from error
 
 
 def lay_out(root: Path, base: Path, dependencies: Path, debian_boot: Path, models: list[Path]) -> None:

@@ -6,7 +6,7 @@ from configparser import ConfigParser
 
 import pytest
 import yaml
-from image import boot, wheels
+from image import boot, root, wheels
 from image.pinned import PINS, pinned_files
 from image.shell import CHECKOUT, listed
 from image.stages import staged
@@ -70,6 +70,15 @@ def test_a_pinned_file_is_taken_only_with_its_hash(tmp_path):
     file.write_bytes(b"wrong")
     with pytest.raises(CoachError, match=r"driver\.deb: its SHA-256 is"):
         pinned_files(tmp_path, pins)
+
+
+def test_the_folder_of_coral_files_need_hold_no_model(tmp_path, monkeypatch):
+    monkeypatch.setattr(root, "model_path", str)
+    (tmp_path / "driver.deb").touch()
+    assert "movenet" in root.gather_models(tmp_path)
+    (tmp_path / "pose_detection.tflite").touch()
+    with pytest.raises(CoachError, match="checksum"):
+        root.gather_models(tmp_path)
 
 
 def test_a_stage_is_made_again_only_when_its_input_changes_or_it_failed(tmp_path):
