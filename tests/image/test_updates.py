@@ -24,12 +24,13 @@ def new_key(folder):
     return key, certificate
 
 
-def write_root(root, release, certificate):
+def write_root(root, release, certificate, kind="cpu"):
     for path in (RELEASE, RAUC_CONFIG):
         (root / path).parent.mkdir(parents=True)
     (root / RELEASE).write_text(f"{release}\n")
     (root / "filling").write_bytes(os.urandom(20_000))  # RAUC signs nothing under two blocks
-    shutil.copy(CONFIGS / "root" / RAUC_CONFIG, root / RAUC_CONFIG)
+    config = (CONFIGS / "root" / RAUC_CONFIG).read_text()
+    (root / RAUC_CONFIG).write_text(config.replace("=edge-coach", f"=edge-coach-{kind}"))
     if certificate:
         shutil.copy(certificate, root / CERTIFICATE)
     return root
@@ -49,9 +50,9 @@ def device(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
     updater = Updater(root / "etc", tmp_path)
 
-    def offer(release, name="update.raucb", signer=owner, carrying=owner[1]):
+    def offer(release, name="update.raucb", signer=owner, carrying=owner[1], kind="cpu"):
         squashed = tmp_path / f"{release}.squashfs"
-        run("mksquashfs", write_root(tmp_path / release, release, carrying), squashed)
+        run("mksquashfs", write_root(tmp_path / release, release, carrying, kind), squashed)
         make_bundle(squashed, *signer, stick / name)
         return stick / name
 
@@ -62,6 +63,7 @@ def device(tmp_path, monkeypatch):
 
     return SimpleNamespace(
         root=root,
+        owner=owner,
         offer=offer,
         take_stick=lambda: messages_from(updater.install_newest, stick),
         conclude=lambda: messages_from(updater.conclude),
@@ -100,6 +102,39 @@ def test_a_half_copied_update_is_refused(device, kept_bytes):
     bundle.write_bytes(bundle.read_bytes()[:kept_bytes])
     assert phrases(device.take_stick()) == [News.UPDATE_REFUSED]
     assert device.installed() == []
+
+
+def test_a_stick_may_carry_an_update_for_each_kind_of_image(device):
+    device.offer(NEWER, "coral.raucb", kind="coral")
+    assert "other kind" in device.take_stick()[0].note
+    device.offer(NEW, "cpu.raucb")
+    assert phrases(device.take_stick()) == [News.UPDATE_INSTALLING]
+    (device.root / RELEASE).write_text(NEW)
+    assert device.take_stick() == [] and device.installed() == ["cpu.raucb"]
+
+
+def test_a_damaged_update_is_told_of_but_does_not_keep_out_a_whole_one(device):
+    device.offer(RUNNING, "running.raucb").with_name("half.raucb").write_bytes(b"hsqs")
+    assert "half.raucb" in device.take_stick()[0].note
+    device.offer(NEW)
+    assert phrases(device.take_stick()) == [News.UPDATE_INSTALLING]
+    assert device.installed() == ["update.raucb"]
+
+
+def test_signing_with_a_wrong_file_names_it(device, tmp_path, tmp_path_factory):
+    key, certificate = device.owner
+    stranger, _ = new_key(tmp_path_factory.mktemp("stranger"))
+    mistakes = {
+        "no private key": (certificate, certificate),
+        "no certificate": (key, key),
+        "no such file": (tmp_path / "lost.key", certificate),
+        "not the key of owner.pem": (stranger, certificate),
+    }
+    for number, (cause, signer) in enumerate(mistakes.items()):
+        with pytest.raises(CoachError, match=cause):
+            device.offer(f"{NEW}{number}", signer=signer)
+    with pytest.raises(CoachError, match="no built root"):
+        make_bundle(key, key, certificate, tmp_path / "update.raucb")
 
 
 def test_without_a_certificate_updates_are_off(device):
