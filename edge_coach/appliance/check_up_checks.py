@@ -37,8 +37,8 @@ def check_face(folder: Path, *, appliance: bool) -> Finding:
     return Finding("face", CheckStatus.OK, detail, None, {"find_ms": find_ms})
 
 
-def check_balance(folder: Path, stream: Path | None, board: Board) -> Finding:
-    """Listens for a balance board. Its absence matters only if the plan needs one."""
+def check_balance(folder: Path, stream: Path | None, board: Board) -> Finding | None:
+    """Listens for a balance board. Returns None if there is none and the plan needs none."""
     with closing(open_board(stream)) as balance_board:
         due_s = time.monotonic() + BOARD_DUE_S
         while time.monotonic() < due_s:
@@ -48,9 +48,9 @@ def check_balance(folder: Path, stream: Path | None, board: Board) -> Finding:
     if stream:
         remedy = "Save the board's events again, or take `balance_board` out of the profile"
         return Finding("balance", CheckStatus.FAILED, f"{stream} holds no loads", remedy)
-    detail = "no board is connected" + ("" if board.has_bluetooth else ", and there is no Bluetooth")
     if not _plan(folder).balance.enabled:
-        return Finding("balance", CheckStatus.OK, f"{detail}, but the plan needs none")
+        return None
+    detail = "no board is connected" + ("" if board.has_bluetooth else ", and there is no Bluetooth")
     remedy = (
         "Check its batteries, press its front button and test again. A new one pairs in its first check-up"
         if board.has_bluetooth

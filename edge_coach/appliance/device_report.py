@@ -82,8 +82,6 @@ def _public_text(finding: Finding) -> str:
     if finding.part in PRIVATE_PARTS:
         figures = ", ".join(f"{name} {value}" for name, value in finding.figures.items())
         finding = replace(finding, detail=figures or "(details are on the screen only)", remedy=None)
-    elif finding.part == "balance":  # whether the plan needs a board is the patient's own business
-        finding = replace(finding, detail=finding.detail.partition(", but")[0])
     return finding.as_text().replace(f"{Path.home()}{os.sep}", f"~{os.sep}")  # it may hold a user's name
 
 

@@ -52,6 +52,8 @@ APPLIANCE_REMEDIES = {
     "plan": "Bring a new plan from the therapist, on a stick",
 }
 
+Check = Callable[[], Finding | None]  # None for a part that is neither there nor needed
+
 
 def examine(profile: Profile, folder: Path, camera_choice: str | None) -> Iterator[Finding]:
     """Tries each part that the profile names, one after another."""
@@ -61,15 +63,13 @@ def examine(profile: Profile, folder: Path, camera_choice: str | None) -> Iterat
             yield check_camera(camera, appliance=profile.appliance)
         for part, check in _checks(profile, folder, board, monitor).items():
             try:
-                yield check()
+                yield from filter(None, [check()])
             except CoachError as error:
                 yield Finding.of(part, error, APPLIANCE_REMEDIES.get(part) if profile.appliance else None)
 
 
-def _checks(
-    profile: Profile, folder: Path, board: Board | None, monitor: SystemMonitor
-) -> dict[str, Callable[[], Finding]]:
-    checks: dict[str, Callable[[], Finding]] = {"pose": partial(check_pose, profile)}
+def _checks(profile: Profile, folder: Path, board: Board | None, monitor: SystemMonitor) -> dict[str, Check]:
+    checks: dict[str, Check] = {"pose": partial(check_pose, profile)}
     if board:  # straight after the heaviest load
         checks |= {"power": partial(check_power, board, monitor), "heat": partial(check_heat, board)}
     checks["display"] = (

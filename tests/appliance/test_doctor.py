@@ -112,7 +112,7 @@ def test_the_face_models_are_tried_on_a_face(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("planned", "files", "status", "words"),
     [
-        (False, {}, CheckStatus.OK, "needs none"),
+        (False, {}, None, None),
         (True, {}, CheckStatus.WARNING, "no Bluetooth"),
         (True, {"sys/class/bluetooth/hci0/uevent": ""}, CheckStatus.WARNING, "front button"),
     ],
@@ -125,7 +125,7 @@ def test_a_missing_balance_board_matters_if_it_is_planned(
     write_files(tmp_path, files)
     PlanStore(tmp_path).put(default_plan().model_copy(update={"balance": BalancePlan(enabled=planned)}))
     finding = check_up_checks.check_balance(tmp_path, None, Board(tmp_path))
-    assert finding.status is status and words in finding.as_text()
+    assert (finding.status is status and words in finding.as_text()) if planned else finding is None
 
 
 def test_a_board_that_gives_its_loads_passes(tmp_path):
