@@ -14,9 +14,14 @@ from edge_coach.clinic.usb.receipts import received, uncovered
 from edge_coach.devices.mailbox import POSTED, runtime_folder
 from edge_coach.errors import CoachError
 from edge_coach.records.database import read_records
-from edge_coach.records.rows import CorrectionRow, RepetitionRow, Row, TraceRow, VisitRow
+from edge_coach.records.rows import RepetitionRow, Row
 
 WIPED = "wiped"  # in the runtime folder; it tells systemd to trim the card's free space
+# A session takes its repetitions and corrections to the server, and a visit its plan.
+PARTS = """
+    SELECT id, session_id FROM repetitions
+    UNION ALL SELECT id, session_id FROM corrections
+    UNION ALL SELECT plan_id, id FROM visits"""
 
 
 def only_here(data: Path) -> Iterator[Row]:
@@ -29,25 +34,19 @@ def replays_only_here(data: Path) -> int:
     """Counts the replays whose repetition no receipt names. They are never sent to a server."""
     marks = received(data)
     with read_records(data) as database:
-        traced = (trace.repetition_id for trace in database.each(TraceRow))
+        traced = (each for (each,) in database.connection.execute("SELECT repetition_id FROM traces"))
         return sum(each not in marks and bool(database.latest(RepetitionRow, id=each)) for each in traced)
 
 
 def _on_server(data: Path) -> set[str]:
-    """Returns the ids of the rows that the server has.
-
-    A session takes its repetitions and corrections with it, and a visit its plan.
-    """
-    path = data / sync.FILE_NAME
+    """Returns the ids of the rows that the server has."""
+    if not (path := data / sync.FILE_NAME).exists():
+        return set()
     with read_records(data) as database:
         stored = {result.row_id for result in stored_results(database)}
-        owed = unacknowledged(data, sync.load_settings(path) if path.exists() else None)
+        owed = unacknowledged(data, sync.load_settings(path))
         sent = stored - {result.row_id for result in owed}
-        return sent.union(
-            (row.id for row in database.each(RepetitionRow) if row.session_id in sent),
-            (row.id for row in database.each(CorrectionRow) if row.session_id in sent),
-            (visit.plan_id for visit in database.each(VisitRow) if visit.id in sent),
-        )
+        return sent | {part for part, whole in database.connection.execute(PARTS) if whole in sent}
 
 
 def refuse_to_lose_results(data: Path) -> None:

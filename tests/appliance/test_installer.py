@@ -223,7 +223,7 @@ def test_a_wipe_needs_one_button_and_then_the_other(bench, card):
 def test_a_refused_wipe_says_why_and_returns_to_the_menu(bench, card):
     enrol(card)
     bench.do(lambda device: menu.run_menu(device, wipe_first=True), "g g")
-    assert "discharge receipt" in bench.pages[0].body.paragraphs[1] and is_enrolled(card.data)
+    assert "discharge receipt" in bench.pages[1].body.paragraphs[1] and is_enrolled(card.data)
 
 
 @pytest.mark.parametrize(("go", "stop"), [*product([False, True], repeat=2)])

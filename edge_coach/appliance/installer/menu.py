@@ -80,9 +80,10 @@ def offer_wipe(device: Installation) -> None:
 
     It is confirmed with one button and then the other, so that no run of presses can do it.
     """
-    refuse_to_lose_results(device.data)
     whom = patient_of(device.data) or "all records"
     with open_console(device) as console:
+        console.show(Page("Counting the results", Words("group", ("This may take a minute.",)), go=None))
+        refuse_to_lose_results(device.data)
         if not console.ask(Page(f"Erase {whom}?", Words("group", WIPE_EXPLANATION), go="Yes", stop="No")):
             return
         warning = Words(ALERT, ("This cannot be undone. To erase, press the red button.",), warning=True)

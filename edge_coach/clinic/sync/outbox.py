@@ -91,10 +91,10 @@ class Outbox:
         return [result for result in results if not self.delivery(result).acknowledged]
 
 
-def unacknowledged(folder: Path, settings: SyncSettings | None) -> list[Result]:
+def unacknowledged(folder: Path, settings: SyncSettings) -> list[Result]:
     """Every result that a wipe would lose: waiting, rejected or still open. Needs no network."""
     with read_records(folder) as database:
-        if settings is None or not (folder / FILE_NAME).exists():
+        if not (folder / FILE_NAME).exists():
             return stored_results(database)
         with open_outbox(folder, settings) as outbox:
             return outbox.pending(database)

@@ -1,6 +1,7 @@
 """One result's values in FHIR's data types. None becomes a reason for absence, never zero."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from edge_coach.terms import Side
@@ -52,7 +53,9 @@ def text(code: str, value: str | None) -> Json:
     return {"code": concept(code), "valueString": value} if value else _absent(code)
 
 
+@cache
 def concept(code: str, system: str = CODES) -> Json:
+    """A code with its text. Every use shares one object, which must not be changed."""
     return {"coding": [{"system": system, "code": str(code)}], "text": code.replace("_", " ").capitalize()}
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
+from pydantic_core import to_json
 
 from edge_coach.clinic.sync import replies, resources
 from edge_coach.clinic.sync.capabilities import Method, choose_method
@@ -86,10 +87,11 @@ class Server:
     def _call(self, method: str, path: str, body: Json | None = None, **headers: str) -> Reply:
         """Makes a signed-in request, and after a 401 makes it once more with a new token."""
         headers |= {"Accept": FHIR_JSON} | ({"Content-Type": FHIR_JSON} if body else {})
+        content = to_json(body) if body else None
 
         def call() -> Reply:
             bearer = {"Authorization": f"Bearer {self._sign_in.token}"} if self._sign_in.token else {}
-            return self._request(method, self._base + path, json=body, headers=headers | bearer)
+            return self._request(method, self._base + path, content=content, headers=headers | bearer)
 
         if self._sign_in.token or not self._sign_in.renewable:
             reply = call()

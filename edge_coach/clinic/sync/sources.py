@@ -25,6 +25,13 @@ class Source:
 VISIT_OVER = "visit_id NOT IN (SELECT id FROM visits WHERE NOT ended)"
 URGENT = f"answer IN {tuple(map(str, URGENT_ANSWERS))}"
 SIGN_TAKEN_BACK = "id IN (SELECT visit_id FROM answers WHERE answer = 'warning_signs' AND taken_back)"
+# This steps through the index from session to session. A scan would read every repetition at each sync.
+LOST_SESSIONS = """
+    WITH RECURSIVE named (id) AS (
+        SELECT min(session_id) FROM repetitions
+        UNION ALL SELECT (SELECT min(session_id) FROM repetitions WHERE session_id > named.id)
+        FROM named WHERE id IS NOT NULL
+    ) SELECT id FROM named EXCEPT SELECT id FROM sessions"""
 SOURCES = (
     Source(rows.VisitRow, exercise.describe_visit, final="ended"),
     # A warning sign ends its visit, which is sent so. Taking the sign back opens that visit again.
@@ -60,7 +67,7 @@ SOURCES = (
     Source(
         rows.RepetitionRow,
         exercise.describe_repetition,
-        separate="session_id NOT IN (SELECT id FROM sessions)",  # salvaged without it
+        separate=f"session_id IN ({LOST_SESSIONS})",  # salvaged without it
     ),
 )
 

@@ -26,10 +26,11 @@ from edge_coach.clinic.sync.sources import Result
 from edge_coach.clinic.sync.status import Status, note_health, read_status
 from edge_coach.errors import CoachError
 from edge_coach.records.database import Database, read_records
-from edge_coach.records.rows import Stamp
+from edge_coach.records.rows import RepetitionRow, Stamp
 
 # With the Patient and Device that is 8 entries, the most Medplum takes with conditional creates.
 BATCH_RESULTS = 6
+BATCH_REPETITIONS = 200  # about 1 MB, which a slow line sends well within a request's time
 
 
 @dataclass(frozen=True)
@@ -84,9 +85,10 @@ class Uploader:
             if not (due := self._due(result for result in pending if not result.urgent)):
                 return
             context = read_context(database, self.stamp())
+            batches = self._batches(due, database)
         done = 0
         try:
-            for batch in self._batches(due):
+            for batch in batches:
                 self._deliver(batch, context)
                 done += len(batch)
                 yield done, len(due)
@@ -101,11 +103,19 @@ class Uploader:
         due = (result for result in final if self.retry or not awaits_retry(delivery(result), now_s))
         return sorted(due, key=lambda result: delivery(result).setbacks)
 
-    def _batches(self, due: list[Result]) -> Iterator[list[Result]]:
-        """Groups results into requests, but for those that failed before."""
-        fresh = [result for result in due if not self.outbox.delivery(result).setbacks]
-        yield from (fresh[start : start + BATCH_RESULTS] for start in range(0, len(fresh), BATCH_RESULTS))
-        yield from ([result] for result in due[len(fresh) :])
+    def _batches(self, due: list[Result], database: Database) -> list[list[Result]]:
+        """Groups results into requests. One that failed before, or has many repetitions, goes alone."""
+        batches: list[list[Result]] = []
+        room = 0  # for repetitions, in the last batch
+        for result in due:
+            repetitions = database.count(RepetitionRow, session_id=result.row_id)
+            alone = self.outbox.delivery(result).setbacks
+            if alone or not batches or len(batches[-1]) == BATCH_RESULTS or repetitions > room:
+                batches.append([])
+                room = BATCH_REPETITIONS
+            batches[-1].append(result)
+            room -= repetitions
+        return batches
 
     def _deliver(self, batch: list[Result], context: Context) -> None:
         try:

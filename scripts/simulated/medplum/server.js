@@ -45,6 +45,8 @@ function reset() {
     bundles: true, // false: it takes none, and says so
     conditionalCreate: true, // as stated; null leaves it out
     terse: false, // a conditional create that finds a match says nothing of it
+    discards: false, // it acknowledges a Bundle unread, since a year's would take an hour and fill the memory
+    receivedBytes: 0,
     replies: {}, // by path, in place of the real ones
     faults: [], // for each coming POST: null, a word known to `interact`, or {status, headers, body}
     refusals: {}, // the reason, by identifier
@@ -147,11 +149,19 @@ async function interact(request, body) {
   return { status, body: result ?? outcome };
 }
 
+function acknowledgeAll(bundle) {
+  const entry = bundle.match(/"ifNoneExist"/g).map(() => ({ response: { status: '201' } }));
+  return { body: { type: 'transaction-response', entry } };
+}
+
 async function answer(request, body) {
   if (request.url === '/reset') return reset() ?? {};
   if (request.url === '/set') return Object.assign(state, JSON.parse(body)) && {};
   if (request.url === '/stored') return { body: state.repository.stored };
   if (request.url === '/requests') return { body: state.requests };
+  if (request.url === '/received') return { body: state.receivedBytes };
+  state.receivedBytes += Buffer.byteLength(body);
+  if (state.discards && request.url === '/fhir') return acknowledgeAll(body);
   state.requests.push({ path: request.url, authorization: request.headers.authorization, body });
   if (request.url in state.replies) return state.replies[request.url];
   if (request.url === '/token') return (state.keys ? signInByKey : signIn)(request, body);

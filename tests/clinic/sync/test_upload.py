@@ -5,7 +5,7 @@ import pytest
 from filelock import FileLock
 from simulated.histories import plan_for
 
-from edge_coach.clinic.sync import outbox
+from edge_coach.clinic.sync import outbox, upload
 from edge_coach.clinic.sync.outbox import unacknowledged
 from edge_coach.clinic.sync.upload import LOCK_FILE
 from edge_coach.coaching.events import Reason, SessionEnded, StopExplained, VisitEnded
@@ -29,6 +29,17 @@ def test_what_was_acknowledged_is_not_sent_again(home, server):
     home.visit()
     assert home.sync().acknowledged == home.sync().acknowledged == 2
     assert len(server.bundles()) == 1
+
+
+def test_long_sessions_do_not_share_a_request(home, server, monkeypatch):
+    monkeypatch.setattr(upload, "BATCH_REPETITIONS", 4)
+    for repetitions in (2, 2, 5, 1):
+        home.visit(repetitions)
+    assert home.sync().acknowledged == 8
+    sent = [
+        sum(len(each["resource"].get("contained", ())) for each in one["entry"]) for one in server.bundles()
+    ]
+    assert sent == [4, 5, 1]
 
 
 def test_a_resumed_session_is_sent_once_and_whole(home, server):
@@ -177,7 +188,6 @@ def test_only_this_servers_word_on_every_result_allows_a_wipe(home):
     home.visit()
     home.sync()
     assert unacknowledged(home.folder, home.settings) == []
-    assert len(unacknowledged(home.folder, None)) == 2
     home.begin(plan_for())
     home.sync()
     assert [result.final for result in unacknowledged(home.folder, home.settings)] == [False, False]
