@@ -16,7 +16,7 @@ from edge_coach.terms import Classifier, PoseModel
 
 if TYPE_CHECKING:
     from edge_coach.analysis import Method
-    from edge_coach.analysis.training.fitting import Progress
+    from edge_coach.analysis.progress import Progress
     from edge_coach.analysis.training.samples import LabelledSample
 
 BATCH_SIZE = 200

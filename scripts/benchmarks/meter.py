@@ -7,6 +7,7 @@ import sys
 from dataclasses import dataclass
 from functools import cache
 from tempfile import TemporaryFile
+from time import monotonic
 
 from environment import ROOT, project_python
 
@@ -16,6 +17,7 @@ class Run:
     output: bytes
     cpu_s: float
     peak_mb: float
+    clock_s: float
 
     @property
     def result(self):
@@ -29,17 +31,20 @@ def measure(*command, typed="", keep_output=True, status=0, **options):
     """Measures a whole process, over all its threads. Exits with its message unless it gives `status`."""
     with TemporaryFile() as output, TemporaryFile() as messages:
         words = [str(word) for word in command]
+        began_s = monotonic()
         process = subprocess.Popen(words, stdin=subprocess.PIPE, stdout=output, stderr=messages, **options)
         with process.stdin:
             process.stdin.write(typed.encode())
         _, ending, usage = os.wait4(process.pid, 0)
+        clock_s = monotonic() - began_s
         process.returncode = os.waitstatus_to_exitcode(ending)
         output.seek(0)
         messages.seek(0)
         if process.returncode != status:
             sys.exit(messages.read().decode(errors="replace").rstrip() or f"{' '.join(words)} failed")
         peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return Run(output.read() if keep_output else b"", usage.ru_utime + usage.ru_stime, peak_bytes / 1e6)
+        cpu_s = usage.ru_utime + usage.ru_stime
+        return Run(output.read() if keep_output else b"", cpu_s, peak_bytes / 1e6, clock_s)
 
 
 def coach(*words, **options):

@@ -1,7 +1,7 @@
 """Fits the paper's network, with the settings of its Table 10 or by searching its grid."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress, product
@@ -14,6 +14,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GroupShuffleSplit
 from sklearn.neural_network import MLPClassifier
 
+from edge_coach.analysis.progress import Progress, no_progress
 from edge_coach.analysis.training.samples import LabelledSample, grouped
 from edge_coach.analysis.workers import map_on_cores
 from edge_coach.assessment.paper.network import C1_ACTIVATION, C2_ACTIVATION, Cascade, Perceptron, logits
@@ -46,12 +47,6 @@ MAX_FRAMES = 8000  # for one network; neighbouring frames are nearly the same
 MIN_SPREAD = 0.01  # spine lengths; scaling up a joint that hardly moves would only magnify its noise
 SEARCH_FRAMES = 2000
 SEARCH_EPOCHS = (4, 16, 64, 256)  # of each round; the best quarter of the designs go on to the next
-
-Progress = Callable[[str, int, int], None]  # what is being done, the steps done, and their total
-
-
-def no_progress(name: str, done: int, total: int) -> None:
-    pass
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from edge_coach.analysis.training.fitting import Progress, TrainingOptions, no_progress, train
+from edge_coach.analysis.progress import Progress, no_progress
+from edge_coach.analysis.training.fitting import TrainingOptions, train
 from edge_coach.analysis.training.measures import Fold, describe_labels, score
 from edge_coach.analysis.training.samples import LabelledSample, grouped
 from edge_coach.analysis.workers import map_on_cores
