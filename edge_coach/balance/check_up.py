@@ -41,6 +41,7 @@ def check_balance(
             yield from attempt.run()
         except EndedEarlyError as ended:
             reason = ended.reason
+    dialogue.store_activity(reason)
     dialogue.voice.hush()
     if attempt.invited:
         title = "balance_cut_short" if reason else "balance_finished"

@@ -192,6 +192,11 @@ class Dialogue:
     def begin_activity(self, on_end: Callable[[Reason | None], None]) -> None:
         self._on_activity_end = on_end
 
+    def store_activity(self, reason: Reason | None) -> None:
+        """Stores how the activity ended, ahead of its closing words, during which the plug may be pulled."""
+        self.end_activity(reason)
+        self.begin_activity(on_end=lambda _: None)
+
     def end_activity(self, reason: Reason | None) -> None:
         if self._on_activity_end:
             self._on_activity_end(reason)

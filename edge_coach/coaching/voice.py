@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 GAP_S = 0.25  # between phrases; it also covers the speaker's own delay
 STALE_S = 2.5  # a later correction or count would be taken for one about the next repetition
+LAST_CHIME_S = 0.8  # it is left to ring for so long before the closing words
 
 
 class _Waiting(NamedTuple):

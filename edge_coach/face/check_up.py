@@ -37,6 +37,7 @@ def check_face(
         yield from FaceCheckUp(dialogue, open_finder).run(findings)
     except EndedEarlyError as ended:
         reason = ended.reason
+    dialogue.store_activity(reason)
     dialogue.camera_on = False
     dialogue.voice.hush()
     if reason is not Reason.STOPPED:

@@ -66,6 +66,12 @@ def said_at(story, phrase):
     )
 
 
+def test_the_result_is_stored_before_the_closing_words_so_that_a_pulled_plug_loses_nothing(begin):
+    story = recording(begin()).wait_for("balance_finished")
+    assert [event.reason for event in story.events(CheckUpEnded)] == [None]
+    assert len(story.press(GO).wait(1).events(CheckUpEnded)) == 1
+
+
 def test_a_recorded_stream_drives_a_whole_check_up_into_the_records(tmp_path, monkeypatch):
     home = Home(tmp_path, monkeypatch)
     (tmp_path / "events").write_bytes(standing(wide_s=(START_S + 15, START_S + 50)))

@@ -44,6 +44,13 @@ def test_the_wait_for_the_hand_begins_once_the_instructions_are_over(pace, wait_
     assert story.wait(2).body.score.count == 1
 
 
+def test_the_result_is_stored_once_and_before_it_is_told():
+    play, _ = take()
+    (stored_s,) = (each.time_s for each in play.moments if CheckUpEnded in map(type, each.step.events))
+    told = next(each for each in play.moments if each.step.speak == "reach_test_done")
+    assert told.time_s > stored_s + 0.5 and told.step.camera_wanted
+
+
 def test_it_names_the_arm():
     said = take("left")[0].said
     assert "left_arm" in said[: said.index("reach_test_how")]

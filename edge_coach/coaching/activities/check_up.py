@@ -34,9 +34,10 @@ class CheckUp:
         self._start_s = self._dialogue.now.time_s
 
     def perform(self, choice: Choice | None) -> Stage[Reason | None]:
-        return self._measure(self._dialogue, self._findings)
+        reason = yield from self._measure(self._dialogue, self._findings)
+        self._dialogue.camera_on = False
+        return reason
 
     def end(self, reason: Reason | None) -> None:
         dialogue = self._dialogue
-        dialogue.camera_on = False
         dialogue.record(CheckUpEnded(self._name, reason, dialogue.now.time_s - self._start_s, self._findings))

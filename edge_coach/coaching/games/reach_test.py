@@ -27,6 +27,7 @@ from edge_coach.coaching.scenes import Scene, Score
 from edge_coach.coaching.sets.seat import Seat
 from edge_coach.coaching.sets.states import Action
 from edge_coach.coaching.sets.triggers import WAIT_FACTORS
+from edge_coach.coaching.voice import LAST_CHIME_S
 from edge_coach.exercises import game_names
 from edge_coach.plan.model import Prescription
 from edge_coach.speech.phrases import Pace
@@ -193,7 +194,11 @@ class ReachTest:
         reach = round(fmean(self._shares.values()), DECIMALS)
         self._findings.update(reach=reach)
         dialogue.reach_result = ReachResult(self._side, reach, self._shares)
+        dialogue.store_activity(None)
         self._fault = None
+        end_s = dialogue.now.time_s + LAST_CHIME_S
+        while dialogue.now.time_s < end_s and not dialogue.press:
+            yield self._scene("reach_test_how")
         yield from dialogue.inform(replace(self._scene("reach_test_done"), go="next"), RESULT_SHOWN_S)
 
     def _score(self) -> Score:

@@ -23,6 +23,7 @@ from edge_coach.coaching.sets.corrections import TRUNK
 from edge_coach.coaching.sets.cues import Cues
 from edge_coach.coaching.sets.exercise_set import ExerciseSet, ReachSession
 from edge_coach.coaching.sets.states import Trigger
+from edge_coach.coaching.voice import LAST_CHIME_S
 from edge_coach.exercises import game_names
 from edge_coach.plan.model import Plan
 from edge_coach.terms import Pattern
@@ -34,7 +35,6 @@ MAX_MAGNIFICATION = 6.0
 HOME_SHARE = 0.6  # of the way to a target; a hand that has not been nearer home has brought nothing back
 STRANDED_REACH = 0.25
 STRANDED_S = 6.0
-LAST_CHIME_S = 0.8
 WHY_SHOWN_S = 2.0  # after a movement that did not win
 
 TUNE = (0, 1, 2, 4, 3, 2, 3, 5, 4, 3, 1, 2)  # each win plays the next of these notes
