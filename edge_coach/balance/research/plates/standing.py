@@ -27,6 +27,7 @@ STEPPING_CM_S = 3.0
 STEPPING_CM = 3.0
 STEPPING_LOAD_SHARE = 0.1
 FIRST_FOOT_SPREADS = 3  # median deviations, towards that foot
+ARRIVED_CM_S = 0.5  # well under the pace of a frail person who takes 5 s to share their weight
 BLATANT = 2  # times those, which is a step even where the plate is never seen empty
 
 
@@ -117,9 +118,13 @@ def _stepping_s(times_s: Floats, table: Floats, was_empty: bool) -> float:
 
 
 def _is_on_first_foot(offsets_cm: Floats) -> Mask:
-    """Marks the way from a distant first place to the usual one, which wide sway would otherwise hide."""
+    """Marks the way from a distant first place to the usual one, which wide sway would otherwise hide.
+
+    Past halfway, it ends where the centre stops coming: a lean that stays is part of standing.
+    """
     first_cm = np.hypot(*offsets_cm[0])
     towards_cm = offsets_cm @ offsets_cm[0] / max(first_cm, STEPPING_CM)
     spread_cm = np.median(np.abs(towards_cm))
     is_distant = first_cm > max(STEPPING_CM, FIRST_FOOT_SPREADS * spread_cm)
-    return np.logical_and.accumulate(is_distant & (towards_cm > spread_cm))
+    is_coming = (towards_cm > first_cm / 2) | (-np.gradient(towards_cm, STEP_S) > ARRIVED_CM_S)
+    return np.logical_and.accumulate(is_distant & is_coming & (towards_cm > spread_cm))

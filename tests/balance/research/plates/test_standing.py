@@ -61,6 +61,21 @@ def test_a_step_is_told_from_wide_sway(write):
     assert recording.times_s[[0, -1]] == pytest.approx((5.2, 24.8), abs=0.6)
 
 
+def test_a_lean_towards_the_first_foot_is_kept(write):
+    load_n, x, y = stepping(1)
+    lean_cm = np.interp(T, (9, 10), (2, 0)) * (load_n > 20)
+    recording = read_recording(write("Time,Fz,x,y", T, load_n, x + lean_cm, y), "cm")
+    assert recording.times_s[0] == pytest.approx(5.4, abs=0.5)
+
+
+def test_a_slow_step_is_left_out_to_its_end(write):
+    load_n, x, y = stepping(1)
+    slower_cm = (np.interp(T, (4, 9), (10, 0)) - np.interp(T, (4, 5), (10, 0))) * (load_n > 20)
+    still_x = x - 0.9 * SWAY_CM[:, 0] * (load_n > 20)
+    recording = read_recording(write("Time,Fz,x,y", T, load_n, still_x + slower_cm, y), "cm")
+    assert recording.times_s[0] == pytest.approx(9.2, abs=0.3)
+
+
 def test_a_chosen_end_stays_unless_the_plate_is_empty_there(write):
     recording = read_recording(write("Time,Fz,x,y", T, *stepping(0)), "cm", from_s=4, to_s=29)
     assert recording.times_s[0] == 4 and 24.5 < recording.times_s[-1] < 25
