@@ -56,7 +56,7 @@ class OpenPoseFolder(_NumberedFrames):
 
     def _bodies(self, number: int) -> list[Floats]:
         with _document(self.path / self._names[number], MAX_FRAME_BYTES, "one frame") as frame:
-            return [body for body in map(_body, _first(frame, PEOPLE_KEYS)) if len(body)]
+            return [_body(points) for points in map(_points, _first(frame, PEOPLE_KEYS)) if len(points)]
 
 
 class AlphaPoseResults(_NumberedFrames):
@@ -65,16 +65,16 @@ class AlphaPoseResults(_NumberedFrames):
     def __init__(self, path: Path, reading: Reading) -> None:
         super().__init__(path, reading)
         self._listed: dict[int, list[Floats]] = defaultdict(list)
-        with _document(path, MAX_RESULTS_BYTES, "one recording") as people:
+        with _document(path, MAX_RESULTS_BYTES, "one recording", _packed) as people:
             for person in people:
                 (number,) = FRAME_NUMBER.findall(Path(str(person["image_id"])).stem)
-                self._listed[int(number)].append(_body(person))
+                self._listed[int(number)].append(person["points"])
         if not self._listed:
             raise CoachError(path, "it lists nobody", WRITE_AGAIN)
         self._numbers = sorted(self._listed)
 
     def _bodies(self, number: int) -> list[Floats]:
-        return self._listed[number]
+        return list(map(_body, self._listed[number]))
 
 
 def _numbered_files(folder: Path) -> dict[int, str]:
@@ -86,27 +86,37 @@ def _numbered_files(folder: Path) -> dict[int, str]:
                 cause = f"{other} and {path.name} have the same frame number"
                 raise CoachError(folder, cause, "Give each recording a folder of its own")
     if not names:
-        raise CoachError(folder, "the folder holds no numbered JSON files", WRITE_AGAIN)
+        remedy = f"{WRITE_AGAIN}. For several videos, list them in a table with a column named file"
+        raise CoachError(folder, "the folder holds no numbered JSON files", remedy)
     return names
 
 
 @contextmanager
-def _document(path: Path, max_bytes: int, meant_for: str) -> Iterator[Any]:
+def _document(path: Path, max_bytes: int, meant_for: str, object_hook: Any = None) -> Iterator[Any]:
     """Yields a file's JSON, and turns any surprise in its shape into one message."""
     try:
         if path.stat().st_size > max_bytes:
             raise CoachError(path, f"over {max_bytes // 10**6} MB is too large for {meant_for}", WRITE_AGAIN)
-        yield json.loads(path.read_bytes())
+        yield json.loads(path.read_bytes(), object_hook=object_hook)
     except OSError as error:
         raise unreadable(path, error) from error
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
         raise CoachError(path, f"it does not hold the keypoints of {meant_for}", WRITE_AGAIN) from error
 
 
-def _body(person: Any) -> Floats:
-    points = np.array(_first(person, POINTS_KEYS), dtype=float).reshape(-1, 3)[:, [0, 1, 1, 2]]
-    points[:, 2] = np.nan
-    return body_from(points)
+def _packed(entry: dict[str, Any]) -> dict[str, Any]:
+    """Packs a person's numbers as soon as they are parsed. As lists, they take ten times the file's size."""
+    return {"image_id": entry["image_id"], "points": _points(entry)} if "image_id" in entry else entry
+
+
+def _points(person: Any) -> Floats:
+    return np.array(_first(person, POINTS_KEYS), dtype=float).reshape(-1, 3)
+
+
+def _body(points: Floats) -> Floats:
+    rows = points[:, [0, 1, 1, 2]]
+    rows[:, 2] = np.nan
+    return body_from(rows)
 
 
 def _first(document: Any, keys: tuple[str, ...]) -> Any:

@@ -1,9 +1,10 @@
 import json
+import tracemalloc
 
 import numpy as np
 import pytest
 
-from edge_coach.analysis.readers.openpose import OpenPoseFolder
+from edge_coach.analysis.readers.openpose import AlphaPoseResults, OpenPoseFolder
 from edge_coach.analysis.readers.poses import Reading
 from edge_coach.body import Joint
 from edge_coach.errors import CoachError
@@ -81,3 +82,14 @@ def test_two_recordings_in_one_folder_are_refused(tmp_path):
 def test_an_empty_folder_is_refused(tmp_path):
     with pytest.raises(CoachError, match="no numbered JSON"):
         read(tmp_path, {})
+
+
+def test_alphaposes_results_are_read_in_a_few_times_their_size(tmp_path):
+    people = [{"image_id": f"{number}.jpg", "keypoints": [100.5] * 51} for number in range(1000)]
+    (path := tmp_path / "alphapose-results.json").write_text(json.dumps(people, separators=",:"))
+    tracemalloc.start()
+    try:
+        AlphaPoseResults(path, Reading())
+        assert tracemalloc.get_traced_memory()[1] < 6 * path.stat().st_size
+    finally:
+        tracemalloc.stop()

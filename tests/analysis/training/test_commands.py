@@ -12,8 +12,8 @@ from edge_coach.errors import CoachError
 from edge_coach.terms import Pattern
 
 
-def coach(*words):
-    result = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
+def coach(*words, jobs=1):
+    result = CliRunner().invoke(app, [*map(str, words), f"--jobs={jobs}"], catch_exceptions=False)
     assert result.exit_code == 0
     return json.loads(result.stdout) if "--json" in words else result.stdout
 
@@ -56,7 +56,7 @@ def test_evaluate_scores_all_three_classifiers_by_subject_and_the_network_by_exe
     for subject in ("ann", "bob"):
         record(subject, "cup")
         record(subject, "switch")
-    evaluation = coach("evaluate", tmp_path, "--json")
+    evaluation = coach("evaluate", tmp_path, "--json", jobs=2)
     cup = evaluation["exercises"]["cup"]
     assert (cup["subjects"], cup["frames"], cup["irlbl"]["shoulder_elevation"]) == (2, 120, 2)
     assert list(cup["leave_one_subject_out"]) == ["rules", "paper-rules", "network"]
