@@ -51,8 +51,11 @@ class Exercise(BaseModel):
 
     @property
     def views(self) -> list[View]:
-        """Those that show it. From any other than its own, a slide on a table runs towards the camera."""
-        return [self.view] if self.on_table else list(View)
+        """Those that it can be done in.
+
+        From any other than its own, a slide on a table runs towards the camera, and a game is out of sight.
+        """
+        return [self.view] if self.on_table or self.any_direction else list(View)
 
     @field_validator("target")
     @classmethod

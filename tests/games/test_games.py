@@ -234,3 +234,9 @@ def test_a_hand_that_moves_its_resting_place_onto_the_target_is_measured_afresh(
     play = Play(plan_of("gather"), manner=staying_out, history=History(last_targets={"gather": 0.4}))
     assert "and_back" in play.said and play.wins == 0
     assert play.said.count("keep_still") >= 2
+
+
+@pytest.mark.parametrize("view", ["side", "oblique"])
+def test_a_game_cannot_be_prescribed_with_the_patient_turned_from_the_screen(view):
+    with pytest.raises(ValueError, match="Leave out the view"):
+        plan_of("gather", exercises=[{"name": "gather", "view": view}])
