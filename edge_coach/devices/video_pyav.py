@@ -27,6 +27,11 @@ TEN_BITS = "yuv420p10le"
 PIXEL_FORMATS = {"yuv420p", "yuvj420p", TEN_BITS}
 INTERLACED_ORDERS = {2, 3, 4, 5}  # of FFmpeg's AVFieldOrder
 PQ_TRANSFER = 16  # HDR10 is far too flat without the tone mapping that OpenCV does
+# A phone's HDR would take OpenCV 30 ms a megapixel. Gains on Y, U and V come near enough: the first is for
+# HLG's dimmer middle tones, and the others are also for BT.2020's wider primaries.
+HLG_TRANSFER = 18
+HLG_GAINS = (1.15, 1.3, 2.1)
+ZERO_LEVELS = (16, 128, 128)
 
 
 def display_matrix(path: Path) -> Matrix | None:
@@ -125,8 +130,12 @@ class _Converter:
         height, width = planes[0].shape
         small = av.VideoFrame(width, height, "yuv420p" if ten_bits else frame.format.name)
         small.colorspace, small.color_range = frame.colorspace, frame.color_range
-        for plane, samples in zip(small.planes, planes, strict=True):
-            _samples(plane)[:] = cv2.convertScaleAbs(samples, alpha=1 / 4) if ten_bits else samples
+        gains = HLG_GAINS if frame.color_trc == HLG_TRANSFER else (1, 1, 1)
+        for plane, samples, gain, zero in zip(small.planes, planes, gains, ZERO_LEVELS, strict=True):
+            if ten_bits:
+                cv2.addWeighted(samples, gain / 4, samples, 0, zero * (1 - gain), _samples(plane), cv2.CV_8U)
+            else:
+                _samples(plane)[:] = samples
         return self._bgr(small, width, height)
 
     def _bgr(self, frame: av.VideoFrame, width: int, height: int) -> Image:

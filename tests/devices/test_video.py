@@ -166,6 +166,18 @@ def test_halving_before_the_change_to_bgr_keeps_the_colours(tmp_path, monkeypatc
     assert cv2.absdiff(frame.image, expected).mean() < 2
 
 
+def test_a_phones_hdr_is_brightened_to_the_usual_look(tmp_path, monkeypatch):
+    """With white at three quarters of HLG's range, a half is 56% of an ordinary picture's."""
+    with av.open(str(path := tmp_path / "a.mp4"), "w") as file:
+        stream = file.add_stream("libx264", 25, width=96, height=64, pix_fmt="yuv420p10le", color_trc=18)
+        frame = av.VideoFrame(96, 64, "yuv420p10le")
+        for plane, level in zip(frame.planes, (64 + 876 // 2, 512, 512), strict=True):
+            plane.update(np.full(plane.buffer_size // 2, level, np.uint16))
+        file.mux(stream.encode(frame) + stream.encode(None))
+    monkeypatch.setattr(LARGE_PX, 0)
+    assert next(iter(Video(path))).image.mean() / 255 == pytest.approx(0.56, abs=0.02)
+
+
 @pytest.mark.parametrize(
     ("name", "codec", "coding"),
     [
