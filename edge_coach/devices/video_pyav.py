@@ -82,7 +82,9 @@ def decode(
             packets = container.demux(stream)
             kept, stamps_s = _skip(packets, seconds, from_s) if from_s > first_s else ([], [])
             frames = (frame for packet in chain(kept, packets) for frame in codec.decode(packet))
-            first = next(frames, None)
+            first = None
+            with suppress(av.FFmpegError):  # with no first frame, the whole video is tried, or refused
+                first = next(frames, None)
             if stamps_s and (first is None or seconds(first.pts) > from_s):  # that key frame was not enough
                 yield from decode(path, geometry, threaded=threaded)
             elif first:
@@ -98,7 +100,7 @@ def _skip(
 ) -> tuple[list[Any], list[float]]:
     """Reads up to a time. Returns the packets since the last key frame, and the stamps of all the frames.
 
-    Seeking would lose count of the frames, and reading costs a hundredth of decoding.
+    Seeking would lose count of the frames, and reading costs little beside decoding.
     """
     kept: list[Any] = []
     stamps_s = []
@@ -144,6 +146,5 @@ class _Converter:
 
 def _samples(plane: Any, *, ten_bits: bool = False) -> Image:
     """Returns a view of a plane, without the padding of its rows."""
-    return np.frombuffer(plane, np.uint16 if ten_bits else np.uint8).reshape(plane.height, -1)[
-        :, : plane.width
-    ]
+    samples: Image = np.frombuffer(plane, np.uint16 if ten_bits else np.uint8)
+    return samples.reshape(plane.height, -1)[:, : plane.width]
