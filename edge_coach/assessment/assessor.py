@@ -8,7 +8,7 @@ from edge_coach.assessment.estimation.turn import CLEAR_NARROWING_DEG
 from edge_coach.assessment.own_rise import OwnRise
 from edge_coach.assessment.paper.network import PaperNetwork
 from edge_coach.assessment.paper.rules import PaperRules
-from edge_coach.assessment.posture import NOT_JUDGED, Labels, Posture
+from edge_coach.assessment.posture import NOT_JUDGED, Labels
 from edge_coach.assessment.repetitions import RepetitionCounter
 from edge_coach.assessment.rest import Rest, RestFinder, rest_of
 from edge_coach.assessment.results import Assessment, Repetition
@@ -30,6 +30,18 @@ class _Baseline(NamedTuple):
     seat: SeatMonitor
     own_rise: OwnRise
 
+    def judge(self, time_s: float, pose: Pose) -> Estimate:
+        """Estimates a pose, without the quantities that are in doubt."""
+        estimate = self.estimator.estimate(time_s, pose)
+        self.seat.update(time_s, pose, estimate)
+        if estimate is UNKNOWN or self.seat.in_doubt:
+            return UNKNOWN
+        return replace(
+            estimate,
+            posture=judged(estimate.posture, estimate.uncertainty),
+            healthy_rise_cm=min(estimate.healthy_rise_cm, self.own_rise.allowance_cm(estimate.arm.raise_deg)),
+        )
+
 
 class Assessor:
     def __init__(self, setup: Setup) -> None:
@@ -39,6 +51,7 @@ class Assessor:
         self._counter = RepetitionCounter(setup)
         self._rest_finder = RestFinder(setup.side)
         self._baseline: _Baseline | None = None
+        self._latest = UNKNOWN
         self._has_counted = False
         self._reaching = False
 
@@ -48,23 +61,22 @@ class Assessor:
 
     def assess(self, time_s: float, pose: Pose | None) -> Assessment:
         estimate = self._estimate(time_s, pose) if pose else UNKNOWN
-        posture = judged(estimate.posture, estimate.uncertainty)
-        labels = NOT_JUDGED if estimate is UNKNOWN else self._label(pose, posture, estimate)
-        movement = self._counter.update(time_s, pose, self._rest, replace(estimate, posture=posture), labels)
+        labels = NOT_JUDGED if estimate is UNKNOWN else self._label(pose, estimate)
+        movement = self._counter.update(time_s, pose, self._rest, estimate, labels)
         self._has_counted |= movement.finished is not None
         self._reaching = movement.under_way
-        if self._baseline and not self._setup.exercise.any_direction:
-            self._baseline.own_rise.update(time_s, estimate.arm.raise_deg, movement.finished)
+        if movement.finished and self._baseline and not self._setup.exercise.any_direction:
+            self._baseline.own_rise.learn(movement.finished, self._counter.estimates_of(movement.finished))
         return Assessment(
             time_s,
             pose,
             self._rest,
-            posture,
+            estimate.posture,
             estimate.uncertainty,
             labels,
             movement,
             estimate.arm,
-            posture.elevation_cm - estimate.healthy_rise_cm,
+            estimate.posture.elevation_cm - estimate.healthy_rise_cm,
         )
 
     def aim_at(self, reach: float) -> None:
@@ -85,14 +97,9 @@ class Assessor:
         settled = self._baseline and self._baseline.rest.steady and not self._baseline.seat.moved
         if not settled and (poses := self._rest_finder.still_poses(time_s, pose, self._in_effort(pose))):
             self._use_rest(rest_of(poses, steady=True))
-        if self._baseline is None:
-            return UNKNOWN
-        estimate = self._baseline.estimator.estimate(time_s, pose)
-        self._baseline.seat.update(time_s, pose, estimate)
-        if self._baseline.seat.in_doubt:
-            return UNKNOWN
-        own_cm = self._baseline.own_rise.allowance_cm(estimate.arm.raise_deg)
-        return replace(estimate, healthy_rise_cm=own_cm) if own_cm < estimate.healthy_rise_cm else estimate
+        if self._baseline and self._baseline.estimator.is_due(time_s, pose):
+            self._latest = self._baseline.judge(time_s, pose)
+        return self._latest
 
     def _in_effort(self, pose: Pose) -> bool:
         """Whether the trunk is turned, or the hand is out from a stand-in rest that has served before.
@@ -110,7 +117,7 @@ class Assessor:
                 rest, Estimator(self._setup, rest), SeatMonitor(rest, self._setup.side), OwnRise()
             )
 
-    def _label(self, pose: Pose | None, posture: Posture, estimate: Estimate) -> Labels:
+    def _label(self, pose: Pose | None, estimate: Estimate) -> Labels:
         if self._paper and pose and self._rest:
             return self._paper.judge(pose, self._rest)
-        return label(posture, self._setup.thresholds, estimate.uncertainty, estimate.healthy_rise_cm)
+        return label(estimate.posture, self._setup.thresholds, estimate.uncertainty, estimate.healthy_rise_cm)

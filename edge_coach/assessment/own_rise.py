@@ -4,13 +4,14 @@ The allowance that spares every healthy person hides a shrug in someone whose sh
 """
 
 from collections import deque
+from collections.abc import Iterable
 from math import inf, isnan
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
-from edge_coach.assessment.excursions import MAX_EXCURSION_S
+from edge_coach.assessment.estimation.estimator import Estimate
 from edge_coach.assessment.quality import PEAK_PERCENTILE
 from edge_coach.assessment.results import Repetition
 from edge_coach.terms import Pattern
@@ -28,7 +29,6 @@ class OwnRise:
     """Holds for one movement from one rest: a lift to the side raises the shoulder more than one ahead."""
 
     def __init__(self) -> None:
-        self._raises: deque[tuple[float, float]] = deque()  # time and angle
         self._tops: deque[_Top] = deque(maxlen=RECENT_REPETITIONS)
 
     def allowance_cm(self, raise_deg: float) -> float:
@@ -38,18 +38,15 @@ class OwnRise:
         ]
         return median(rises_cm) if rises_cm else inf
 
-    def update(self, time_s: float, raise_deg: float, finished: Repetition | None) -> None:
-        if not isnan(raise_deg):
-            self._raises.append((time_s, raise_deg))
-        while self._raises and time_s - self._raises[0][0] > 2 * MAX_EXCURSION_S:
-            self._raises.popleft()
-        if finished and not (finished.helped or finished.different_movement):
-            self._learn(finished)
+    def learn(self, repetition: Repetition, estimates: Iterable[Estimate]) -> None:
+        """Remembers a repetition's top.
 
-    def _learn(self, repetition: Repetition) -> None:
-        """Shrugs are learnt too, or one reading that came out low would condemn every repetition after it."""
+        Shrugs are learnt too, or one reading that came out low would condemn every repetition after it.
+        """
+        if repetition.helped or repetition.different_movement:
+            return
         trunk_moved = any(each is not Pattern.SHOULDER_ELEVATION for each in repetition.compensations)
-        angles_deg = [deg for time_s, deg in self._raises if repetition.start_s <= time_s <= repetition.end_s]
+        angles_deg = [each.arm.raise_deg for each in estimates if not isnan(each.arm.raise_deg)]
         elevation_cm = repetition.peaks["elevation_cm"]
         if angles_deg and elevation_cm is not None and not trunk_moved:
             self._tops.append(_Top(float(np.percentile(angles_deg, PEAK_PERCENTILE)), elevation_cm))

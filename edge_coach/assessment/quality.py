@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from statistics import fmean
 
 import numpy as np
@@ -59,7 +60,7 @@ def describe(
     Another movement than the exercise's has none of the exercise's measures, and scores 0.
     """
     start_s, end_s = excursion.start_s, excursion.end_s
-    during, whole = _between(samples, start_s, end_s), _between(samples, excursion.outward_s[0], end_s)
+    during, whole = between(samples, start_s, end_s), between(samples, excursion.outward_s[0], end_s)
     technique = judge_technique(setup.exercise, [sample.estimate for sample in whole])
     right = not technique.different_movement
     compensations = tuple(pattern for pattern in Pattern if any(pattern in s.lasting for s in during))
@@ -74,15 +75,17 @@ def describe(
         judged_share=fmean(judged_shares.values()),
         reach=reach if right else None,
         range_deg=_range_deg(whole) if right else None,
-        smoothness=_smoothness(_between(samples, *excursion.outward_s)) if right else None,
+        smoothness=_smoothness(between(samples, *excursion.outward_s)) if right else None,
         peaks=_peaks(during, judged_shares),
         score=100 * share * _clean_share(during, compensations, technique) if scored else None,
         **vars(technique),
     )
 
 
-def _between(samples: Sequence[FrameSample], start_s: float, end_s: float) -> list[FrameSample]:
-    return [sample for sample in samples if start_s <= sample.time_s <= end_s]
+def between(samples: Sequence[FrameSample], start_s: float, end_s: float) -> list[FrameSample]:
+    """Gives the samples of a recent stretch of time, without passing through the older ones."""
+    since = takewhile(lambda sample: sample.time_s >= start_s, reversed(samples))
+    return [sample for sample in since if sample.time_s <= end_s][::-1]
 
 
 def _judged_shares(samples: list[FrameSample]) -> dict[Pattern, float]:

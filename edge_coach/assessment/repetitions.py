@@ -2,7 +2,6 @@
 
 from collections import deque
 from dataclasses import replace
-from itertools import takewhile
 from math import dist, inf
 from statistics import median_low
 
@@ -13,7 +12,7 @@ from edge_coach.assessment.excursions import MAX_EXCURSION_S, Excursion, Excursi
 from edge_coach.assessment.hand import Hand, HandFilter
 from edge_coach.assessment.phases import FetchingFaults, PhaseFilter
 from edge_coach.assessment.posture import Labels
-from edge_coach.assessment.quality import FrameSample, attained, describe
+from edge_coach.assessment.quality import FrameSample, attained, between, describe
 from edge_coach.assessment.reach import ReachPath, outward_directions
 from edge_coach.assessment.rest import Rest
 from edge_coach.assessment.results import Movement, Repetition
@@ -36,6 +35,7 @@ CLEAR_SHARE = 0.5  # of the way to the target
 OFF_PATH_SHARE = 0.1  # by which a lift's size may exceed its reach
 TWITCH_S = 0.9
 ABSENT_S = 2.0
+REJUDGE_S = 0.19  # judging the whole way again in every frame is dear
 RECENT_EXCURSIONS = 5
 
 
@@ -61,6 +61,7 @@ class RepetitionCounter:
         self._aim = 1.0
         self._course: Floats | None = None
         self._judged_top: Hand | None = None
+        self._judged_s = -inf
         self._reached = False
         self._rest_change: RestChange | None = None
 
@@ -111,6 +112,9 @@ class RepetitionCounter:
         if current and hand and not current.is_wrong_hand(hand):
             current.follow(hand)
         return self._count(self._finder.finish()) or self._phases.release(inf)
+
+    def estimates_of(self, repetition: Repetition) -> list[Estimate]:
+        return [each.estimate for each in between(self._samples, repetition.start_s, repetition.end_s)]
 
     def _note_lying(self, hand: Hand) -> None:
         """Keeps a slow mean of the hand's place between excursions."""
@@ -175,14 +179,13 @@ class RepetitionCounter:
 
     def _has_reached(self, current: OpenExcursion) -> bool:
         """Whether the hand has come to the target by the right movement, judged anew as it goes further."""
-        if self._judged_top is not current.top:
-            self._judged_top = current.top
-            self._reached = attained(self._path.reach(current.top), self._aim) == 1
+        top, time_s = current.top, self._samples[-1].time_s
+        if self._judged_top is not top and time_s - self._judged_s >= REJUDGE_S:
+            self._judged_top = top
+            self._reached = attained(self._path.reach(top), self._aim) == 1
             if self._reached:
-                since = takewhile(
-                    lambda sample: sample.time_s >= current.base.time_s, reversed(self._samples)
-                )
-                estimates = [sample.estimate for sample in since][::-1]
+                self._judged_s = time_s
+                estimates = [each.estimate for each in between(self._samples, current.base.time_s, time_s)]
                 self._reached = not judge_technique(self._setup.exercise, estimates).different_movement
         return self._reached
 

@@ -34,7 +34,8 @@ class SeatMonitor:
     def update(self, time_s: float, pose: Pose, estimate: Estimate) -> None:
         elapsed_s = 0.0 if self._time_s is None else time_s - self._time_s
         self._time_s = time_s
-        shift_px = np.nan_to_num(pose.points[SHOULDERS + HIPS] - self._usual_px)
+        shift_px = pose.points[SHOULDERS + HIPS] - self._usual_px
+        shift_px[np.isnan(shift_px)] = 0
         sudden = self.in_doubt or np.hypot(*shift_px.T).max() > SUDDEN_TRUNKS * self._rest.body_px
         self._usual_px = self._usual_px + shift_px * (1 - exp(-min(elapsed_s, 1) / CREEP_S))
         reaching = self._is_reaching(time_s, pose) and not self.moved

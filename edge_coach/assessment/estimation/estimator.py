@@ -15,9 +15,10 @@ from edge_coach.body import Floats, Joint, Pose
 from edge_coach.terms import View
 
 SMOOTHING_S = 0.05  # for an estimate that is unsure by half a unit; a surer one lags less
-# An estimate stands for this long, if no joint has moved this far.
-FRESH_S = 0.12
+# An estimate stands until the head or a shoulder moves, or for a while: less long if an arm has moved.
 UNMOVED_TRUNKS = 0.008
+FRESH_S = 0.12
+ARM_FRESH_S = 0.09
 TURN_MEMORY_S = 1.0
 BACK_VIEW_DEG = 90  # nobody seated turns so far: the network has swapped their left and right
 ROTATION = Posture._fields.index("rotation_deg")
@@ -51,18 +52,17 @@ class Estimator:
         self._smoothed = np.zeros(len(UNITS))
         self._time_s = -np.inf
         self._recent_turn_deg = 0.0
-        self._latest = UNKNOWN
         self._points_px = rest.pose.points
         self._facing_rest = rest.pose if setup.view is View.FRONT else None
         answers = self._regress(rest.pose)
         self._resting_arm = ArmPose(*(answers[0].means * self._units)[ARM].tolist()) if answers else ArmPose()
 
-    def estimate(self, time_s: float, pose: Pose) -> Estimate:
-        moved = (abs(pose.points - self._points_px)[: Joint.LEFT_HIP] > self._unmoved_px).any()
-        if moved or time_s - self._time_s > FRESH_S:
-            self._latest = self._compute(time_s, pose)
-            self._points_px = pose.points
-        return self._latest
+    def is_due(self, time_s: float, pose: Pose) -> bool:
+        """Whether the last estimate is too old for this pose."""
+        age_s = time_s - self._time_s
+        watched = Joint.LEFT_HIP if age_s > ARM_FRESH_S else Joint.LEFT_ELBOW  # the joints before this one
+        moved = (abs(pose.points - self._points_px)[:watched] > self._unmoved_px).any()
+        return age_s > FRESH_S or bool(moved)
 
     def narrowed_deg(self, pose: Pose) -> float:
         """Gives the turn by the shoulders' width alone, which only the front view shows."""
@@ -75,7 +75,8 @@ class Estimator:
         answers = regress(shipped_weights(), evidence.joints[None], spots)
         return [Answer(means[0], sigmas[0], odds[0]) for means, sigmas, odds in answers]
 
-    def _compute(self, time_s: float, pose: Pose) -> Estimate:
+    def estimate(self, time_s: float, pose: Pose) -> Estimate:
+        self._points_px = pose.points
         narrowed_deg = self.narrowed_deg(pose)
         if narrowed_deg > BACK_VIEW_DEG or (answers := self._regress(pose)) is None:
             return UNKNOWN

@@ -20,6 +20,7 @@ POSTURE, ARM = slice(0, 4), slice(4, None)
 ODDS = 3
 _PLANE = np.column_stack([np.ones(len(SPOTS)), SPOTS.real * 2, SPOTS.imag * 2]).astype(np.float32)
 CONSTANTS = {
+    "zero": np.zeros(1, np.float32),
     "plane": _PLANE,
     "plane_products": (_PLANE[:, :, None] * _PLANE[:, None]).reshape(-1, 9),
     "ridge": np.diag([1e-4, 0.01, 0.01]).astype(np.float32),
@@ -47,7 +48,7 @@ def regress(weights: Mapping[str, Any], joints: Any, spots: Any, xp: Any = np) -
         return inputs @ weights[name] + weights[f"{name}_bias"]
 
     def relu(inputs: Any) -> Any:
-        return inputs.clip(0, None)
+        return xp.maximum(inputs, weights["zero"])
 
     def answer(outputs: Any) -> Answer:
         means, log_sigmas = outputs[:, : len(UNITS)], outputs[:, len(UNITS) : 2 * len(UNITS)]
