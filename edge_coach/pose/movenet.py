@@ -12,8 +12,10 @@ from edge_coach.pose.crop import Crop
 from edge_coach.pose.masking import without
 from edge_coach.pose.network import RawPose, refine_crop
 from edge_coach.pose.runtime import Runtime
+from edge_coach.pose.weights.pruning import bypass
 
 SIDE = 192
+SUBTRACTS_ZERO = 2  # the operator that does so to each pixel, at a tenth of the cost of the whole network
 CROP_TRUNKS = 3.6  # room for a raised arm
 SEEN_SCORE = 0.2  # its scores run lower than BlazePose's, and are rescaled to put this at 0.5
 PERSON_SCORE = 0.33  # it always answers with 17 points, also in an empty room
@@ -25,7 +27,7 @@ ARMS = ([Joint.LEFT_ELBOW, Joint.LEFT_WRIST], [Joint.RIGHT_ELBOW, Joint.RIGHT_WR
 
 class MoveNet:
     def __init__(self, runtime: Runtime, path: Path) -> None:
-        self._model = runtime.load(path)
+        self._model = runtime.load(path if runtime.on_coral else bypass(path.read_bytes(), SUBTRACTS_ZERO))
 
     def search(self, image: Image) -> list[Crop]:
         height, width = image.shape[:2]

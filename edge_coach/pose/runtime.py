@@ -36,10 +36,11 @@ class Runtime:
         self.on_coral = bool(delegate)
         self.name = CORAL_BACKEND if delegate else package.replace("_", "-")
 
-    def load(self, path: Path) -> "LoadedModel":
+    def load(self, model: Path | bytes) -> "LoadedModel":
+        source = {"model_content": model} if isinstance(model, bytes) else {"model_path": str(model)}
         return LoadedModel(
             self._interpreter.Interpreter(
-                str(path), num_threads=self._threads, experimental_delegates=self._delegates
+                **source, num_threads=self._threads, experimental_delegates=self._delegates
             )
         )
 

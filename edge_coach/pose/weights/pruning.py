@@ -1,6 +1,6 @@
-"""Drops a TFLite graph's unwanted outputs, and every operator that only they need.
+"""Takes needless operators out of a TFLite graph.
 
-Two lists are shortened in place and no other byte moves. So the result is the same on every machine,
+Lists are changed in place and no other byte moves. So the result is the same on every machine,
 the manifest can hold its checksum, and neither TensorFlow nor a runtime is needed.
 """
 
@@ -21,15 +21,32 @@ WORD = struct.Struct("<i")
 
 
 def prune(model: bytes, keep_outputs: Collection[str]) -> bytes:
-    pruned = bytearray(model)
-    graph = _tables(Table(pruned, WORD.unpack_from(pruned)[0]), MODEL_SUBGRAPHS)[0]
+    """Drops the other outputs, and every operator that only they need."""
+    graph = _editable_graph(model)
     tensors = _tables(graph, GRAPH_TENSORS)
     outputs = [index for index in _integers(graph, GRAPH_OUTPUTS) if _name(tensors[index]) in keep_outputs]
-    operators = _needed_for(outputs, _tables(graph, GRAPH_OPERATORS))
+    _keep_operators(graph, _needed_for(outputs, _tables(graph, GRAPH_OPERATORS)))
+    _shorten(graph, GRAPH_OUTPUTS, outputs)
+    return bytes(graph.Bytes)
+
+
+def bypass(model: bytes, index: int) -> bytes:
+    """Drops an operator that hands its first input on unchanged, to the next operator alone."""
+    graph = _editable_graph(model)
+    operators = _tables(graph, GRAPH_OPERATORS)
+    source = _integers(operators.pop(index), OPERATOR_INPUTS)[0]
+    WORD.pack_into(graph.Bytes, _places(operators[index], OPERATOR_INPUTS)[0], source)
+    _keep_operators(graph, operators)
+    return bytes(graph.Bytes)
+
+
+def _editable_graph(model: bytes) -> Table:
+    return _tables(Table(bytearray(model), WORD.unpack_from(model)[0]), MODEL_SUBGRAPHS)[0]
+
+
+def _keep_operators(graph: Table, operators: list[Table]) -> None:
     places = _places(graph, GRAPH_OPERATORS)
     _shorten(graph, GRAPH_OPERATORS, [op.Pos - place for op, place in zip(operators, places, strict=False)])
-    _shorten(graph, GRAPH_OUTPUTS, outputs)
-    return bytes(pruned)
 
 
 def _needed_for(outputs: list[int], operators: list[Table]) -> list[Table]:

@@ -2,7 +2,10 @@ import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 from ai_edge_litert.schema_py_generated import Model
 
+from edge_coach.pose.movenet import SIDE, SUBTRACTS_ZERO
+from edge_coach.pose.runtime import open_runtime
 from edge_coach.pose.weights.manifest import manifest
+from edge_coach.pose.weights.pruning import bypass
 from edge_coach.pose.weights.store import model_path
 
 
@@ -26,3 +29,14 @@ def test_the_pruned_model_gives_the_same_answers_from_fewer_operators():
     assert [output.shape for output in kept.values()] == [(1, 195), (1, 1), (1, 64, 64, 39)]
     assert all(np.array_equal(output, original[name]) for name, output in kept.items())
     assert operator_count(pruned) < operator_count(whole) - 20
+
+
+def test_movenet_answers_exactly_the_same_without_the_operator_that_it_bypasses(reference):
+    whole = (reference / "models" / manifest()["movenet"].original_name).read_bytes()
+    picture = np.random.default_rng(0).integers(0, 256, (SIDE, SIDE, 3), np.uint8)
+
+    def answer(model):
+        return next(iter(open_runtime(coral=False).load(model).run(picture).values()))
+
+    assert np.array_equal(answer(bypass(whole, SUBTRACTS_ZERO)), answer(whole))
+    assert not np.array_equal(answer(bypass(whole, SUBTRACTS_ZERO + 2)), answer(whole))
