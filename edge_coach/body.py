@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ class Joint(IntEnum):
     RIGHT_HIP = 12
 
     @classmethod
+    @cache
     def of(cls, side: Side, part: str) -> "Joint":
         return cls[f"{side}_{part}".upper()]
 

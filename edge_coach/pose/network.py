@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from math import dist
 from typing import Protocol
 
-import numpy as np
-
-from edge_coach.body import HEAD, HIPS, SHOULDERS, Floats, Image
+from edge_coach.body import HEAD, SHOULDERS, Floats, Image, Joint
 from edge_coach.pose.crop import Crop
 
 MARGIN_TRUNKS = 0.3  # from a shoulder joint to the outside of the hanging arm, with room to spare
@@ -21,19 +21,19 @@ class RawPose:
     depths_px: Floats | None
     crop: Crop  # the one this network would like next
 
-    @property
+    @cached_property
     def neck(self) -> Floats:
-        neck: Floats = self.points[SHOULDERS].mean(0)
+        neck: Floats = (self.points[Joint.LEFT_SHOULDER] + self.points[Joint.RIGHT_SHOULDER]) / 2
         return neck
 
     @property
     def pelvis(self) -> Floats:
-        pelvis: Floats = self.points[HIPS].mean(0)
+        pelvis: Floats = (self.points[Joint.LEFT_HIP] + self.points[Joint.RIGHT_HIP]) / 2
         return pelvis
 
-    @property
+    @cached_property
     def trunk_px(self) -> float:
-        return max(float(np.hypot(*(self.neck - self.pelvis))), 1.0)
+        return max(dist(self.neck.tolist(), self.pelvis.tolist()), 1.0)
 
     @property
     def columns(self) -> range:

@@ -138,7 +138,7 @@ def window_around(raw_pose: RawPose) -> Crop:
 
 
 def cut_patch(image: Image, window: Crop) -> Patch:
-    pixels = cv2.cvtColor(window.cut(image, PATCH_SIDE), cv2.COLOR_BGR2GRAY)
+    pixels = window.cut(image, PATCH_SIDE, grey=True)
     corner_px = np.array([window.x_px, window.y_px]) - window.size_px / 2
     return Patch(pixels, corner_px, window.size_px, image.shape[1::-1])
 

@@ -58,3 +58,14 @@ def test_a_crop_maps_its_pixels_back_to_the_frame(crop):
 
     share = (np.array([moments["m10"], moments["m01"]]) / moments["m00"] + 0.5) / 64
     assert crop.to_frame(share) == pytest.approx((310.5, 190.5), abs=0.5)
+
+
+@pytest.mark.parametrize("crop", [Crop(31, 17, 70), Crop(200, 130, 300, 40), Crop(-500, 900, 130)])
+def test_a_crop_is_black_only_beyond_the_frame(crop):
+    shares = (np.indices((64, 64))[::-1].reshape(2, -1).T + 0.5) / 64
+    inside_px = np.minimum(crop.to_frame(shares), (321, 243) - crop.to_frame(shares)).min(axis=1)
+
+    pixels = crop.cut(np.full((243, 321, 3), 200, np.uint8), 64, grey=True).ravel()
+
+    assert (pixels[inside_px > 6] == 200).all()
+    assert (pixels[inside_px < -6] == 0).all()
