@@ -7,6 +7,7 @@ import hashlib
 import os
 import subprocess
 import sys
+from compileall import compile_dir
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -36,7 +37,8 @@ def install(venv, *requirements, recipe=b""):
         if not (python.exists() and any(python.parent.glob("pip*"))):
             run(sys.executable, "-m", "venv", venv)
         pip = [python, "-m", "pip", "--disable-pip-version-check"]
-        run(*pip, "install", "--prefer-binary", "--no-compile", *requirements, stdout=sys.stderr)
+        lazily = [] if sys.dont_write_bytecode else ["--no-compile"]  # or every start would compile again
+        run(*pip, "install", "--prefer-binary", *lazily, *requirements, stdout=sys.stderr)
         stamp.touch()
     return python
 
@@ -46,7 +48,9 @@ def install_project(*extras):
         sys.exit(f"Edge Coach needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     project = f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT)
     recipe = (ROOT / "setup.cfg").read_bytes()
-    return install(ROOT / ".venv", "--quiet", "--editable", project, recipe=recipe)
+    python = install(ROOT / ".venv", "--quiet", "--editable", project, recipe=recipe)
+    compile_dir(ROOT / "edge_coach", quiet=2)  # pip leaves an editable package alone
+    return python
 
 
 def project_python():

@@ -1,6 +1,9 @@
 """The `edge-coach` command. Each command imports its heavy parts when it runs."""
 
+import atexit
+import gc
 import io
+import os
 import signal
 import sys
 import threading
@@ -33,6 +36,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 COACHING = "Coaching"
 CLINIC = "For the clinic"
@@ -105,7 +110,15 @@ class _StopSignals:
             self._report_unraisable(unraisable)
 
 
+def _trim_start_up() -> None:
+    """Spares a short command a tenth of its time, spent on seeking garbage among modules and on plugins."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+
+
 def main() -> None:
+    _trim_start_up()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # as stderr does, for a name that is not UTF-8
     try:
