@@ -13,6 +13,7 @@ from typer import Argument, Option
 
 from edge_coach.cli.options import AsJson, Data, Jobs, Plot, optional_figure
 from edge_coach.cli.progress import progress_bar
+from edge_coach.errors import CoachError
 from edge_coach.terms import Centre, Length, Load, Mixing
 
 if TYPE_CHECKING:
@@ -86,6 +87,8 @@ def analyze(
     from edge_coach.balance import analysis
     from edge_coach.balance.research import plate_file, wording
 
+    if file.is_dir():
+        raise CoachError(file, "it is a folder", "Give one recording, or use `edge-coach balance table`")
     with optional_figure(plot, (12, 4.2)) as figure:
         result = analysis.analyze(plate_file.read_recording(file, **asdict(reading)), centre, low_pass)
         if figure:
@@ -131,13 +134,12 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Repeat the paper's simulation study, or make a cohort to try the classifiers on."""
-    from edge_coach.atomic import atomic_folder
     from edge_coach.balance.research import simulation, wording
 
+    if cohort and plot:
+        raise CoachError("--plot", "it draws the study, and not a cohort", "Leave out --plot or --cohort")
     if cohort:
-        with atomic_folder(cohort) as draft:
-            simulation.write_cohort(draft, seed)
-        listing = str(cohort / "cohort.csv")
+        listing = str(simulation.write_cohort(cohort, seed))
         _print({"cohort": listing}, [f"Next: edge-coach balance evaluate {listing}"], as_json)
         return
     with optional_figure(plot, (11, 7)) as figure, progress_bar() as show:
@@ -196,13 +198,13 @@ def train(
     seed: Seed = 0,
 ) -> None:
     """Grow a random forest on your own cohort."""
-    from edge_coach.analysis.readers.table import plain_name
     from edge_coach.balance import api
     from edge_coach.balance.research import wording
+    from edge_coach.balance.research.cohort import protocol_name
 
     with progress_bar() as show:
         people = api.read_cohort(cohort, replace(reading, centre=centre), show, jobs)
-    protocols = tuple(dict.fromkeys(map(plain_name, protocol or people.protocols)))
+    protocols = tuple(dict.fromkeys(map(protocol_name, protocol or people.protocols)))
     model = api.train(people, api.Variant(protocols, fixed, with_u), trees, seed)
     model.save(out)
     changes, summary, used = wording.describe(model.variant)

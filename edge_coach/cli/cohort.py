@@ -18,7 +18,8 @@ FITTED = "fitted.json"
 PLACED = "placed.csv"
 
 Files = Annotated[
-    list[Path], Argument(help="Exports, CSV tables of curves, or JSON from `face analyze`.", readable=False)
+    list[Path],
+    Argument(help="Exports or JSON from `face analyze`, their folders, or tables of curves.", readable=False),
 ]
 Indicators = Annotated[
     list[str] | None,
@@ -47,6 +48,9 @@ def cluster(
 
     if place_in and (indicator or clusters):
         raise CoachError(place_in, "it has its own indicators and clusters", "Leave out those options")
+    written = {(out / name).resolve() for name in (TABLE, PLACED)} if out else set()
+    if lost := [path for path in [*files, grades] if path and path.resolve() in written]:
+        raise CoachError(lost[0], "the results would replace it", "Rename it, or give --out another folder")
     model = load_model(place_in) if place_in else None
     wanted = [each.name for each in model.indicators] if model else indicator or []
     with decrypted_folder(out) if out else nullcontext() as draft:

@@ -9,6 +9,7 @@ from pathlib import Path
 from edge_coach.analysis.face.file_names import exercise_in, without_exercise
 from edge_coach.analysis.face.recording import Recording
 from edge_coach.analysis.readers.headings import plain_name
+from edge_coach.analysis.readers.ids import id_key
 from edge_coach.analysis.readers.lines import TABLE_SUFFIXES
 from edge_coach.errors import CoachError
 from edge_coach.terms import Expression
@@ -75,7 +76,7 @@ def _in_table(path: Path, request: Request) -> tuple[list[Listed], Sequence[str]
         except CoachError as error:
             listed[str(row.line)] = Listed(file, "", error, subject or None)
             continue
-        whose = plain_name(f"{subject} {without_exercise(recording.path.stem, recording.expression)}")
+        whose = plain_name(id_key(f"{subject} {without_exercise(recording.path.stem, recording.expression)}"))
         name = f"{whose[:MAX_NAME] or row.line}-{recording.expression}"
         name = f"line{row.line}-{name}" if name in listed else name
         listed[name] = Listed(file, name, recording, subject or None)

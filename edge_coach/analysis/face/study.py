@@ -11,6 +11,7 @@ from typing import Any
 from edge_coach.analysis.face import wording
 from edge_coach.analysis.face.listing import ANNOTATED, Listed
 from edge_coach.analysis.face.recording import Recording, VideoMeasurement, measure_video
+from edge_coach.analysis.own_files import refuse_unless_own
 from edge_coach.analysis.progress import Progress
 from edge_coach.analysis.workers import file_size, map_on_cores
 from edge_coach.errors import CoachError
@@ -22,6 +23,8 @@ COLUMNS = (
     *("file", "subject", "exercise", "symmetry", "uncertainty", "weak_side", "borderline", "lesser_side"),
     *("intensity", "speed", "left", "right", "start_s", "not_measured", "caution", "problem"),
 )
+OWN_TABLE_START = f"\ufeff{','.join(COLUMNS)}"
+OWN_JSON_START = '{"version": 1, "exercise": '
 _finder = cache(FaceFinder)  # one for each process
 
 
@@ -48,6 +51,10 @@ def measure_videos(
     jobs: int | None = None,
 ) -> list[Result | CoachError]:
     """Returns each video's result, or the reason that it was skipped. It raises if all were."""
+    if out:
+        refuse_unless_own(out / TABLE, OWN_TABLE_START)
+        for video in videos:
+            refuse_unless_own(out / f"{video.name}.json", OWN_JSON_START)
     _finder()  # which fetches the models once, and whose failure is no video's
     with _draft_of(out) as draft:
         outcomes = map_on_cores(

@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from edge_coach.analysis.progress import Progress, no_progress
+from edge_coach.analysis.readers.ids import id_key
 from edge_coach.analysis.readers.table import Row, Table, plain_name
 from edge_coach.balance.research.forest import Labels
 from edge_coach.balance.research.plate_file import read_recording
@@ -154,15 +155,19 @@ def _files_by_person(path: Path) -> Files:
             raise CoachError(path, f"it lists over {MAX_TRIALS:,} recordings", "Use a part of them")
         seen.add(file)
         protocol = _filled(row, "protocol") if "protocol" in row.table.columns else ONLY_PROTOCOL
-        person = _filled(row, "subject").casefold(), _filled(row, "group").casefold()
-        files[person][plain_name(protocol)].append(file)
+        person = id_key(_filled(row, "subject")), id_key(_filled(row, "group"))
+        files[person][protocol_name(protocol)].append(file)
     return files
 
 
+def protocol_name(text: str) -> str:
+    return plain_name(id_key(text).removesuffix(".0"))  # pandas writes 1 as 1.0
+
+
 def _filled(row: Row, column: str) -> str:
-    if not (text := row.text(column)) or not text.isprintable():
+    if not (text := row.text(column)) or not id_key(text).isprintable():
         raise row.error(f"{column} is empty or not plain text", "Fill it in, or remove the row")
-    return " ".join(text.split()) if column != "file" else text
+    return text
 
 
 def _check_design(path: Path, files: Files, protocols: list[str]) -> None:

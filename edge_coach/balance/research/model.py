@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
+from edge_coach.analysis.own_files import refuse_unless_own
 from edge_coach.atomic import atomic_file
 from edge_coach.balance.research.cohort import Cohort, Trial, Variant
 from edge_coach.balance.research.forest import Forest, grow_forest
@@ -16,6 +17,7 @@ from edge_coach.terms import Centre, Length
 
 MAX_MODEL_BYTES = 200_000_000
 TREES = 500
+OWN_START = '{"format":"edge-coach balance model"'
 
 
 class BalanceClassifier(BaseModel):
@@ -52,6 +54,7 @@ class BalanceClassifier(BaseModel):
         return dict(sorted(zip(self.groups, shares, strict=True), key=lambda each: -each[1]))
 
     def save(self, path: Path | str) -> None:
+        refuse_unless_own(Path(path), OWN_START)
         with atomic_file(Path(path)) as draft:
             draft.write_text(self.model_dump_json(), encoding="utf-8")
 

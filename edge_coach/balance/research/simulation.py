@@ -9,11 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from edge_coach.analysis.own_files import starts_with
 from edge_coach.analysis.progress import Progress, no_progress
+from edge_coach.atomic import atomic_folder
 from edge_coach.balance.recording import CHANGES_S, DURATION_S, RATE_HZ, Recording
 from edge_coach.balance.research.plate_file import write_recording
 from edge_coach.balance.style import MM_PER_CM, Cir, Sway
 from edge_coach.body import Floats
+from edge_coach.errors import CoachError
 from edge_coach.terms import Mixing
 
 SUBSTEPS = 10  # Euler steps to a sample, as in the paper
@@ -32,6 +35,7 @@ GROUPS = {
     "typical": (32, (16.0, 50.5), (1.8, 2.1)),
 }
 TURNS_PER_S = 0.5
+OWN_START = "subject,group,protocol,file\r\ns01,early,1,s01-1.csv"
 
 
 def simulate(phases: ArrayLike, changes_s: ArrayLike, rng: np.random.Generator) -> Floats:
@@ -104,8 +108,19 @@ def _spread(truth: ArrayLike, estimates: Floats) -> dict[str, Any]:
     return {name: values.tolist() for name, values in summaries.items()}
 
 
-def write_cohort(folder: Path, seed: int = 0) -> None:
-    """Writes seventy made-up people in three groups, with two protocols each, and `cohort.csv`."""
+def write_cohort(folder: Path, seed: int = 0) -> Path:
+    """Writes seventy made-up people in three groups, with two protocols each, and returns their table."""
+    listing = folder / "cohort.csv"
+    if not starts_with(listing, OWN_START) and (
+        real := [*folder.glob("cohort.csv"), *folder.glob("s??-?.csv")]
+    ):
+        raise CoachError(real[0], "a made-up cohort could replace it", "Give --cohort another folder")
+    with atomic_folder(folder) as draft:
+        _write_people(draft, seed)
+    return listing
+
+
+def _write_people(folder: Path, seed: int) -> None:
     rng = np.random.default_rng(seed)
     people = [group for group, (size, *_) in GROUPS.items() for _ in range(size)]
     trials = [

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from edge_coach.analysis.own_files import refuse_unless_own, starts_with
 from edge_coach.analysis.progress import Progress, no_progress
 from edge_coach.analysis.workers import file_size, map_on_cores
 from edge_coach.atomic import atomic_file
@@ -18,7 +19,7 @@ from edge_coach.spreadsheet import write_sheet
 
 SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".xlsx", ".c3d", ".mot", ".sto", ".forces"}
 PLAIN_VALUES = ("start_s", "duration_s", "rate_hz", "low_pass_hz", "area_cm2", "velocity_cm_s", "rms_cm")
-OWN_HEADER = "\ufefffile,start_s,".encode()
+OWN_HEADER = "\ufefffile,start_s,"  # a table of results is never taken for a trial
 
 Results = dict[str, Any]
 
@@ -53,10 +54,11 @@ def tabulate(
 
 
 def _files(sources: list[Path], out: Path) -> list[Path]:
-    if out.suffix.lower() != ".csv" or (out.is_file() and not _is_results(out)):
-        raise CoachError(out, "it is not a .csv file, or holds something else", "Give --out a new .csv file")
+    refuse_unless_own(out, OWN_HEADER)
+    if out.suffix.lower() != ".csv":
+        raise CoachError(out, "the table is written as CSV", "Give --out a name that ends in .csv")
     found = {file.resolve(): file for source in sources for file in _within(source)}
-    files = [file for file in found.values() if not _is_results(file)]
+    files = [file for file in found.values() if not starts_with(file, OWN_HEADER)]
     if not 0 < len(files) <= MAX_TRIALS:
         remedy = f"Give 1 to {MAX_TRIALS:,} files, or folders of {', '.join(sorted(SUFFIXES))}"
         raise CoachError(sources[0] if sources else out, f"there are {len(files):,} trials", remedy)
@@ -70,15 +72,6 @@ def _within(source: Path) -> Iterator[Path]:
         is_hidden = any(part.startswith((".", "~$")) for part in file.relative_to(source).parts)
         if file.suffix.lower() in SUFFIXES and file.is_file() and not is_hidden:
             yield file
-
-
-def _is_results(path: Path) -> bool:
-    """Whether this command wrote the file. It replaces no other, and never takes its own for a trial."""
-    try:
-        with path.open("rb") as file:
-            return file.read(len(OWN_HEADER)) == OWN_HEADER
-    except OSError:
-        return False
 
 
 def _row(file: Path, reading: Reading, low_pass_hz: float | None) -> Results:

@@ -40,7 +40,7 @@ def test_a_folder_gives_a_table_and_json_that_the_cohort_tools_read(tmp_path):
     assert (rene["not_measured"], rene["symmetry"]) == ("no_movement", "")
     assert "not a video" in cut["problem"] and "cut-smiling.mp4" in done.stderr
     assert json.loads(done.stdout)["videos"][0]["uncertainty"] == float(ann["uncertainty"])
-    entries = read_entries(sorted(out.rglob("*.json")), "", str)
+    entries = read_entries([out, out / "bob"], "", str)
     assert [each.name for each in entries if each.curves] == ["=ann", "bob"]
 
 
@@ -93,6 +93,17 @@ def test_a_table_gives_each_take_its_exercise_trim_and_mirroring(tmp_path):
     assert wink["subject"] == "bob" and "no face exercise" in wink["problem"]
     (entry,) = read_entries(sorted((tmp_path / "out").glob("*.json")), "", str)
     assert entry.name == "ann_face_avatar" and {"smiling.symmetry", "raising.symmetry"} < set(entry.curves)
+
+
+@pytest.mark.parametrize("name", ["ann-smiling.json", "faces.csv"])
+def test_results_replace_earlier_results_but_nothing_of_the_users(tmp_path, name):
+    film(tmp_path / "ann-smiling.mp4", "smiling")
+    for _ in range(2):
+        run("face", "analyze", tmp_path, "--to", 0.2, "--out", tmp_path)
+    (tmp_path / name).write_text("my notes")
+    with pytest.raises(CoachError, match="would be replaced"):
+        run("face", "analyze", tmp_path, "--out", tmp_path)
+    assert (tmp_path / name).read_text() == "my notes"
 
 
 def test_a_name_gives_its_exercise():

@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
+from edge_coach.analysis.own_files import starts_with
 from edge_coach.balance.api import Effort, Variant, evaluate, load_model, read_cohort, train
 from edge_coach.balance.research.evaluation import error_632_plus
 from edge_coach.balance.research.forest import grow_forest
+from edge_coach.balance.research.simulation import OWN_START
 from edge_coach.errors import CoachError
 from tests.balance.commands import run
 
@@ -33,7 +35,7 @@ def listing(folder, people, extra=""):
         for number, group in people
         for each in (1, 2)
     )
-    (folder / "few.csv").write_text(HEADER + "".join(rows) + extra)
+    (folder / "few.csv").write_text(HEADER + "".join(rows) + extra, encoding="utf-8")
     return folder / "few.csv"
 
 
@@ -132,6 +134,29 @@ def test_a_model_of_the_feet_refuses_a_single_plate(cohort, folder):
 def test_a_faulty_cohort_is_refused(folder, extra, cause):
     with pytest.raises(CoachError, match=cause):
         read_cohort(listing(folder, [(1, "a"), (2, "a"), (3, "b"), (4, "b")], extra))
+
+
+def test_one_person_is_one_however_their_id_is_spelt(folder):
+    extra = "René,b,1.0,s05-1.csv\nRENE\N{COMBINING ACUTE ACCENT}.,b,2,s05-2.csv"
+    path = listing(folder, [(1, "a"), (2, "a"), (3, "b")], extra)
+    assert read_cohort(path, jobs=1).subjects.tolist() == [1, 2, 3, 0]
+
+
+def test_a_model_replaces_only_a_model(cohort, tmp_path):
+    model, mine = train(cohort, Variant(("1",), fixed=True), trees=1), tmp_path / "cohort.csv"
+    for _ in range(2):
+        model.save(tmp_path / "model.json")
+    mine.write_text(HEADER)
+    with pytest.raises(CoachError, match="would be replaced"):
+        model.save(mine)
+
+
+@pytest.mark.parametrize("name", ["cohort.csv", "s01-1.csv"])
+def test_a_made_up_cohort_replaces_only_a_made_up_one(folder, tmp_path, name):
+    assert starts_with(folder / "cohort.csv", OWN_START)
+    (tmp_path / name).write_text(HEADER)
+    with pytest.raises(CoachError, match="could replace it"):
+        run("balance", "simulate", "--cohort", tmp_path)
 
 
 def test_the_study_is_printed_and_drawn(tmp_path):

@@ -3,24 +3,28 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import numpy as np
 
 from edge_coach.analysis.face.cohort.agreement import NUMERALS
 from edge_coach.analysis.face.cohort.cohort import MAX_MEASUREMENTS, Entry, indicator_name
+from edge_coach.analysis.readers.ids import id_key
 from edge_coach.analysis.readers.table import NO_VALUE, Row, Table, plain_name
 from edge_coach.body import Floats
 from edge_coach.errors import CoachError
 from edge_coach.face.registration import GRID
 
 NAME_COLUMNS = ("id", "measurement", "patient", "subject", "name")
+SUMMARY_ROWS = {"total", "sum", "mean", "average", "median"}
 GRADE_COLUMNS = ("grade", "hb", "hb_grade", "house_brackmann", "house_brackmann_grade")
 GRADES = {text.lower(): grade for grade, numeral in enumerate(NUMERALS, 1) for text in (numeral, str(grade))}
 GRADE = re.compile(r"(?:hb|grade)?_?([1-6iv]+)(?:_0+)?")
 TIME_HEADING = re.compile(r"(\D*)(\d+(?:_\d+)?)")  # such as 0.02, t7 or R's V7
+DATE_SPELLINGS = ("%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y")
 MAX_GRADE_GAP = timedelta(days=7)  # between a grade given in the clinic and a check-up at home
 MIN_POINTS = 4
 MAX_GAP_SHARE = 0.1  # of a curve; shorter runs of empty cells are bridged
@@ -39,10 +43,12 @@ def read_curves(path: Path, unnamed: str) -> list[Entry]:
     times = _times(table.columns)
     points: dict[str, dict[str, Points]] = defaultdict(lambda: defaultdict(dict))
     grades: dict[str, int] = {}
+    names: dict[str, str] = {}  # each as it is first spelt
     for count, row in enumerate(table):
         if count * max(len(times), 1) > MAX_VALUES:
             raise CoachError(path, f"it has over {MAX_VALUES:,} values", "Give fewer curves")
-        name, indicator = _name(row), indicator_name(row.text("indicator")) or unnamed
+        name = names.setdefault(id_key(_name(row)), _name(row))
+        indicator = indicator_name(row.text("indicator")) or unnamed
         curve = points[name][indicator]
         if len(points) > MAX_MEASUREMENTS:
             raise CoachError(path, f"it has over {MAX_MEASUREMENTS:,} measurements", "Give fewer")
@@ -61,13 +67,13 @@ def with_grades(entries: Sequence[Entry], path: Path) -> tuple[list[Entry], list
     check_ups: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         if entry.patient:
-            check_ups[entry.patient.casefold()].append(entry)
-    named = {each.name.casefold(): each.name for each in entries}
+            check_ups[id_key(entry.patient)].append(entry)
+    named = {id_key(each.name): each.name for each in entries}
     grades: dict[str, int] = {}
     for row in Table(path, lambda names: _lacking(names, NAME_COLUMNS) | _lacking(names, GRADE_COLUMNS)):
-        meant = _graded_check_up(row, check_ups[_first(row, NAME_COLUMNS).casefold()])
-        _note_grade(grades, meant or named.get(_name(row).casefold(), _name(row)), row)
-    unmatched = [name for name in grades if name.casefold() not in named]
+        meant = _graded_check_up(row, check_ups[id_key(_first(row, NAME_COLUMNS))])
+        _note_grade(grades, meant or named.get(id_key(_name(row)), _name(row)), row)
+    unmatched = [name for name in grades if id_key(name) not in named]
     if len(unmatched) == len(grades):
         remedy = f"Give each a grade and an id like {entries[0].name}"
         raise CoachError(path, "it grades none of the measurements", remedy)
@@ -76,16 +82,27 @@ def with_grades(entries: Sequence[Entry], path: Path) -> tuple[list[Entry], list
 
 def _graded_check_up(row: Row, check_ups: Sequence[Entry]) -> str | None:
     """Names the patient's check-up nearest to the row's date, or the latest if the row has none."""
-    if not check_ups or not (text := row.text("date")):
+    if not check_ups or not row.text("date"):
         return check_ups[-1].name if check_ups else None
-    try:
-        day = datetime.fromisoformat(text).date()
-    except ValueError as error:
-        raise row.error(f"the date is {text[:40]!r}", "Write it like 2026-03-14") from error
+    day = _day(row)
     apart, name = min(
         ((abs(each.day - day), each.name) for each in check_ups if each.day), default=(MAX_GRADE_GAP, None)
     )
     return name if apart <= MAX_GRADE_GAP else None
+
+
+def _day(row: Row) -> date:
+    """Reads the date as a spreadsheet may have respelt it, unless that could be either of two days."""
+    text, days = row.text("date"), set()
+    with suppress(ValueError):
+        return datetime.fromisoformat(text).date()
+    for spelling in DATE_SPELLINGS:
+        with suppress(ValueError):
+            days.add(datetime.strptime(text, spelling).date())
+    if len(days) != 1:
+        doubt = ", which could have the day or the month first" if days else ""
+        raise row.error(f"the date is {text[:40]!r}{doubt}", "Write it like 2026-03-14")
+    return days.pop()
 
 
 def _lacking(names: Collection[str], alternatives: Sequence[str]) -> set[str]:
@@ -123,6 +140,8 @@ def _first(row: Row, alternatives: Sequence[str]) -> str:
 def _name(row: Row) -> str:
     if not (name := _first(row, NAME_COLUMNS)):
         raise row.error("it has no id", "Fill it in, or remove the row")
+    if id_key(name) in SUMMARY_ROWS:
+        raise row.error(f"{name} seems to sum up the other rows", "Remove the row, or give it another id")
     return f"{name} {row.text('date')}".strip()
 
 

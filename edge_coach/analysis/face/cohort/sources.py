@@ -12,6 +12,9 @@ from pydantic import BaseModel, Field, ValidationError
 from edge_coach.analysis.face.cohort.cohort import KINDS, Entry
 from edge_coach.analysis.face.cohort.sheets import MAX_VALUE, read_curves
 from edge_coach.analysis.face.file_names import without_exercise
+from edge_coach.analysis.face.listing import VIDEO_SUFFIXES
+from edge_coach.analysis.own_files import starts_with
+from edge_coach.analysis.readers.ids import id_key
 from edge_coach.body import Floats
 from edge_coach.clinic.usb.export_file import EXPORT_NAME, read_export_file
 from edge_coach.errors import CoachError, unreadable
@@ -35,15 +38,17 @@ class StoredTake(BaseModel):
 
 
 def read_entries(paths: Sequence[Path], unnamed: str, passphrase: Callable[[], str]) -> list[Entry]:
-    """Reads and merges the files, which may each hold some of one measurement's curves.
+    """Reads and merges the files and folders, which may each hold some of one measurement's curves.
 
     `passphrase` is called only for an export.
     """
-    exports = [path for path in paths if EXPORT_NAME.fullmatch(path.name)]
-    entries = {entry.name: entry for entry in _check_ups(exports, passphrase)}
-    for path in (path for path in paths if path not in exports):
+    files = list({file.resolve(): file for path in paths for file in _files_in(path)}.values())
+    exports = [path for path in files if EXPORT_NAME.fullmatch(path.name)]
+    entries = {id_key(entry.name): entry for entry in _check_ups(exports, passphrase)}
+    for path in (path for path in files if path not in exports):
         for entry in [_read_take(path)] if path.suffix.lower() == ".json" else read_curves(path, unnamed):
-            entries[entry.name] = _joined(entries.get(entry.name, Entry(entry.name)), entry, path)
+            key = id_key(entry.name)
+            entries[key] = _joined(entries.get(key, Entry(entry.name)), entry, path)
     if not entries:
         raise CoachError("The exports", "they hold no face check-up", "Enable it in the patients' plans")
     return list(entries.values())
@@ -51,6 +56,28 @@ def read_entries(paths: Sequence[Path], unnamed: str, passphrase: Callable[[], s
 
 def latest_of_each(entries: Sequence[Entry]) -> list[Entry]:
     return list({entry.patient or entry.name: entry for entry in entries}.values())
+
+
+def _files_in(path: Path) -> list[Path]:
+    """The file itself, or a folder's exports and results of `face analyze`."""
+    if path.suffix.lower() in VIDEO_SUFFIXES:
+        raise CoachError(path, "it is a video", "Measure it first, with `edge-coach face analyze --out DIR`")
+    if not path.is_dir():
+        return [path]
+    found = [
+        each
+        for each in sorted(path.rglob("[!.]*"))
+        if each.is_file() and (EXPORT_NAME.fullmatch(each.name) or _is_take(each))
+    ]
+    if not found:
+        remedy = "Give the folder that `edge-coach face analyze --out` wrote, or name each table"
+        raise CoachError(path, "it holds no export and no measured video", remedy)
+    return found
+
+
+def _is_take(path: Path) -> bool:
+    """Whether it is JSON, and not a fitted cohort that was written beside the takes."""
+    return path.suffix.lower() == ".json" and not starts_with(path, '{"format":')
 
 
 def _joined(known: Entry, more: Entry, path: Path) -> Entry:

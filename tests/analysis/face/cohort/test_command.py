@@ -51,6 +51,16 @@ def export(folder, clinic, takes):
     return next((folder / "stick").glob("*.export"))
 
 
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("clusters.csv", "would replace it"), ("a.MP4", "is a video"), ("", "holds no export")],
+)
+def test_the_wrong_input_is_named(tmp_path, name, cause):
+    (tmp_path / name).touch()
+    with pytest.raises(CoachError, match=cause):
+        run("face", "cluster", tmp_path / name, "--out", tmp_path)
+
+
 def test_a_table_becomes_a_page_in_which_names_stay_text_and_a_cohort_to_place_others_in(tmp_path):
     first, *others = planted_entries(20)
     table = write_curves(tmp_path / "curves.csv", [replace(first, name=HOSTILE), *others])
