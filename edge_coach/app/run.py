@@ -49,6 +49,8 @@ def coach(
         stack.enter_context(claim(folder, must_write=not profile.appliance))
         if new_plan:
             plans.take_in(new_plan)
+        elif not profile.appliance:
+            plans.accept_patient()
         loop = stack.enter_context(open_loop(profile, hardware, folder, non_interactive=headless))
         if person:
             _prefer(loop, person.flipped(profile.camera.mirrored))

@@ -10,49 +10,41 @@ from edge_coach.clinic.sync import settings as sync
 from edge_coach.clinic.sync.outbox import unacknowledged
 from edge_coach.clinic.sync.sources import stored_results
 from edge_coach.clinic.sync.upload import sync_lock
-from edge_coach.clinic.usb.receipts import received, uncovered
+from edge_coach.clinic.usb.receipts import uncovered, uncovered_replays
 from edge_coach.devices.mailbox import POSTED, runtime_folder
 from edge_coach.errors import CoachError
 from edge_coach.records.database import read_records
-from edge_coach.records.rows import RepetitionRow, Row
+from edge_coach.records.rows import Row, VisitRow
 
 WIPED = "wiped"  # in the runtime folder; it tells systemd to trim the card's free space
-# A session takes its repetitions and corrections to the server, and a visit its plan.
-PARTS = """
-    SELECT id, session_id FROM repetitions
-    UNION ALL SELECT id, session_id FROM corrections
-    UNION ALL SELECT plan_id, id FROM visits"""
 
 
 def only_here(data: Path) -> Iterator[Row]:
     """Yields the results that no receipt names and no server has acknowledged."""
     on_server = _on_server(data)
-    return (row for row in uncovered(data) if row.id not in on_server)
-
-
-def replays_only_here(data: Path) -> int:
-    """Counts the replays whose repetition no receipt names. They are never sent to a server."""
-    marks = received(data)
-    with read_records(data) as database:
-        traced = (each for (each,) in database.connection.execute("SELECT repetition_id FROM traces"))
-        return sum(each not in marks and bool(database.latest(RepetitionRow, id=each)) for each in traced)
+    return (
+        row for row in uncovered(data) if on_server.isdisjoint((row.id, getattr(row, "session_id", None)))
+    )
 
 
 def _on_server(data: Path) -> set[str]:
-    """Returns the ids of the rows that the server has."""
+    """Returns the ids of the rows that the server has.
+
+    A session takes its repetitions and corrections with it, and a visit its plan.
+    """
     if not (path := data / sync.FILE_NAME).exists():
         return set()
     with read_records(data) as database:
         stored = {result.row_id for result in stored_results(database)}
         owed = unacknowledged(data, sync.load_settings(path))
         sent = stored - {result.row_id for result in owed}
-        return sent | {part for part, whole in database.connection.execute(PARTS) if whole in sent}
+        return sent | {visit.plan_id for visit in database.each(VisitRow) if visit.id in sent}
 
 
 def refuse_to_lose_results(data: Path) -> None:
     if count := sum(1 for _ in only_here(data)):
         cause = f"the clinic has not confirmed {count:,} of the results"
-    elif count := replays_only_here(data):
+    elif count := uncovered_replays(data):  # they are never sent to a server
         cause = f"the server has the results, but {count:,} of their replays are only here"
     else:
         return

@@ -23,6 +23,7 @@ Exports = Annotated[
     list[Path], Argument(metavar="EXPORT...", help="Exports, or a stick to search for them.", readable=False)
 ]
 Patient = Annotated[str | None, Option(metavar="CODE", help="Whose to take, if there are several patients'.")]
+SamePerson = Annotated[bool, Option("--same-person", help="Join enrolments that share only their code.")]
 Out = Annotated[Path, Option(metavar="DIR", help="The folder to write into.", readable=False)]
 DEVICE = Option(metavar="DEVICE", help="The stick that is mounted on --out.", readable=False)
 
@@ -61,26 +62,29 @@ def release(out: Out, stick: Annotated[Path, DEVICE], data: Data = None) -> None
     sticks.release(data or load_profile(None).data, sticks.Stick(stick, out))
 
 
-def open_(exports: Exports, out: Out, patient: Patient = None) -> None:
+def open_(exports: Exports, out: Out, patient: Patient = None, same_person: SamePerson = False) -> None:
     """Decrypt a patient's exports to CSV and JSON. The passphrase is asked for, or piped in."""
     from edge_coach.atomic import decrypted_folder
     from edge_coach.clinic.tables import write_tables
     from edge_coach.clinic.usb.patient_exports import unlock_exports
 
     with decrypted_folder(out) as draft:
-        found = unlock_exports(exports, ask_passphrase, patient)
+        found = unlock_exports(exports, ask_passphrase, patient, same_person=same_person)
         write_tables(contents := found.open(), draft)
     _print_result(found, contents, f"are in {out}, not encrypted")
 
 
-def restore(exports: Exports, data: Data = None, patient: Patient = None) -> None:
+def restore(
+    exports: Exports, data: Data = None, patient: Patient = None, same_person: SamePerson = False
+) -> None:
     """Put a patient's exports onto a device. The passphrase is asked for, or piped in."""
     from edge_coach.clinic.usb import restore as restoring
     from edge_coach.clinic.usb.patient_exports import unlock_exports
 
     folder, passphrase = _folder(data), cache(ask_passphrase)
-    found = unlock_exports(exports, passphrase, patient)
-    _print_result(found, restoring.restore(folder, found, passphrase()), f"are restored to {folder}")
+    found = unlock_exports(exports, passphrase, patient, same_person=same_person)
+    contents = restoring.restore(folder, found, passphrase(), same_person=same_person)
+    _print_result(found, contents, f"are restored to {folder}")
 
 
 def _folder(data: Path | None) -> Path:

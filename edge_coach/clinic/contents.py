@@ -1,12 +1,11 @@
 """What an export holds, before it is sealed and after it is opened."""
 
-import sqlite3
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
-from itertools import groupby, islice, takewhile
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,11 +13,13 @@ from pydantic import BaseModel, Field
 from pydantic_core import from_json, to_json
 
 from edge_coach import __version__
+from edge_coach.clinic.parts import ROWS_PER_PART, PackedTexts, Part
+from edge_coach.clinic.totals import totals_of
 from edge_coach.devices.clock import Clock
 from edge_coach.plan.model import Plan
 from edge_coach.plan.store import PlanStore
 from edge_coach.records import schema
-from edge_coach.records.database import RESULT_KINDS, Database, load_rows, read_records
+from edge_coach.records.database import RESULT_KINDS, Database, read_records
 from edge_coach.records.dates import Dates
 from edge_coach.records.day_doses import DayDoses
 from edge_coach.records.holds import awaits_new_plan, holds_begun
@@ -27,6 +28,7 @@ from edge_coach.records.rows import (
     CHECK_UPS,
     KINDS,
     AnswerRow,
+    CorrectionRow,
     PlanRow,
     ReachTestRow,
     RepetitionRow,
@@ -35,26 +37,29 @@ from edge_coach.records.rows import (
     TraceRow,
     VisitRow,
 )
-from edge_coach.records.verdicts import SessionSummary, summarise
+from edge_coach.records.verdicts import summarise
 
-CONTENT_VERSION = 2  # in version 1, rows had no `date`, `verdicts` or `summary`
+CONTENT_VERSION = 3  # in version 1, rows had no `date`, `verdicts` or `summary`, and in 2 no `totals`
+# The large tables, which are held in parts.
+DETAIL_KINDS: tuple[type[Row], ...] = (RepetitionRow, CorrectionRow, TraceRow)
+OUTLINE_KINDS = tuple(kind for kind in KINDS if kind not in DETAIL_KINDS)
 WEEK_DAYS = 7
 RECENT_DAYS = 28  # grave concerns are shown this far back, however short the period
 # Far above real use. They keep an export's head small where no date can be trusted.
 MAX_DIGEST_VISITS = 300
-MAX_DIGEST_REPETITIONS = 8_000
 MAX_DIGEST_REACH_TESTS = 1_000
-ROWS_PER_PIECE = 500
-
-WrittenTables = Iterator[tuple[str, Iterator[bytes]]]  # each one's name, and the JSON of its rows
+SESSION_OF_REPETITION = "SELECT session_id FROM repetitions WHERE id = ?"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     """One table's rows with their derived fields, kept as JSON, which takes a sixth of the memory."""
 
     kind: type[Row]
-    texts: list[bytes]
+    texts: Sequence[bytes]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Table) and (self.kind, *self.texts) == (other.kind, *other.texts)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -91,6 +96,7 @@ class ExportSummary(BaseModel, serialize_by_alias=True):
     software_version: str
     counts: dict[str, int]
     set_up_at: datetime | None = None  # of the device that exported it
+    earlier_enrolments: tuple[str, ...] = ()  # that the device knows to be the same patient's
     on_hold: bool = False  # repeated strong pain holds exercise until a new plan
 
 
@@ -98,21 +104,30 @@ class ExportSummary(BaseModel, serialize_by_alias=True):
 class Contents:
     summary: ExportSummary
     tables: Mapping[type[Row], Table]
+    lost_sessions: Sequence[Document] = field(default_factory=list)  # stand-ins for those that a salvage lost
 
     def rows(self) -> Iterator[Row]:
         return (row for table in self.tables.values() for row in table)
 
-    def results_json(self) -> Iterator[bytes]:
-        return self.json_of(kind for kind in KINDS if kind is not TraceRow)
+    def parts(self) -> Iterator[tuple[type[Row], Part]]:
+        """Yields the parts of the large tables, in the order in which `outline_json` lists them."""
+        for kind in DETAIL_KINDS:
+            texts = self.tables[kind].texts
+            assert isinstance(texts, PackedTexts)
+            yield from ((kind, part) for part in texts.parts)
 
-    def traces_json(self) -> Iterator[bytes]:
-        return self._json({}, [TraceRow])
+    def outline_json(self) -> Iterator[bytes]:
+        """The small tables, which are all that a report opens with, and a list of the others' parts."""
+        parts = [
+            {"table": kind.table, "rows": part.rows, "last": part.last, "sessions": part.sessions}
+            for kind, part in self.parts()
+        ]
+        return self._json({"parts": parts, "lost_sessions": self.lost_sessions}, OUTLINE_KINDS)
 
     def digest_json(self) -> Iterator[bytes]:
-        """Enough for a line of the caseload: the last week, the recent concerns and the reach tests."""
-        week, recent = self._start_of_last(WEEK_DAYS), self._start_of_last(RECENT_DAYS)
+        """Enough for a line of the caseload: the recent sessions and concerns, and the reach tests."""
+        recent = self._start_of_last(RECENT_DAYS)
         tables = {kind: Table(kind, []) for kind in RESULT_KINDS} | {PlanRow: self.tables[PlanRow]}
-        tables[RepetitionRow] = self.tables[RepetitionRow].since(week).last(MAX_DIGEST_REPETITIONS)
         for kind in (VisitRow, AnswerRow, SessionRow):
             tables[kind] = self.tables[kind].since(recent)
         for check_up in CHECK_UPS.values():
@@ -121,7 +136,9 @@ class Contents:
                 check_up, [text for text in attempts.texts if from_json(text)["stop_reason"]]
             )
         tables[ReachTestRow] = self.tables[ReachTestRow].last(MAX_DIGEST_REACH_TESTS)
-        return replace(self, tables=tables).json_of(RESULT_KINDS)
+        tables[RepetitionRow] = self.tables[RepetitionRow].last(1)  # see `merge.begins_with`
+        lost = [each for each in self.lost_sessions if each["sequence"] >= recent]
+        return replace(self, tables=tables)._json({"lost_sessions": lost}, RESULT_KINDS)
 
     def _start_of_last(self, days: int) -> int:
         """The sequence of the last visit known to lie before them, so that a long silence shows its start."""
@@ -134,16 +151,19 @@ class Contents:
         return visits[0].sequence if len(visits) == MAX_DIGEST_VISITS else 0
 
     def json_of(self, kinds: Iterable[type[Row]]) -> Iterator[bytes]:
-        return self._json(self.summary.model_dump(), kinds)
+        return self._json({}, kinds)
 
     def _json(self, fields: dict[str, Any], kinds: Iterable[type[Row]]) -> Iterator[bytes]:
         """Yields it in pieces, with a line for each row, so that neither writer nor reader holds it whole."""
-        yield to_json(fields | {"tables": {}}).removesuffix(b"}}")
+        yield to_json(self.summary.model_dump() | fields | {"tables": {}}, inf_nan_mode="null").removesuffix(
+            b"}}"
+        )
         for place, kind in enumerate(kinds):
             yield b'%b\n"%b":[' % (b"," if place else b"", kind.table.encode())
-            texts = self.tables[kind].texts
-            for start in range(0, len(texts), ROWS_PER_PIECE):
-                yield (b",\n" if start else b"\n") + b",\n".join(texts[start : start + ROWS_PER_PIECE])
+            texts, separator = iter(self.tables[kind].texts), b"\n"
+            while some := list(islice(texts, ROWS_PER_PART)):
+                yield separator + b",\n".join(some)
+                separator = b",\n"
             yield b"\n]"
         yield b"}}"
 
@@ -161,7 +181,11 @@ def read_contents(
 ) -> Contents:
     """Reads every row with its date and verdicts, for an export made at that time."""
     dates = Dates(database, today=time.date() if clock_trusted else None)
-    tables = _read_tables(database, dates)
+    details, sums = _read_details(database, dates)
+    tables = {
+        kind: details[kind] if kind in details else _read_table(kind, database, dates, sums) for kind in KINDS
+    }
+    known = {row.id for row in tables[SessionRow]}
     summary = ExportSummary(
         patient=patient,
         plan=plan,
@@ -174,87 +198,59 @@ def read_contents(
         counts={kind.table: len(rows) for kind, rows in tables.items()},
         on_hold=awaits_new_plan(database, dates, plan),
     )
-    return Contents(summary, tables)
+    return Contents(summary, tables, [each for each in sums.values() if each["id"] not in known])
 
 
-def _read_tables(database: Database, dates: Dates) -> dict[type[Row], Table]:
-    tables = {kind: Table(kind, []) for kind in KINDS}
+def _read_details(database: Database, dates: Dates) -> tuple[dict[type[Row], Table], dict[str, Document]]:
+    """Packs the large tables, and sums them up for each session that they name."""
+    texts = {kind: PackedTexts() for kind in DETAIL_KINDS}
+    corrections: Counter[str] = Counter()
+    sums: dict[str, Document] = {}
 
-    def add(row: Row, fields: Document) -> None:
-        tables[type(row)].texts.append(b"%b,%b" % (to_json(row)[:-1], to_json(fields)[1:]))
+    def add(row: Row, session_id: str | None) -> None:
+        texts[type(row)].append(_text(row, derived_fields(row, dates)), row.sequence, session_id)
 
-    summaries: dict[str, SessionSummary] = {}
+    def sum_up(session_id: str, first: Row, repetitions: list[RepetitionRow]) -> None:
+        place = {"id": session_id, "sequence": first.sequence, "date": dates.of(first).document()}
+        sums[session_id] = place | _sums(repetitions, corrections[session_id])
+
+    for correction in database.each(CorrectionRow):
+        add(correction, correction.session_id)
+        corrections[correction.session_id] += 1
     for session_id, group in groupby(database.each(RepetitionRow), lambda row: row.session_id):
         repetitions = list(group)
-        for row in repetitions:
-            add(row, derived_fields(row, dates))
-        if session_id in summaries:  # its repetitions are not all together
+        for repetition in repetitions:
+            add(repetition, session_id)
+        if session_id in sums:  # its repetitions are not all together
             repetitions = database.rows(RepetitionRow, session_id=session_id)
-        summaries[session_id] = summarise(repetitions)
+        sum_up(session_id, repetitions[0], repetitions)
+    for session_id in sorted(corrections.keys() - sums.keys()):
+        sum_up(session_id, database.rows(CorrectionRow, session_id=session_id)[0], [])
+    for trace in database.each(TraceRow):
+        found = database.connection.execute(SESSION_OF_REPETITION, [trace.repetition_id]).fetchone()
+        add(trace, str(found[0]) if found else None)
+    return {kind: Table(kind, each) for kind, each in texts.items()}, sums
+
+
+def _read_table(kind: type[Row], database: Database, dates: Dates, sums: Mapping[str, Document]) -> Table:
     doses = DayDoses(database)
-    for session in database.each(SessionRow):
-        summary = summaries.get(session.id) or summarise([])
-        add(session, derived_fields(session, dates) | session_fields(session, doses) | {"summary": summary})
-    holds = holds_begun(database, dates)
-    for answer in database.each(AnswerRow):
-        add(answer, derived_fields(answer, dates) | {"hold": holds.get(answer.id)})
-    for kind in tables.keys() - {RepetitionRow, SessionRow, AnswerRow}:
-        for other in database.each(kind):
-            add(other, derived_fields(other, dates))
-    return tables
+    holds = holds_begun(database, dates) if kind is AnswerRow else {}
+
+    def fields_of(row: Row) -> Document:
+        if isinstance(row, SessionRow):
+            own = sums.get(row.id) or _sums([], 0)
+            return session_fields(row, doses) | {"summary": own["summary"], "totals": own["totals"]}
+        return {"hold": holds.get(row.id)} if isinstance(row, AnswerRow) else {}
+
+    return Table(
+        kind, [_text(row, derived_fields(row, dates) | fields_of(row)) for row in database.each(kind)]
+    )
 
 
-def parse_contents(summary: ExportSummary, *parts: Iterable[bytes]) -> Contents:
-    """Reads an export from the lines of its parts. Raises `ValueError` or `KeyError` unless it is whole."""
-    tables = (table for lines in parts for table in _split_tables(iter(lines)))
-    is_current = (summary.schema_version, summary.content_version) == (schema.VERSION, CONTENT_VERSION)
-    return _validated(summary, tables) if is_current else _migrated(summary, tables)
+def _sums(repetitions: list[RepetitionRow], corrections: int) -> Document:
+    return {"summary": summarise(repetitions), "totals": totals_of(repetitions, corrections)}
 
 
-def _validated(summary: ExportSummary, written: WrittenTables) -> Contents:
-    """Checks each row of an export of this version, and keeps it as it was written."""
-    tables = {kind.table: Table(kind, []) for kind in KINDS}
-    for name, texts in written:
-        if (table := tables.get(name)) is None:
-            raise ValueError(f"there is no table {name}")
-        for text in texts:
-            table.kind.model_validate_json(text)
-            table.texts.append(text)
-    _check_counts(summary, {name: len(table) for name, table in tables.items()})
-    return Contents(summary, {table.kind: table for table in tables.values()})
-
-
-def _migrated(summary: ExportSummary, written: WrittenTables) -> Contents:
-    """Migrates an older export as a database of its version would be, and derives its fields afresh."""
-    counts: Counter[str] = Counter()
-
-    def rows(name: str, texts: Iterable[bytes]) -> Iterator[Document]:
-        for text in texts:
-            counts[name] += 1
-            yield from_json(text)
-
-    tables = ((name, rows(name, texts)) for name, texts in written)
-    try:
-        with load_rows(summary.schema_version, tables) as database:
-            contents = read_contents(
-                database, summary.patient, summary.plan, summary.time, summary.clock_trusted
-            )
-            if any(len(table) != database.count(kind) for kind, table in contents.tables.items()):
-                raise ValueError("some of its rows are garbled")
-    except (sqlite3.Error, OverflowError) as error:
-        raise ValueError("its rows do not fit their tables") from error
-    _check_counts(summary, counts)
-    as_written = summary.model_dump(include={"sequence", "software_version", "on_hold"})
-    return replace(contents, summary=contents.summary.model_copy(update=as_written))
-
-
-def _check_counts(summary: ExportSummary, counts: Mapping[str, int]) -> None:
-    if Counter(counts) != Counter(summary.counts):
-        raise ValueError("its rows are not those that its summary counts")
-
-
-def _split_tables(lines: Iterator[bytes]) -> WrittenTables:
-    """Yields each table's name and its rows. These must be taken before the next table is."""
-    for opening in islice(lines, 1, None):
-        name = opening.partition(b'":')[0].removeprefix(b'"').decode()
-        yield name, (line.rstrip(b",\n") for line in takewhile(lambda line: line.startswith(b"{"), lines))
+def _text(row: Row, fields: Document) -> bytes:
+    own = row.__pydantic_serializer__.to_json(row)
+    return b"%b,%b" % (own[:-1], to_json(fields, inf_nan_mode="null")[1:])

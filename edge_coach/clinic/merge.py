@@ -3,26 +3,36 @@
 The page does the same in `records/merge.js`, and a test holds the two to one answer.
 """
 
+import heapq
 import re
+import sqlite3
+import struct
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from math import inf
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic_core import from_json
 
 from edge_coach.clinic.contents import CONTENT_VERSION, Contents, ExportSummary, Table
+from edge_coach.clinic.parts import PackedTexts
 from edge_coach.coaching.events import Reason
 from edge_coach.records import schema
-from edge_coach.records.database import RESULT_KINDS
+from edge_coach.records.database import RESULT_KINDS, SCRATCH
 from edge_coach.records.nested import Document
-from edge_coach.records.rows import KINDS, AnswerRow, Row, Span, VisitRow
+from edge_coach.records.rows import KINDS, AnswerRow, PlanRow, Row, Span, VisitRow
 
 SEQUENCE = re.compile(rb'"sequence":\d+')
 # A replacement calls a visit interrupted that the old device finished, and a stop is explained afterwards.
 REASON_RANKS = {Reason.INTERRUPTED: -1, Reason.PAIN: 1, Reason.TIRED: 1}
+
+# Each row once: what it is sorted by, and where its best copy is.
+ENTRIES = """CREATE TABLE entries (id TEXT UNIQUE, place_s, sequence, state, history, kind, position)"""
+BETTER_COPY = "UPDATE entries SET (state, history, position) = (?1, ?2, ?3) WHERE id = ?4 AND state <= ?1"
+MERGED = "SELECT sequence, history, kind, position FROM entries ORDER BY place_s, rowid"
 
 # Counts a table's rows up to a sequence, and gives so many of the last of them.
 RowsUpTo = Callable[[type[Row], int, int], tuple[int, list[Document]]]
@@ -35,6 +45,7 @@ class Digest:
     summary: ExportSummary
     last_rows: Mapping[type[Row], list[Document]]  # all that it has of rows that change, and else one
     visited_s: float  # the latest trusted time of a visit, or 0
+    plan_ids: frozenset[str]
 
     @classmethod
     def of(cls, summary: ExportSummary, tables: Mapping[str, list[Document]]) -> Self:
@@ -43,17 +54,21 @@ class Digest:
             kind: each if issubclass(kind, Span | AnswerRow) else each[-1:] for kind, each in rows.items()
         }
         times = (datetime.fromisoformat(row["time"]) for row in rows[VisitRow] if row["clock_trusted"])
-        return cls(summary, last_rows, max(map(datetime.timestamp, times), default=0))
+        return cls(
+            summary,
+            last_rows,
+            max(map(datetime.timestamp, times), default=0),
+            frozenset(row["id"] for row in rows[PlanRow]),
+        )
 
 
-@dataclass(slots=True)
-class _Entry:
-    kind: type[Row]
-    text: bytes
-    id: str
+class _Entry(NamedTuple):
     sequence: int
+    kind: int  # its place in `KINDS`
+    position: int  # in its table
+    id: str
     time_s: float | None  # None if its date is unknown
-    place_s: float = -inf  # what it is sorted by
+    state: bytes
 
 
 def progress_of(row: Mapping[str, Any]) -> tuple[float, ...]:
@@ -98,43 +113,54 @@ def merge(histories: Sequence[Contents], summary: ExportSummary) -> Contents:
 
 def _merged_tables(histories: Sequence[Contents]) -> dict[type[Row], Table]:
     """Interleaves the histories by date, keeping the order of each. A sequence rises only if it must."""
-    by_id: dict[str, _Entry] = {}
-    for history in histories:
-        place_s = -inf
-        for entry in _timeline(history, in_use=history is histories[-1]):
-            known = by_id.setdefault(entry.id, entry)
-            place_s = max(place_s, known.place_s)
-            if known is entry:
-                entry.place_s = place_s
-            elif known.text != entry.text and _state_of(entry) >= _state_of(known):
-                known.text = entry.text
-    tables, sequence = {kind: Table(kind, []) for kind in KINDS}, 0
-    for entry in sorted(by_id.values(), key=lambda each: each.place_s):
-        sequence = max(sequence + 1, entry.sequence)
-        tables[entry.kind].texts.append(SEQUENCE.sub(b'"sequence":%d' % sequence, entry.text, count=1))
-    return tables
+    texts = [PackedTexts() for _ in KINDS]
+    sources = [[history.tables[kind].texts for kind in KINDS] for history in histories]
+    with closing(sqlite3.connect(SCRATCH)) as scratch:  # years of ids would not fit in a Pi's memory
+        scratch.execute(ENTRIES)
+        for number, history in enumerate(histories):
+            _enter(scratch, number, _timeline(history, in_use=history is histories[-1]))
+        sequence = 0
+        for own, number, kind, position in scratch.execute(MERGED):
+            sequence = max(sequence + 1, own)
+            text = SEQUENCE.sub(b'"sequence":%d' % sequence, sources[number][kind][position], count=1)
+            texts[kind].append(text, sequence)
+    return {kind: Table(kind, each) for kind, each in zip(KINDS, texts, strict=True)}
 
 
-def _timeline(history: Contents, *, in_use: bool) -> list[_Entry]:
+def _enter(scratch: sqlite3.Connection, history: int, timeline: Iterator[tuple[float, _Entry]]) -> None:
+    place_s = -inf
+    for time_s, entry in timeline:
+        known = scratch.execute("SELECT place_s FROM entries WHERE id = ?", [entry.id]).fetchone()
+        place_s = max(place_s, known[0] if known else time_s)
+        if known:
+            scratch.execute(BETTER_COPY, [entry.state, history, entry.position, entry.id])
+        else:
+            values = [entry.id, place_s, entry.sequence, entry.state, history, entry.kind, entry.position]
+            scratch.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", values)
+
+
+def _timeline(history: Contents, *, in_use: bool) -> Iterator[tuple[float, _Entry]]:
     """A history's rows in order. The undated go as late as they can on the device in use, else as early."""
-    entries = sorted(_entries(history), key=lambda each: each.sequence)
-    undated_s = inf if in_use else -inf
-    for entry in reversed(entries):
-        entry.place_s = undated_s if entry.time_s is None else entry.time_s
-        if in_use:
-            undated_s = entry.place_s
-    return entries
+    dated = ((each.sequence, each.time_s) for each in _entries(history) if each.time_s is not None)
+    following: tuple[float, float] = (-inf, -inf)  # the sequence and the time of the next dated row
+    for entry in _entries(history):
+        while in_use and entry.time_s is None and following[0] < entry.sequence:
+            following = next(dated, (inf, inf))
+        yield following[1] if entry.time_s is None else entry.time_s, entry
 
 
 def _entries(history: Contents) -> Iterator[_Entry]:
-    for kind, table in history.tables.items():
-        for text in table.texts:
-            row = from_json(text)
-            time_s = datetime.fromisoformat(time).timestamp() if (time := row["date"]["time"]) else None
-            yield _Entry(kind, text, row["id"], row["sequence"], time_s)
+    return heapq.merge(*(_entries_of(number, history.tables[kind]) for number, kind in enumerate(KINDS)))
 
 
-def _state_of(entry: _Entry) -> tuple[float, ...]:
-    """Higher for the better copy of a row: the later, the one summed from more repetitions, the dated."""
-    row = from_json(entry.text)
-    return *progress_of(row), row.get("summary", {}).get("done", 0), row["date"]["time"] is not None
+def _entries_of(kind: int, table: Table) -> Iterator[_Entry]:
+    for position, row in enumerate(map(from_json, table.texts)):
+        time_s = datetime.fromisoformat(time).timestamp() if (time := row["date"]["time"]) else None
+        yield _Entry(row["sequence"], kind, position, row["id"], time_s, _state_of(row))
+
+
+def _state_of(row: Document) -> bytes:
+    """Sorts higher for a row's better copy: the later, the one summed from more repetitions, the dated."""
+    duration_s, ended, reason, amendments = progress_of(row)
+    done, is_dated = row.get("summary", {}).get("done", 0), row["date"]["time"] is not None
+    return struct.pack(">dBBBIB", max(duration_s, 0), ended, reason + 1, amendments, done, is_dated)

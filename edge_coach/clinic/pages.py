@@ -14,8 +14,7 @@ def write_report(data: Path, out: Path) -> None:
     _require_html_name(out)
     if data.is_dir() and not (data / FILE_NAME).exists():
         raise CoachError(data, "it holds no results", "Name the folder that `run --data` used")
-    contents = gather(data)
-    _write(out, render_plain_report(contents.results_json(), contents.traces_json()))
+    _write(out, render_plain_report(gather(data)))
 
 
 def write_clinic_page(out: Path) -> None:

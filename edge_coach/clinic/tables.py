@@ -1,6 +1,6 @@
 """Writes an opened export as files for a spreadsheet or a script."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,7 @@ def write_tables(contents: Contents, folder: Path) -> None:
 
 
 def _write_csv(
-    path: Path, sheet: Sheet, texts: list[bytes], patient: str | None, sessions: Mapping[str, Any]
+    path: Path, sheet: Sheet, texts: Iterable[bytes], patient: str | None, sessions: Mapping[str, Any]
 ) -> None:
     """Writes one sheet a row at a time, since years of rows are large."""
     found: dict[str, Any] = {}  # its keys are the columns of the lines so far

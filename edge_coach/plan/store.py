@@ -32,27 +32,42 @@ class PlanStore:
         return None
 
     def current(self) -> Plan:
-        """Reads the plan afresh for a visit. A plan with a mistake gives way to the last good one."""
+        """Reads the plan afresh for a visit. A plan with a mistake gives way to the last good one.
+
+        So does another patient's, unless a caller who knows whose the results are has accepted it.
+        """
+        last_good = self.last_good()
         try:
             plan = self.read()
+            if last_good and last_good.patient not in (None, plan.patient) and self.path.exists():
+                cause = f"it is not for {last_good.patient}, whose folder this is"
+                raise CoachError(self.path, cause, "Give each patient a folder of their own")
             self.refusal = None
         except CoachError as error:
             log.warning("%s", error)
             self.refusal = error
-            return self.last_good() or default_plan()
-        if self.path.exists() and plan != self.last_good():
+            return last_good or default_plan()
+        if self.path.exists() and plan != last_good:
             with suppress(CoachError):  # the records will tell of a disk that takes no writes
                 _copy(self.path, self._last_good)
         return plan
 
+    def accept_patient(self) -> None:
+        """Lets the plan file hold, whichever patient it names."""
+        with suppress(CoachError):  # a plan with a mistake stays refused
+            if self.path.exists() and self.read() != self.last_good():
+                _copy(self.path, self._last_good)
+
     def take_in(self, source: Path) -> None:
         """Makes a copy of the file the plan."""
         _copy(source, self.path)
+        self.accept_patient()
 
     def put(self, plan: Plan) -> None:
         settings = plan.model_dump(mode="json", exclude_none=True)
         with atomic_file(self.path) as draft:
             draft.write_text(yaml.safe_dump(settings, sort_keys=False), encoding="utf-8")
+        self.accept_patient()
 
 
 def _copy(source: Path, target: Path) -> None:

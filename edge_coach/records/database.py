@@ -35,6 +35,7 @@ THIN_TRACES = """
     DELETE FROM traces WHERE sequence IN (SELECT place FROM earlier EXCEPT SELECT place FROM samples)"""
 TRIM_HEALTH = """
     DELETE FROM health WHERE sequence <= (SELECT sequence FROM health ORDER BY 1 DESC LIMIT 1 OFFSET ?)"""
+RESTORE_CACHE_KIB = 64_000  # ids are random, so each row lands on another page of their index
 SCRATCH = ""  # SQLite's name for a database in a temporary file, which no other process can open
 LAST_SEQUENCES = " UNION ALL ".join(f"SELECT max(sequence) AS last FROM {kind.table}" for kind in KINDS)
 
@@ -94,6 +95,7 @@ class Database:
 
     def put_first(self, rows: Iterable[Row], last_sequence: int) -> None:
         """Stores restored rows, within a `transaction`. They keep their sequences, and others follow them."""
+        self.connection.execute(f"PRAGMA cache_size = -{RESTORE_CACHE_KIB}")
         last = max(self._last_sequence(), last_sequence)
         for kind in KINDS:
             self.connection.execute(f"UPDATE {kind.table} SET sequence = sequence + ?", [last])

@@ -40,11 +40,13 @@ def records(options, scratch):
 
 def page(options, scratch):
     for age, days in HISTORIES.items():
-        stick = scratch / f"stick-{days}"
-        coach("export", "--data", history(days, scratch), "--out", stick)
+        data, stick, report = history(days, scratch), scratch / f"stick-{days}", scratch / "report.html"
+        coach("export", "--data", data, "--out", stick)
+        coach("report", "--data", data, "--out", report)
         (export,) = stick.iterdir()
         given = f"{age.capitalize()}, {export.stat().st_size / 1e6:.1f} MB"
         yield from _page_rows(given, call("browser.open_export", export))
+        yield from _page_rows(given, call("browser.open_report", report))
     for patients in CASELOADS:
         yield from _page_rows(f"{patients} patients", call("browser.list_caseload", patients))
 

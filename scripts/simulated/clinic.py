@@ -65,20 +65,42 @@ class Clinic:
         plan = plan_for(self.patient, revision).model_dump(mode="json") | changes
         return self._save(path, "plan", sealed=self._seal(plan, "plan"))
 
-    def save_receipt(self, path, export):
-        tables = self.open(export)["tables"]
+    def save_receipt(self, path, export, *, by_name=False):
+        """Saves a receipt that counts each session's repetitions and corrections, or else names them."""
+        tables = (self.open(export) if by_name else self._outline(export))["tables"]
         rows = [row for table, rows in tables.items() if table != "health" for row in rows]
         marks = [row["id"] + ("/open" if row.get("ended") is False else "") for row in rows]
         receipt = {"patient": self.patient, "results": marks}
+        if not by_name:
+            receipt["counts"] = {
+                "repetitions": {row["id"]: row["summary"]["done"] for row in tables["sessions"]},
+                "corrections": {row["id"]: row["totals"]["corrections"] for row in tables["sessions"]},
+            }
         return self._save(path, "receipt", sealed=self._seal(receipt, "receipt"))
 
-    def open(self, export, part="results"):
+    def open(self, export, section="results"):
+        """Gives an export's `digest`, its `traces`, or its `results` with all the other tables."""
         text = export.read_text("utf-8")
-        in_page = re.findall(r'type="text/plain" id="sealed-(\w+)">([^<]*)<', text)
-        blocks = dict(in_page or zip(("head", "results", "traces"), text.splitlines(), strict=True))
-        head = json.loads(blocks["head"])
+        in_page = re.findall(r'type="text/plain" id="sealed-\w+">([^<]*)<', text)
+        first, *lines = in_page or text.splitlines()
+        head = json.loads(first)
+        if section == "digest":
+            return self._unseal(head, section, head["digest"])
+        if head["version"] == 1:
+            return self._unseal(head, section, lines[["results", "traces"].index(section)])
+        results, details = self._outline(export), {"repetitions": [], "corrections": [], "traces": []}
+        for number, (part, line) in enumerate(zip(results["parts"], lines[1:], strict=True)):
+            details[part["table"]] += self._unseal(head, f"part/{number}", line)
+        traces = {"traces": details.pop("traces")}
+        return results | {"tables": traces if section == "traces" else results["tables"] | details}
+
+    def _outline(self, export):
+        with export.open() as file:
+            return self._unseal(json.loads(file.readline()), "results", file.readline())
+
+    def _unseal(self, head, name, text):
         assert b64decode(head["check"]) == hmac.digest(self.key("check"), b"edge-coach/1/check", "sha256")
-        sealed, label = b64decode((blocks | head)[part]), f"edge-coach/1/export/{head['id']}/{part}"
+        sealed, label = b64decode(text), f"edge-coach/1/export/{head['id']}/{name}"
         packed = AESGCM(self.key("export")).decrypt(sealed[:12], sealed[12:], label.encode())
         return json.loads(gzip.decompress(packed))
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from base64 import b64decode, b64encode
 from contextlib import closing
+from io import BytesIO
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,8 @@ from simulated.clinic import CLINIC, PASSPHRASE
 
 import edge_coach
 from edge_coach.balance import stored
-from edge_coach.clinic.contents import CONTENT_VERSION, gather, parse_contents
+from edge_coach.clinic.contents import CONTENT_VERSION, gather
+from edge_coach.clinic.parsing import parse_contents, split_tables
 from edge_coach.clinic.usb.enrolment import load_enrolment
 from edge_coach.clinic.usb.intake import take_in
 from edge_coach.clinic.usb.receipts import uncovered
@@ -87,9 +89,9 @@ def test_rows_that_do_not_fit_are_never_dropped_in_silence(fixtures, content_ver
     contents = open_export(fixtures.export, PASSPHRASE)
     summary = contents.summary.model_copy(update={"content_version": content_version})
     whole = b"".join(contents.json_of(KINDS))
-    assert parse_contents(summary, whole.splitlines(keepends=True)).tables == contents.tables
+    assert parse_contents(summary, split_tables(BytesIO(whole))).tables == contents.tables
     with pytest.raises(ValueError):
-        parse_contents(summary, whole.replace(before, after, 1).splitlines(keepends=True))
+        parse_contents(summary, split_tables(BytesIO(whole.replace(before, after, 1))))
 
 
 def test_every_field_has_its_column(tmp_path):

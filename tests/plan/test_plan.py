@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from edge_coach.assessment.posture import Thresholds
 from edge_coach.errors import CoachError
 from edge_coach.plan.model import Limits, Plan, default_plan
+from edge_coach.plan.store import PlanStore
 from edge_coach.plan.yaml_file import parse_yaml, read_yaml
 from edge_coach.terms import Side, View
 
@@ -183,3 +184,13 @@ def test_a_starting_plan_grows_to_a_useful_dose_from_one_chair_position(name, ce
 def test_days_of_any_great_length_are_refused_for_their_length(days):
     with pytest.raises(CoachError, match=r"line 2: .*(up to 200 characters|over 1,000 values)"):
         parse_yaml(f"exercises: cup\ndays: {days}".encode(), Plan, "plan.yaml")
+
+
+@pytest.mark.parametrize("swapped", ["patient: Q-2\nexercises: [cane]", "exercises: [cane]"])
+def test_another_patients_plan_is_not_followed_until_it_is_accepted(tmp_path, swapped):
+    (store := PlanStore(tmp_path)).put(own := Plan(patient="P-1", exercises=["cup"]))
+    store.path.write_text(swapped)
+    assert store.current() == PlanStore(tmp_path).current() == own
+    assert "not for P-1" in str(store.refusal)
+    store.accept_patient()
+    assert (store.current().exercises[0].name, store.refusal) == ("cane", None)

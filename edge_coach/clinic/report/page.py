@@ -1,32 +1,31 @@
 """Joins the template, styles and scripts into one file that needs nothing else."""
 
-import gzip
 import hashlib
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Mapping
-from io import BytesIO
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from jinja2 import Environment
 
+from edge_coach.clinic.contents import Contents
+from edge_coach.clinic.parts import packed
 from edge_coach.clinic.report.linker import link
 from edge_coach.clinic.report.product import describe_product
 
 HERE = Path(__file__).parent
-COMPRESSION_LEVEL = 2
-SLICE_CHARACTERS = 100_000  # the template makes three copies of whatever it is given
 ENTRY = HERE / "scripts/start.js"
 
 
-def render_page(blocks: Mapping[str, str] | None = None) -> Iterator[bytes]:
-    """Yields the page in pieces, with a line for each Base64 block. The clinic's page has none."""
+def render_page(blocks: Iterable[tuple[str, bytes]] | None = None) -> Iterator[bytes]:
+    """Yields the page in pieces, with a line for each block of data. The clinic's page has none."""
     script = "\n".join(['"use strict";', _joined([HERE / "vendor/chart.umd.min.js"]), link(ENTRY)])
     style = _joined(sorted(HERE.glob("styles/*.css")))
     environment = Environment(autoescape=True)
     environment.policies["json.dumps_kwargs"] = {"sort_keys": False}  # the form keeps the plan's own order
     pieces = environment.from_string(_joined([HERE / "page.html"])).generate(
-        blocks={name: _slices(text) for name, text in (blocks or {}).items()},
-        product=describe_product(with_words=not blocks),
+        blocks=((name, b64encode(content).decode()) for name, content in blocks or ()),
+        product=describe_product(with_words=blocks is None),
         script=script,
         style=style,
         script_hash=_policy_hash(script),
@@ -35,22 +34,10 @@ def render_page(blocks: Mapping[str, str] | None = None) -> Iterator[bytes]:
     return (piece.encode() for piece in pieces)
 
 
-def render_plain_report(results_json: Iterable[bytes], traces_json: Iterable[bytes]) -> Iterator[bytes]:
+def render_plain_report(contents: Contents) -> Iterator[bytes]:
     """Yields a report that opens with no passphrase."""
-    parts = {"results": results_json, "traces": traces_json}
-    return render_page({name: b64encode(packed(part)).decode() for name, part in parts.items()})
-
-
-def packed(pieces: Iterable[bytes]) -> bytes:
-    """Compresses with gzip, which a browser has built in."""
-    whole = BytesIO()
-    with gzip.open(whole, "wb", COMPRESSION_LEVEL) as file:
-        file.writelines(pieces)
-    return whole.getvalue()
-
-
-def _slices(text: str) -> Iterator[str]:
-    return (text[start : start + SLICE_CHARACTERS] for start in range(0, len(text), SLICE_CHARACTERS))
+    parts = ((f"part-{number}", part.read()) for number, (_, part) in enumerate(contents.parts()))
+    return render_page(chain([("results", packed(contents.outline_json()))], parts))
 
 
 def _joined(files: list[Path]) -> str:

@@ -20,6 +20,12 @@ class Enrolment(Stored):
     keys: Keys
     set_up_at: AwareDatetime | None = None  # it tells a replacement from the old device
     earlier_keys: dict[Identifier, Keys] = Field(default_factory=dict)  # of the exports to restore
+    before_new_keys: tuple[Identifier, ...] = ()  # its earlier enrolments, whose keys it has given up
+
+    @property
+    def earlier_enrolments(self) -> tuple[str, ...]:
+        """Those that are known to be the same patient's."""
+        return *self.earlier_keys, *self.before_new_keys
 
 
 def is_enrolled(data: Path) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from edge_coach.atomic import flush_folder
 from edge_coach.clinic.contents import gather
+from edge_coach.clinic.report.product import MAX_EXPORT_BYTES
 from edge_coach.clinic.usb.enrolment import load_enrolment
 from edge_coach.clinic.usb.export_file import ENDING, NAMED_DIGITS, seal_export
 from edge_coach.clinic.usb.intake import take_in
@@ -34,6 +35,9 @@ def export(data: Path, folder: Path, clock: Clock | None = None) -> Path:
             for piece in seal_export(gather(data, clock, enrolment.patient), enrolment):
                 file.write(piece)
                 written.update(piece)
+                if file.tell() > MAX_EXPORT_BYTES:
+                    cause = f"its export would be over {MAX_EXPORT_BYTES // 1_000_000:,} MB"
+                    raise CoachError(data, cause, "Copy this folder, and go on with a free device")
             file.flush()
             _flush_and_uncache(file.fileno())
         if _checksum(draft) != written.digest():

@@ -1,34 +1,38 @@
-"""An export: a line each for its head, its sealed results and its sealed traces. Nothing in it can run."""
+"""An export: a line each for its head, its results and their parts. Nothing in it can run."""
 
 import re
 from base64 import b64encode
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from secrets import compare_digest, token_hex
 from typing import Literal
 
 from pydantic_core import from_json
 
-from edge_coach.clinic.contents import CONTENT_VERSION, Contents, ExportSummary, parse_contents
+from edge_coach.clinic.contents import CONTENT_VERSION, Contents, ExportSummary
 from edge_coach.clinic.merge import Digest
-from edge_coach.clinic.report.product import MAX_EXPORT_BYTES, MAX_HEAD_BYTES
+from edge_coach.clinic.parsing import WrittenTables, parse_contents, split_tables
+from edge_coach.clinic.parts import PackedTexts, packed
+from edge_coach.clinic.report.product import EXPORT_VERSION, MAX_EXPORT_BYTES, MAX_HEAD_BYTES, MAX_LINE_BYTES
 from edge_coach.clinic.usb.enrolment import Enrolment
 from edge_coach.clinic.usb.files import files_below, start_of
 from edge_coach.clinic.usb.keys import Identifier, Keys, Stored, is_enrolment_of
-from edge_coach.clinic.usb.sealing import seal, unseal
+from edge_coach.clinic.usb.sealing import decrypt, seal, unpacked_lines, unseal
 from edge_coach.errors import CoachError
 from edge_coach.records import schema
 from edge_coach.records.rows import TraceRow
 
-VERSION = 1
 ENDING = ".export"
 EXPORT_NAME = re.compile(r"[^.].*\.(export|html?)\b", re.IGNORECASE)  # the first release wrote pages
 OWN_NAME = re.compile(r"^edge-coach-|\.export$", re.IGNORECASE)
 NAMED_DIGITS = 8  # of the enrolment
-PARTS = ("head", "results", "traces")
+SECTIONS = ("head", "results", "traces")  # of a version-1 export
+MAX_OPENED_PART_BYTES = 32_000_000  # a thousand of the longest traces are a third of it
 FORMAT_LABEL = '{"format":"edge-coach-export"'
 PAGE_BLOCK = re.compile(rb'<script type="text/plain" id="sealed-(\w+)">([^<]*)</script>')
 
@@ -37,7 +41,7 @@ class ExportHeader(Stored):
     """All that can be read without a key."""
 
     format: Literal["edge-coach-export"] = "edge-coach-export"
-    version: int = VERSION
+    version: int = EXPORT_VERSION
     salt: Identifier
     enrolment: Identifier
     check: str
@@ -47,25 +51,23 @@ class ExportHeader(Stored):
 
 def seal_export(contents: Contents, enrolment: Enrolment) -> Iterator[bytes]:
     export_id = token_hex(16)
-    contents = replace(
-        contents, summary=contents.summary.model_copy(update={"set_up_at": enrolment.set_up_at})
-    )
+    device = {"set_up_at": enrolment.set_up_at, "earlier_enrolments": enrolment.earlier_enrolments}
+    contents = replace(contents, summary=contents.summary.model_copy(update=device))
 
-    def sealed(part: str, content: Iterable[bytes]) -> str:
-        return seal(content, enrolment.keys.export, _label(export_id, part))
+    def sealed(name: str, content: bytes) -> bytes:
+        return seal(content, enrolment.keys.export, _label(export_id, name))
 
     head = ExportHeader(
         salt=enrolment.salt,
         enrolment=enrolment.enrolment,
         check=_check(enrolment.keys),
         id=export_id,
-        digest=sealed("digest", contents.digest_json()),
+        digest=sealed("digest", packed(contents.digest_json())).decode(),
     )
-    yield head.model_dump_json().encode()
-    for part, content in {"results": contents.results_json(), "traces": contents.traces_json()}.items():
-        yield b"\n"
-        yield sealed(part, content).encode()
-    yield b"\n"
+    yield head.model_dump_json().encode() + b"\n"
+    yield sealed("results", packed(contents.outline_json())) + b"\n"
+    for number, (_, part) in enumerate(contents.parts()):
+        yield sealed(f"part/{number}", part.read()) + b"\n"
 
 
 @dataclass(frozen=True)
@@ -98,14 +100,39 @@ class ExportFile:
             return Digest.of(summary, document["tables"])
 
     def contents(self, keys: Keys, *, with_traces: bool = True) -> Contents:
-        if self.path.stat().st_size > MAX_EXPORT_BYTES:
-            raise CoachError(self.path, f"it is over {MAX_EXPORT_BYTES // 1_000_000} MB", "Export again")
-        summary, parts = self.digest(keys).summary, _parts(self.path, MAX_EXPORT_BYTES)
-        if not with_traces:
-            summary = summary.model_copy(update={"counts": summary.counts | {TraceRow.table: 0}})
-        wanted = ("results", "traces") if with_traces else ("results",)
-        with _refusing_damage(self.path):
-            return parse_contents(summary, *(self._unsealed(part, parts.pop(part), keys) for part in wanted))
+        limit_bytes = MAX_EXPORT_BYTES if self.head.version > 1 else MAX_LINE_BYTES
+        try:
+            if self.path.stat().st_size > limit_bytes:
+                raise CoachError(self.path, f"it is over {limit_bytes // 1_000_000:,} MB", "Export again")
+            summary = self.digest(keys).summary
+            if not with_traces:
+                summary = summary.model_copy(update={"counts": summary.counts | {TraceRow.table: 0}})
+            read = self._tables if self.head.version > 1 else self._version_1_tables
+            with _refusing_damage(self.path):
+                return parse_contents(summary, read(keys, with_traces))
+        except OSError as error:
+            raise _unreadable(self.path, error) from error
+
+    def _tables(self, keys: Keys, with_traces: bool) -> WrittenTables:
+        details: dict[str, PackedTexts] = defaultdict(PackedTexts)
+        with self.path.open("rb") as file:
+            file.readline(MAX_HEAD_BYTES)
+            lines = self._unsealed("results", file.readline(MAX_LINE_BYTES).strip(), keys)
+            opening = next(lines, b"")
+            yield from split_tables(chain([opening], lines))
+            for number, part in enumerate(from_json(opening + b"}}")["parts"]):
+                if part["table"] == TraceRow.table and not with_traces:
+                    break
+                sealed = file.readline(MAX_OPENED_PART_BYTES).strip()
+                content = decrypt(sealed, keys.export, _label(self.head.id, f"part/{number}"))
+                rows = sum(1 for _ in unpacked_lines(content, MAX_OPENED_PART_BYTES)) - len("[]")
+                details[part["table"]].append_part(content, rows, part["last"], part["sessions"])
+        yield from details.items()
+
+    def _version_1_tables(self, keys: Keys, with_traces: bool) -> WrittenTables:
+        sections = _sections(self.path, MAX_LINE_BYTES)
+        for name in ("results", "traces") if with_traces else ("results",):
+            yield from split_tables(self._unsealed(name, sections.pop(name), keys))
 
     def _unsealed(self, part: str, sealed: str | bytes, keys: Keys) -> Iterator[bytes]:
         return unseal(sealed, keys.export, _label(self.head.id, part))
@@ -124,25 +151,25 @@ def _is_export(path: Path) -> bool:
 
 def read_export_file(path: Path) -> ExportFile:
     """Reads an export's header, which takes only the start of the file."""
-    if (head := _parts(path, MAX_HEAD_BYTES).get("head")) is None:
+    if (head := _sections(path, MAX_HEAD_BYTES).get("head")) is None:
         cause = "it is not an export, or it was cut short"
         raise CoachError(path, cause, "Name a file like edge-coach-1a2b3c4d-1.export from the stick")
     with _refusing_damage(path):
         export_file = ExportFile(path, ExportHeader.model_validate_json(head))
-    if export_file.head.version > VERSION:
+    if export_file.head.version > EXPORT_VERSION:
         raise _newer(path)
     return export_file
 
 
-def _parts(path: Path, limit_bytes: int) -> dict[str, bytes]:
-    """The parts that are in a file's first bytes: its lines, or the blocks of a page."""
+def _sections(path: Path, limit_bytes: int) -> dict[str, bytes]:
+    """The sections that are in a file's first bytes: its lines, or the blocks of a page."""
     try:
         with path.open("rb") as file:
             start = file.read(min(limit_bytes, path.stat().st_size)).removeprefix(BOM_UTF8)
     except OSError as error:
-        raise CoachError(path, f"it cannot be read ({error.strerror})", "Check the file's name") from error
+        raise _unreadable(path, error) from error
     if start.startswith(FORMAT_LABEL.encode()):
-        return dict(zip(PARTS, start.split(maxsplit=len(PARTS)), strict=False))
+        return dict(zip(SECTIONS, start.split(maxsplit=len(SECTIONS)), strict=False))
     return {block[1].decode(): block[2] for block in PAGE_BLOCK.finditer(start)}
 
 
@@ -153,6 +180,10 @@ def _refusing_damage(path: Path) -> Iterator[None]:
     except (ValueError, KeyError, TypeError) as error:
         remedy = "Delete it, and use another copy or export again"
         raise CoachError(path, "it is damaged or has been changed", remedy) from error
+
+
+def _unreadable(path: Path, error: OSError) -> CoachError:
+    return CoachError(path, f"it cannot be read ({error.strerror})", "Check the file's name, and its stick")
 
 
 def _newer(path: Path) -> CoachError:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from edge_coach.clinic.contents import Contents
@@ -25,6 +26,11 @@ class UnlockedExport:
     def set_up_s(self) -> float:
         time = self.digest.summary.set_up_at
         return time.timestamp() if time else 0
+
+    @property
+    def links(self) -> set[str]:
+        """Its enrolments and the ids of its plans. Exports that share any of these are of one person."""
+        return {self.file.head.enrolment, *self.digest.summary.earlier_enrolments, *self.digest.plan_ids}
 
     @property
     def newness(self) -> tuple[float, ...]:
@@ -83,9 +89,16 @@ class PatientExports:
 
 
 def unlock_exports(
-    paths: Sequence[Path], passphrase: Callable[[], str], patient: str | None = None
+    paths: Sequence[Path],
+    passphrase: Callable[[], str],
+    patient: str | None = None,
+    *,
+    same_person: bool = False,
 ) -> PatientExports:
-    """Unlocks one patient's exports among files and folders. With no export, it asks nothing."""
+    """Unlocks one patient's exports among files and folders. With no export, it asks nothing.
+
+    A code may have been given twice, so exports that nothing else links are refused, unless `same_person`.
+    """
     found, files = PatientExports(), []
     for path in _files_among(paths):
         try:
@@ -107,7 +120,19 @@ def unlock_exports(
             "The exports", f"they are of {', '.join(codes)}", "Choose one of them with --patient"
         )
     found.exports = [each for each in found.exports if patient in (None, each.digest.summary.patient)]
+    if len(people := _by_person(found.exports)) > 1 and not same_person:
+        names = " and ".join(str(exports[-1].file.path) for exports in people)
+        cause = f"{patient or codes[0]} was enrolled separately for each, so they may be different people's"
+        raise CoachError(names, cause, "Name only one person's exports, or add --same-person to join them")
     return found
+
+
+def _by_person(exports: Iterable[UnlockedExport]) -> list[list[UnlockedExport]]:
+    people: list[list[UnlockedExport]] = []
+    for export in exports:
+        own = [person for person in people if any(each.links & export.links for each in person)]
+        people = [*(person for person in people if person not in own), [*chain(*own), export]]
+    return people
 
 
 def _files_among(paths: Sequence[Path]) -> Iterable[Path]:

@@ -19,6 +19,7 @@ from edge_coach.coaching.messages import News
 from edge_coach.errors import CoachError
 from edge_coach.plan.store import PlanStore
 from edge_coach.records.database import FILE_NAME, RESULT_KINDS, Database, read_records
+from edge_coach.records.rows import PlanRow
 
 USE_ANOTHER = "Use a free device, or an empty folder"
 
@@ -34,7 +35,7 @@ class Restored:
         return [news, *self.refusals] if self.added else self.refusals
 
 
-def restore(data: Path, exports: PatientExports, passphrase: str) -> Contents:
+def restore(data: Path, exports: PatientExports, passphrase: str, *, same_person: bool = False) -> Contents:
     """Gives a device the results. A free one also gets the plan and the keys of the one that it replaces."""
     contents, in_use = exports.open(), exports.in_use
     patient, head = contents.summary.patient, in_use.file.head
@@ -42,6 +43,9 @@ def restore(data: Path, exports: PatientExports, passphrase: str) -> Contents:
         enrolment = load_enrolment(data)
         if not is_enrolment_of(patient, passphrase, enrolment.salt, enrolment.enrolment):
             raise CoachError(data, f"it belongs to another enrolment, of {enrolment.patient}", USE_ANOTHER)
+        if not (same_person or _is_linked(data, enrolment, exports)):
+            cause = f"its {patient} was enrolled separately from the exports', and may be another person"
+            raise CoachError(data, cause, f"{USE_ANOTHER}, or add --same-person to join them")
         _store(data, [contents])
         _follow_newer_plan(data, exports, enrolment)
         return contents
@@ -67,6 +71,16 @@ def restore_from_folder(data: Path, folder: Path, enrolment: Enrolment) -> Resto
             _follow_newer_plan(data, exports, enrolment)
     refusals = [refused(News.RESULTS_MISSING, error) for error in exports.refusals]
     return Restored(bool(exports.exports or refusals), added, refusals)
+
+
+def _is_linked(data: Path, enrolment: Enrolment, exports: PatientExports) -> bool:
+    with read_records(data) as database:
+        own = {
+            enrolment.enrolment,
+            *enrolment.earlier_enrolments,
+            *(row.id for row in database.each(PlanRow)),
+        }
+    return any(each.links & own for each in exports.exports)
 
 
 def _adds_to(database: Database, contents: Contents) -> bool:

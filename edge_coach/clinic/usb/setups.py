@@ -56,6 +56,10 @@ def replace_keys(data: Path, files: Sequence[ClinicFile]) -> Iterator[FileOutcom
         raise CoachError(file.path, "this device has no patient whose keys to replace", "Use a set-up file")
     if (patient := PlanStore(data).current().patient) != enrolment.patient:
         raise CoachError(file.path, f"it is for {enrolment.patient}, not {patient}", SAVE_AGAIN)
+    with suppress(CoachError):
+        present = load_enrolment(data)
+        earlier = tuple(dict.fromkeys((*present.earlier_enrolments, present.enrolment)))
+        enrolment = enrolment.model_copy(update={"before_new_keys": earlier})
     save_enrolment(data, enrolment)
     yield accepted(News.KEYS_REPLACED, patient, f"{patient} has new keys, and every result is kept")
     yield from _shred(files)

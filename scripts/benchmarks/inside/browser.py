@@ -9,7 +9,7 @@ from time import perf_counter
 
 from simulated.browser import chromium, enter_clinic, open_stick, press
 from simulated.clinic import CLINIC, PASSPHRASE, Clinic
-from simulated.histories import write_history
+from simulated.histories import write_intensive_history
 
 from edge_coach.clinic.contents import gather
 from edge_coach.clinic.pages import write_clinic_page
@@ -28,7 +28,14 @@ def open_export(path):
         return {
             "Open an export": _cost(_open_patient, page, Path(path).parent),
             "Then show everything": _cost(_show_everything, page),
+            "Then the plan form": _cost(_show_plan, page),
+            "Then a replay": _cost(_show_replay, page),
         }
+
+
+def open_report(path):
+    with chromium() as browser, browser.new_page() as page:
+        return {"Open `report.html`": _cost(_open_report, page, Path(path))}
 
 
 def list_caseload(patients):
@@ -51,13 +58,14 @@ def _clinic_page():
 def _stick(folder, patients):
     stick = folder / "stick"
     stick.mkdir()
-    write_history(folder / "history", CASELOAD_DAYS)
+    write_intensive_history(folder / "history", CASELOAD_DAYS)
+    # A caseload reads only each export's head, so the gigabytes behind them are left off.
     contents = gather(folder / "history")
     for number in range(patients):
         data = folder / f"patient-{number}"
         take_setup(data, Clinic(f"P-{number}", f"{number:016x}").save_setup(folder / "setup.json"))
         own = replace(contents, summary=contents.summary.model_copy(update={"patient": f"P-{number}"}))
-        (stick / f"{number}.export").write_bytes(b"".join(seal_export(own, load_enrolment(data))))
+        (stick / f"{number}.export").write_bytes(next(seal_export(own, load_enrolment(data))))
     return stick
 
 
@@ -69,6 +77,22 @@ def _open_patient(page, stick):
 
 def _show_everything(page):
     page.select_option("#period", "Everything")
+    page.evaluate(DRAWN, "canvas")
+
+
+def _show_plan(page):
+    press(page, "Plan")
+    page.evaluate(DRAWN, "output")
+
+
+def _show_replay(page):
+    press(page, "Sessions")
+    page.locator("td button").first.click()
+    page.evaluate(DRAWN, ".skeleton")
+
+
+def _open_report(page, path):
+    page.goto(path.as_uri())
     page.evaluate(DRAWN, "canvas")
 
 

@@ -87,7 +87,7 @@ def open_report(page, tmp_path):
 def show(page, tmp_path):
     def show_(diary, day):
         contents, path = diary.exported(day), tmp_path / "report.html"
-        path.write_bytes(b"".join(render_plain_report(contents.results_json(), contents.traces_json())))
+        path.write_bytes(b"".join(render_plain_report(contents)))
         page.goto(path.as_uri())
         card(page, "Dose").wait_for()
         return page

@@ -24,13 +24,15 @@ from edge_coach.records.database import load_rows, read_records
 from tests.clinic.report.diary import UNSEEN, Diary
 from tests.clinic.report.test_report import AWKWARD, visit_every_tab
 from tests.clinic.sync.test_resources import components
+from tests.clinic.usb.exports import as_the_page_gets_it, tables_of
 from tests.clinic.usb.test_commands import command, lines_of
 from tests.records.story import WEDNESDAY
+from tests.version_1 import FIXTURES, old_keys
 
 
 def derived(tables):
     return {
-        row["id"]: {key: row[key] for key in ("date", "verdicts", "summary") if key in row}
+        row["id"]: {key: row[key] for key in ("date", "verdicts", "summary", "totals") if key in row}
         for table in tables.values()
         for row in table
     }
@@ -42,8 +44,23 @@ def test_the_page_gives_a_version_1_export_the_answers_that_python_does(old, cal
     summary = export_file.digest(export_file.keys_from(PASSPHRASE)).summary
     with load_rows(1, written["tables"].items()) as database:
         contents = read_contents(database, summary.patient, summary.plan, summary.time, summary.clock_trusted)
-    expected = derived(json.loads(b"".join(contents.results_json()))["tables"])
+    expected = derived(tables_of(contents) | {"traces": []})
     assert derived(call("upgrade", written)["tables"]) == expected != {}
+
+
+def test_an_export_with_no_parts_opens_whole_and_gives_the_page_the_same_totals(call, tmp_path):
+    path = FIXTURES / "content-2.export"
+    written, export_file = CLINIC.open(path), read_export_file(path)
+    contents = export_file.contents(export_file.keys_from(PASSPHRASE))
+    whole = written["tables"] | CLINIC.open(path, "traces")["tables"]
+    assert old_keys(tables_of(contents), whole) == whole
+    upgraded, outline = call("upgrade", written), as_the_page_gets_it(contents)
+    assert derived(upgraded["tables"]) == derived(tables_of(contents) | {"traces": []})
+    (lost,), (expected,) = upgraded["lost_sessions"], outline["lost_sessions"]
+    assert lost | {"summary": lost["summary"]["done"]} == expected | {"summary": 5}
+    assert lost["totals"]["elbow_degs"] == {"38": 2} and lost["totals"]["unjudged_s"] == 3.85
+    write_tables(contents, tmp_path)
+    assert_same_cells(call("csvFiles", written), tmp_path)
 
 
 def test_the_fixtures_hold_every_kind_of_date(fixtures):
@@ -72,7 +89,8 @@ def assert_same_cells(downloads, folder):
 def test_the_page_and_open_write_the_same_cells(old, call, tmp_path, exported_again):
     path = export(old.data, tmp_path) if exported_again else old.export
     command("open", path, "--out", tmp_path / "out")
-    assert_same_cells(call("csvFiles", CLINIC.open(path)), tmp_path / "out")
+    written = as_the_page_gets_it(gather(old.data)) if exported_again else CLINIC.open(path)
+    assert_same_cells(call("csvFiles", written), tmp_path / "out")
 
 
 def test_salvaged_rows_and_awkward_text_give_the_same_cells(call, tmp_path):
@@ -83,7 +101,7 @@ def test_salvaged_rows_and_awkward_text_give_the_same_cells(call, tmp_path):
     for kind in (rows.VisitRow, rows.SessionRow):
         diary.tables[kind].pop()
     write_tables(contents := diary.exported(2), tmp_path)
-    assert_same_cells(call("csvFiles", json.loads(b"".join(contents.results_json()))), tmp_path)
+    assert_same_cells(call("csvFiles", as_the_page_gets_it(contents)), tmp_path)
 
 
 def test_the_page_reads_a_sway_path_as_python_does(fixtures, call):

@@ -1,7 +1,5 @@
 """Known answers for the first page's arithmetic, which runs under Node."""
 
-import json
-
 import numpy as np
 import pytest
 from scipy import stats
@@ -11,13 +9,14 @@ from edge_coach.assessment.workspace import REACH_TEST_ERROR
 from edge_coach.records import rows, traces
 from edge_coach.terms import Pattern
 from tests.clinic.report.diary import UNSEEN, Diary, peaks
+from tests.clinic.usb.exports import as_the_page_gets_it
 
 LEANING = {"compensations": ["trunk_forward"], **peaks(forward_deg=12)}
 
 
 @pytest.fixture
 def last_week(call):
-    return lambda diary, day: call("lastWeek", json.loads(b"".join(diary.exported(day).results_json())))
+    return lambda diary, day: call("lastWeek", as_the_page_gets_it(diary.exported(day)))
 
 
 def statuses(findings):

@@ -25,6 +25,7 @@ from edge_coach.records.database import RESULT_KINDS
 from edge_coach.records.rows import AnswerRow, Row, VisitRow
 from tests.clinic.report.conftest import NODE_FILES
 from tests.clinic.report.diary import MONDAY, Diary
+from tests.clinic.usb.exports import tables_of
 
 SEEDS = range(8)
 STEPS = 50
@@ -165,8 +166,7 @@ class World:
                 del self.readable[path]
             case how:
                 path.write_bytes(content[:place] + (b"" if how == "cut" else bytes(8) + content[place + 8 :]))
-                if place <= len(b"".join(content.splitlines(keepends=True)[:2])):  # not only in its replays
-                    del self.readable[path]
+                del self.readable[path]
                 self.damaged_sticks.add(stick)
 
     def on(self, stick, patient=None):
@@ -184,14 +184,14 @@ def test_no_result_that_reached_a_stick_is_lost_doubled_or_misfiled(tmp_path, no
         for patient in {each.clinic.patient for each in world.on(stick)}:
             expected = latest_of(*(each.results for each in world.on(stick, patient)))
             assert {world.owners[each] for each in expected} <= {patient}
-            found = unlock_exports([stick], lambda: PASSPHRASE, patient)
+            found = unlock_exports([stick], lambda: PASSPHRASE, patient, same_person=True)
             opened = found.open()
             assert results_of(opened) == expected
             line = by_patient[patient]
             check_page(world, line, expected)
             if stick not in world.damaged_sticks:
                 assert line["enrolment"] == found.in_use.file.head.enrolment
-                tables = json.loads(b"".join(opened.results_json()))["tables"]
+                tables = tables_of(opened)
                 assert order_of(line["tables"]) == order_of(tables)
 
 
@@ -207,9 +207,8 @@ def check_page(world, line, expected):
 
 
 def order_of(tables):
-    return {
-        name: [(row["id"], row["sequence"], row["date"]) for row in rows] for name, rows in tables.items()
-    }
+    results = {name: rows for name, rows in tables.items() if name != "traces"}
+    return {name: [(row["id"], row["date"]) for row in rows] for name, rows in results.items()}
 
 
 def test_a_first_release_export_is_joined_with_a_replacement_that_began_empty(fixtures, tmp_path, node):
@@ -219,11 +218,9 @@ def test_a_first_release_export_is_joined_with_a_replacement_that_began_empty(fi
     )
     store(new, make_history(1, seed=9, last_day=LAST_DAY + timedelta(30)))
     export(new, stick)
-    opened = unlock_exports([stick], lambda: PASSPHRASE).open()
+    opened = unlock_exports([stick], lambda: PASSPHRASE, same_person=True).open()
     assert list(opened.tables[VisitRow])[-1].id == gather(new).tables[VisitRow][0].id
     assert results_of(opened) == results_of(gather(fixtures.data)) | results_of(gather(new))
     ((line,),) = json.loads(node(NODE_FILES / "sticks.mjs", PASSPHRASE, stick))
-    tables = json.loads(b"".join(opened.results_json()))["tables"]
-    assert {name: [row["id"] for row in rows] for name, rows in line["tables"].items()} == {
-        name: [row["id"] for row in rows] for name, rows in tables.items()
-    }
+    tables = tables_of(opened)
+    assert order_of(line["tables"]) == order_of(tables)

@@ -30,6 +30,7 @@ AWKWARD = '=1+1, "</script><img src=picture.png>'
 def visit_every_tab(page):
     for tab in page.locator("nav button").all_inner_texts():
         press(page, tab)
+        expect(page.get_by_text("Opening…")).to_have_count(0)
         assert not re.search(r"NaN|undefined|null|Infinity|\[object", page.inner_text("body"))
 
 
@@ -132,7 +133,7 @@ def test_stored_text_stays_text_and_unknown_stays_empty(show, tmp_path):
 def test_the_policy_forbids_even_reading_from_the_page_itself(browser):
     with browser.new_page() as page:
         empty = Diary().exported(0)
-        page.set_content(b"".join(render_plain_report(empty.results_json(), empty.traces_json())).decode())
+        page.set_content(b"".join(render_plain_report(empty)).decode())
         assert page.evaluate("fetch('data:,hello').then(() => 'read', () => 'refused')") == "refused"
 
 
@@ -142,7 +143,7 @@ def test_the_summary_is_copied_for_the_notes(show):
     page = show(diary, 0)
     press(page, "Notes and CSV")
     press(page, "Copy")
-    expect(page.get_by_role("status")).to_have_text("Copied.")
+    expect(card(page, "Summary for the notes").get_by_role("status")).to_have_text("Copied.")
     copied = page.evaluate("navigator.clipboard.readText()")
     assert (
         "Mon 2 Mar 2026, 23:30: Strong pain during exercise. Cup to mouth ended at 3 of 10 (pain)." in copied

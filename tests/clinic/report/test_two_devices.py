@@ -86,7 +86,9 @@ def test_a_plan_a_receipt_and_a_replacement_serve_every_enrolment(clinic_page, s
     devices = (retired, in_use, spare)
     for data in devices:
         collect(data, stick, 6)
-    expect(open_caseload(clinic_page, stick)).to_have_count(1)
+    open_caseload(clinic_page, stick)
+    press(clinic_page, f"Join {CLINIC.patient}")
+    card(clinic_page, "1 patient").wait_for()
     press(clinic_page, CLINIC.patient)
     press(clinic_page, "Plan")
     download(clinic_page, "Save the plan file", stick)
@@ -122,14 +124,39 @@ def test_a_damaged_export_is_named_shows_what_it_can_and_is_not_receipted(clinic
     ]
 
 
-def test_a_code_on_the_stick_is_not_given_to_a_new_patient(clinic_page, stick, tmp_path):
+def test_two_people_with_one_code_stay_apart_unless_the_therapist_joins_them(clinic_page, stick, tmp_path):
+    page = clinic_page
+    live(first := set_up(tmp_path / "first", stick, 0), range(2), pain_after="strong_pain")
+    live(second := set_up(tmp_path / "second", stick, 2, replace(CLINIC, serial="3c" * 8)), [3])
+    collect(first, stick, 3), collect(second, stick, 3)
+    open_caseload(page, stick)
+    lines = card(page, "2 patients").locator("tbody tr")
+    expect(lines).to_have_text([re.compile("2 Mar.*Strong pain"), re.compile("4 Mar.*None reported")])
+    lines.last.get_by_role("button").click()
+    expect(page.get_by_role("main")).to_contain_text("This report is only of the one set up on 4 Mar 2026")
+    expect(card(page, "Pain and early stops")).not_to_contain_text("Strong")
+    press(page, "← Caseload")
+    press(page, f"Join {CLINIC.patient}")
+    expect(card(page, "1 patient")).to_contain_text("3 of 4")
+    press(page, f"Separate {CLINIC.patient}")
+    expect(lines).to_have_count(2)
+
+
+def test_a_code_that_this_computer_has_met_is_enrolled_again_only_for_the_same_person(
+    clinic_page, stick, tmp_path
+):
     collect(set_up(tmp_path / "data", stick, 0), stick, 0)
     open_caseload(clinic_page, stick)
+    press(clinic_page, "Lock")
+    type_passphrase(clinic_page, PASSPHRASE)
     press(clinic_page, "Enrol a patient")
-    clinic_page.get_by_label("Patient code").fill(CLINIC.patient)
+    clinic_page.get_by_label("Patient code").fill(CLINIC.patient.lower())
     clinic_page.locator("[name=side]").select_option("left")
     press(clinic_page, "Save the set-up file")
-    expect(clinic_page.get_by_text("is already on this stick")).to_be_visible()
+    expect(clinic_page.get_by_text("has been used before")).to_be_visible()
+    assert CLINIC.patient.lower() not in clinic_page.evaluate("JSON.stringify(localStorage)").lower()
+    clinic_page.get_by_label("This is the same person").check()
+    assert download(clinic_page, "Save the set-up file", tmp_path).exists()
 
 
 def test_a_new_computer_takes_only_words_that_give_the_sheets_number(clinic_page):

@@ -7,7 +7,8 @@ import pytest
 from simulated.clinic import CLINIC, OTHER, PASSPHRASE
 from simulated.histories import LAST_DAY, make_history, store, write_history
 
-from edge_coach.clinic.contents import MAX_DIGEST_REPETITIONS, MAX_DIGEST_VISITS, gather
+from edge_coach.clinic import parts
+from edge_coach.clinic.contents import MAX_DIGEST_VISITS, gather
 from edge_coach.clinic.usb.enrolment import load_enrolment, save_enrolment
 from edge_coach.clinic.usb.export import export
 from edge_coach.clinic.usb.intake import take_in, take_setup
@@ -35,8 +36,12 @@ def test_an_export_opens_as_the_format_describes(data, stick):
     assert (results["patient"], results["plan"]["revision"], results["counts"]["visits"]) == ("P-017", 3, 3)
 
 
-def test_a_table_of_many_pieces_opens_whole(data, stick, monkeypatch):
-    monkeypatch.setattr("edge_coach.clinic.contents.ROWS_PER_PIECE", 2)
+@pytest.mark.parametrize("has_room", [True, False])
+def test_many_parts_open_whole_with_or_without_a_temporary_file(data, stick, monkeypatch, has_room):
+    monkeypatch.setattr(parts, "ROWS_PER_PART", 7)
+    monkeypatch.setattr(parts, "MAX_IN_MEMORY_BYTES", 5_000)
+    if not has_room:
+        monkeypatch.setattr("tempfile.tempdir", str(data / "missing"))
     exported, stored = export(data, stick), gather(data)
     assert len(CLINIC.open(exported)["tables"]["repetitions"]) == stored.summary.counts["repetitions"] > 4
     assert open_export(exported, PASSPHRASE).tables == stored.tables
@@ -46,23 +51,20 @@ def digest_of(diary, day):
     return json.loads(b"".join(diary.exported(day).digest_json()))["tables"]
 
 
-def test_the_digest_holds_a_week_of_repetitions_and_four_of_answers_from_the_visit_before():
+def test_the_digest_holds_the_last_repetition_and_four_weeks_of_answers_from_the_visit_before():
     diary = Diary()
     for day in sorted([*range(40)] * 3):
         diary.visit(day, 2, answers={"pain_after": "fine"})
     tables = digest_of(diary, 39)
-    assert (len(tables["repetitions"]), len(tables["answers"])) == (2 * (3 * 7 + 1), 3 * 28 + 1)
+    assert (len(tables["repetitions"]), len(tables["answers"])) == (1, 3 * 28 + 1)
 
 
 def test_the_digest_stays_small_when_the_clock_was_never_set():
     diary = Diary()
     for _ in range(MAX_DIGEST_VISITS + 5):
-        diary.visit(None, 30)
+        diary.visit(None, 1)
     tables = digest_of(diary, None)
-    assert (len(tables["visits"]), len(tables["repetitions"])) == (
-        MAX_DIGEST_VISITS,
-        MAX_DIGEST_REPETITIONS,
-    )
+    assert len(tables["visits"]) == len(tables["sessions"]) == MAX_DIGEST_VISITS
 
 
 def test_a_devices_keys_make_no_export_of_another_patient(data, stick):
@@ -71,10 +73,10 @@ def test_a_devices_keys_make_no_export_of_another_patient(data, stick):
         open_export(export(data, stick), PASSPHRASE)
 
 
-def test_an_export_is_a_head_and_two_lines_of_base64(data, stick):
+def test_an_export_is_a_head_and_lines_of_base64(data, stick):
     head, *sealed = export(data, stick).read_text("ascii").splitlines()
     assert set(json.loads(head)) == {"format", "version", "salt", "enrolment", "check", "id", "digest"}
-    assert len(sealed) == 2 and all(re.fullmatch(r"[A-Za-z0-9+/]+=*", line) for line in sealed)
+    assert len(sealed) == 4 and all(re.fullmatch(r"[A-Za-z0-9+/]+=*", line) for line in sealed)
     assert "P-017" not in head
 
 
@@ -96,11 +98,13 @@ def test_a_wrong_passphrase_is_distinguished_from_damage(data, stick):
     exported, another = export(data, stick), export(data, stick)
     with pytest.raises(CoachError, match="not its passphrase"):
         open_export(exported, PASSPHRASE.replace("acorn", "acorns"))
-    head, results, traces = exported.read_text().splitlines()
+    head, results, made, spoken, traces = exported.read_text().splitlines()
     for damaged in (
-        [head, results, another.read_text().splitlines()[-1]],
-        [head, results, traces[:99]],
-        [head, f"AAAA{results}", traces],
+        [head, results, made, spoken, another.read_text().splitlines()[-1]],
+        [head, results, made, spoken, traces[:99]],
+        [head, results, spoken, made, traces],
+        [head, results, made, spoken],
+        [head, f"AAAA{results}", made, spoken, traces],
         [head[:999]],
     ):
         exported.write_text("\n".join(damaged))
@@ -113,6 +117,13 @@ def test_an_export_with_newer_tables_is_refused_rather_than_half_read(data, stic
     monkeypatch.setattr(schema, "VERSION", schema.VERSION - 1)
     with pytest.raises(CoachError, match="newer"):
         open_export(exported, PASSPHRASE)
+
+
+def test_a_device_writes_no_export_that_is_too_large_to_open(data, stick, monkeypatch):
+    monkeypatch.setattr("edge_coach.clinic.usb.export.MAX_EXPORT_BYTES", 50_000)
+    with pytest.raises(CoachError, match="its export would be over"):
+        export(data, stick)
+    assert not list(stick.iterdir())
 
 
 def test_a_restored_device_has_everything_and_carries_on(data, free, stick):

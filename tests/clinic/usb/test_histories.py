@@ -12,12 +12,13 @@ from edge_coach.clinic.contents import gather
 from edge_coach.clinic.usb.export import export
 from edge_coach.clinic.usb.export_file import ExportFile
 from edge_coach.clinic.usb.intake import take_in, take_setup
+from edge_coach.clinic.usb.receipts import uncovered
 from edge_coach.coaching.events import Reason
 from edge_coach.coaching.messages import News
 from edge_coach.errors import CoachError
 from edge_coach.plan.store import PlanStore
 from edge_coach.records.database import RESULT_KINDS
-from edge_coach.records.rows import SessionRow, VisitRow
+from edge_coach.records.rows import RepetitionRow, SessionRow, VisitRow
 from tests.clinic.usb.exports import open_export, restore_export
 from tests.clinic.usb.test_commands import command, lines_of
 from tests.clinic.usb.test_intake import told
@@ -164,3 +165,34 @@ def test_another_clinics_patient_of_the_same_code_is_not_restored(data, free, st
     take_setup(free, replace(CLINIC, passphrase="another clinic").save_setup(tmp_path / "setup.json"))
     with pytest.raises(CoachError, match="belongs to another enrolment"):
         restore_export(free, export(data, stick))
+
+
+def test_two_people_with_one_code_are_never_joined_unasked(data, free, stick, tmp_path):
+    take_setup(free, replace(CLINIC, serial="3c" * 8).save_setup(tmp_path / "setup.json"))
+    live(free, 1)
+    first, second, out = export(data, stick), export(free, stick), tmp_path / "out"
+    with pytest.raises(CoachError, match=rf"{first.name} and .*{second.name}.*different people's"):
+        command("open", stick, "--out", out)
+    with pytest.raises(CoachError, match="may be another person"):
+        command("restore", first, "--data", free)
+    assert not out.exists() and len(visits_of(gather(free))) == 1
+    assert "4 visits" in command("open", stick, "--out", out, "--same-person").stdout
+    command("restore", first, "--data", free, "--same-person")
+    export(free, stick)
+    assert "4 visits" in command("open", stick, "--out", out).stdout
+
+
+def test_a_replacement_with_new_keys_is_joined_though_it_has_no_old_result(data, free, stick, tmp_path):
+    replace_device(free, stick)
+    take_setup(free, replace(CLINIC, serial="3c" * 8).save_keys(tmp_path / "keys.json"))
+    live(free, 1)
+    export(data, stick), export(free, stick)
+    assert "4 visits" in command("open", stick, "--out", tmp_path / "out").stdout
+
+
+@pytest.mark.parametrize("by_name", [False, True])
+def test_a_receipt_covers_no_repetition_that_a_session_gained_afterwards(data, stick, by_name):
+    CLINIC.save_receipt(stick / "receipt.json", export(data, stick), by_name=by_name)
+    store(data, [gather(data).tables[RepetitionRow][-1].model_copy(update={"id": "later"})])
+    take_in(data, stick)
+    assert [row.id for row in uncovered(data)] == ["later"]

@@ -10,8 +10,13 @@ import { guardUnsavedEdits } from "./plan/drafts.js";
 import { openReport } from "./views/report.js";
 
 function start() {
-  const plain = (id) => () => unpackJson(fromBase64(blockText(id)));
-  if (blockText("results")) openReport({ results: plain("results"), traces: plain("traces") });
+  const block = (id) => unpackJson(fromBase64(blockText(id)));
+  const results = async () => {
+    const outline = await block("results");
+    outline.parts.forEach((part, number) => (part.read = () => block(`part-${number}`)));
+    return outline;
+  };
+  if (document.getElementById("results")) openReport({ results });
   else goTo(storedValue("clinic") ? unlockClinicScreen : welcomeScreen);
 }
 

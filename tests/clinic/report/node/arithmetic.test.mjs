@@ -19,12 +19,8 @@ import { durationText, figure, percent } from "../../../../edge_coach/clinic/rep
 import { balancePath } from "../../../../edge_coach/clinic/report/scripts/checkups/balance.js";
 import { PRODUCT } from "../../../../edge_coach/clinic/report/scripts/product.js";
 import { planChanges } from "../../../../edge_coach/clinic/report/scripts/records/changes.js";
-import {
-  isCompensated,
-  tally,
-  wouldFlag,
-} from "../../../../edge_coach/clinic/report/scripts/records/compensation.js";
-import { csvText } from "../../../../edge_coach/clinic/report/scripts/records/csv.js";
+import { tally, wouldFlag } from "../../../../edge_coach/clinic/report/scripts/records/compensation.js";
+import { csvFile } from "../../../../edge_coach/clinic/report/scripts/records/csv.js";
 import {
   lastDays,
   priorTo,
@@ -84,9 +80,14 @@ test("a period holds every row that may lie in it", () => {
 });
 
 test("a tally counts only known verdicts", () => {
-  const repetitions = [true, false, false, false, null].map((compensated) => ({ verdicts: { compensated } }));
-  assert.deepEqual(tally(repetitions, isCompensated), { flagged: 1, judged: 4, share: 0.25 });
-  assert.equal(tally(repetitions.slice(-1), isCompensated).share, null);
+  const sessions = [
+    [1, 3],
+    [0, 1],
+    [null, 0],
+  ].map(([flagged, judged]) => ({ summary: { flagged, judged } }));
+  const own = (summary) => summary;
+  assert.deepEqual(tally(sessions, own), { flagged: 1, judged: 4, share: 0.25 });
+  assert.equal(tally(sessions.slice(-1), own).share, null);
 });
 
 test("a threshold is tried only on judged repetitions with that peak", () => {
@@ -110,11 +111,9 @@ test("rounding hides neither a few nor an unknown", () => {
   assert.deepEqual([figure(-0.001, 1), figure(92.5), durationText(7260)], ["0.0", "93", "2 h 1 min"]);
 });
 
-test("a CSV keeps numbers as numbers, text as text and unknowns empty", () => {
-  const text = csvText([
-    { a: -1, b: '=1+"x"', c: null },
-    { a: false, b: ["x", "y"], d: [1, null] },
-  ]);
+test("a CSV keeps numbers as numbers, text as text and unknowns empty, in every column of every batch", async () => {
+  const batches = () => [[{ a: -1, b: '=1+"x"', c: null }], [], [{ a: false, b: ["x", "y"], d: [1, null] }]];
+  const text = Buffer.from(await (await csvFile(batches, (row) => row)).arrayBuffer()).toString();
   assert.equal(text, `\uFEFF"a","b","c","d"\r\n-1,"'=1+""x""",,\r\n0,"x y",,"[1,null]"\r\n`);
 });
 

@@ -10,18 +10,28 @@ import { unpackTrace } from "../../../../edge_coach/clinic/report/scripts/record
 import { compareEnds } from "../../../../edge_coach/clinic/report/scripts/records/trends.js";
 import { upgrade } from "../../../../edge_coach/clinic/report/scripts/records/upgrade.js";
 
+function recordOf(results) {
+  for (const part of results.parts ?? []) part.read = async () => part.content;
+  return linkRecord(upgrade(results));
+}
+
 const FUNCTIONS = {
-  upgrade,
+  async upgrade(results) {
+    const { tables, parts, lost_sessions } = upgrade(results);
+    for (const { table, read } of parts) tables[table] = await read();
+    return { tables, lost_sessions };
+  },
   balancePath,
   traces: (all) => Promise.all(all.map(unpackTrace)),
   trendVerdicts: (histories) => histories.map((all) => compareEnds(all.slice(-7), all, 0).verdict),
   lastWeek(results) {
-    const record = linkRecord(upgrade(results));
+    const record = recordOf(results);
     return findingsOf(record, lastDays(7, record.lastDay));
   },
-  csvFiles(results) {
-    const tables = csvTables(linkRecord(upgrade(results)), { from: -Infinity, to: Infinity });
-    return Object.fromEntries(tables.map(({ name, text }) => [name, text()]));
+  async csvFiles(results) {
+    const tables = csvTables(recordOf(results), { from: -Infinity, to: Infinity });
+    const named = async ({ name, file }) => [name, await (await file()).text()];
+    return Object.fromEntries(await Promise.all(tables.map(named)));
   },
 };
 

@@ -23,6 +23,13 @@ export function median(values) {
   return sorted.length ? (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2 : null;
 }
 
+/** Adds up counts by name, such as `{a: 1}` and `{a: 2, b: 1}`, and gives them as entries. */
+export function addCounts(all) {
+  const counts = new Map();
+  for (const [name, count] of all.flatMap(Object.entries)) counts.set(name, (counts.get(name) ?? 0) + count);
+  return [...counts];
+}
+
 export function groupBy(items, keyOf) {
   const groups = new Map();
   for (const item of items) {

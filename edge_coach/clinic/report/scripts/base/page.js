@@ -33,11 +33,11 @@ let lastSavedMs = 0;
  * Saves a file, and returns its name. The time is added to that, never the same twice: a browser would
  * call a second file "plan (1)", and the page would name the first.
  */
-export function saveFile(name, text) {
+export function saveFile(name, content) {
   lastSavedMs = Math.max(wallNowMs(), lastSavedMs + 1000);
   const time = new Date(lastSavedMs).toISOString().slice(0, 19).replace("T", "-").replaceAll(":", "");
   const download = name.replace(/\.\w+$/, `-${time}$&`);
-  el("a", { download, href: URL.createObjectURL(new Blob([text])) }).click();
+  el("a", { download, href: URL.createObjectURL(new Blob([content])) }).click();
   return download;
 }
 

@@ -1,6 +1,6 @@
 // The clinic's home screen.
 
-import { isKnown, ratio } from "../base/arithmetic.js";
+import { groupBy, isKnown, ratio } from "../base/arithmetic.js";
 import { dayOf, longDate, wallNowMs } from "../base/calendar.js";
 import { el, fill } from "../base/dom.js";
 import { placeBeforeReload } from "../base/place.js";
@@ -17,17 +17,18 @@ import {
   statusLine,
   table,
 } from "../base/widgets.js";
-import { counted, percent, UNKNOWN } from "../base/wording.js";
+import { counted, percent, sentenceCase, UNKNOWN } from "../base/wording.js";
 import { hasUnsavedEdits } from "../plan/drafts.js";
 import { hasWarningSign, rankedCases } from "../records/urgency.js";
 import { concernBadges, FIRST_PAGE_ROWS } from "../views/overview.js";
 import { reachLevels, recoveryBadge } from "../views/recovery.js";
 import { openReport, screenOf } from "../views/report.js";
-import { noVisitsText } from "../views/sentences.js";
+import { noVisitsText, setUpText } from "../views/sentences.js";
 import { WrongPassphrase } from "./exports.js";
 import { ENROLMENT_SCREEN, newKeysScreen, showEnrolment } from "./hand-over.js";
+import { isJoinedByHand, joinPeople, separatePeople } from "./people.js";
 import { isDischarged, latestPlan } from "./saved-files.js";
-import { readStick } from "./stick.js";
+import { listPatients, readStick } from "./stick.js";
 
 const HEADINGS = [
   "Patient",
@@ -84,7 +85,11 @@ export function caseloadScreen(clinic) {
         ),
         [folder, files, note(hint), status.node],
       ),
-      clinic.stick && [refusedCard(clinic.stick.refused), patientCards(clinic, open)],
+      clinic.stick && [
+        refusedCard(clinic.stick.refused),
+        namesakesCard(clinic, status),
+        patientCards(clinic, open),
+      ],
     ),
   ];
 }
@@ -139,7 +144,10 @@ function caseLine(patient, open) {
     : badge("caution", noVisitsText(record.tables.visits.at(-1)));
   const quiet = answers.askedOfPain ? "None reported" : unknown;
   return [
-    button(record.patient, () => open(patient), "link"),
+    [
+      button(record.patient, () => open(patient), "link"),
+      patient.source.namesakes > 0 && note(sentenceCase(setUpText(patient.source.device))),
+    ],
     el(
       "span",
       { class: "badges" },
@@ -172,6 +180,34 @@ function statusBadges({ source, record, isOld }) {
     latest !== record.plan && badge("plain", `Plan ${latest.revision} to deliver`),
     hasUnsavedEdits(screenOf(source)) && badge("caution", "Plan edits not saved"),
   ];
+}
+
+/** Asks about each code whose enrolments nothing links, and offers to undo an answer. */
+function namesakesCard(clinic, status) {
+  const line = (text, label, change) => {
+    const onclick = () =>
+      status.run("One moment…", async () => {
+        change();
+        clinic.stick = await listPatients(clinic.stick, clinic.ring);
+        showScreen();
+      });
+    return el("p", {}, `${text} `, button(label, onclick, "small"));
+  };
+  const lines = [...groupBy(clinic.stick.patients, ({ record }) => record.patient)].flatMap(
+    ([code, some]) => {
+      const devices = some.map(({ source }) => source.device);
+      const doubt = `${code} was enrolled ${devices.length} times, so each has its own line. Join them only if they are one person.`;
+      return [
+        ...(devices.length > 1 ? [line(doubt, `Join ${code}`, () => joinPeople(devices))] : []),
+        ...devices
+          .filter(isJoinedByHand)
+          .map((device) =>
+            line(`You joined the enrolments of ${code}.`, `Separate ${code}`, () => separatePeople(device)),
+          ),
+      ];
+    },
+  );
+  return lines.length > 0 && card("Codes used more than once", lines);
 }
 
 /** Lists the files that did not open. It comes first, since their patients may be missing or out of date. */

@@ -2,10 +2,10 @@
 
 import { toBase64 } from "../base/bytes.js";
 import { saveJson, storedValue, storeValue } from "../base/page.js";
+import { COUNTED_TABLES, detailCount } from "../records/details.js";
+import { everySession } from "../records/record.js";
 import { FILE_VERSION, PURPOSES, seal } from "./keys.js";
 import { keepFile } from "./saved-files.js";
-
-const UNRECEIPTED_TABLES = ["health", "traces"];
 
 function writtenKeys({ keys }) {
   return Object.fromEntries(PURPOSES.map((purpose) => [purpose, toBase64(keys[purpose])]));
@@ -48,14 +48,19 @@ export async function savePlan(device, plan) {
   return { name: saveJson(`plan-${revision}.json`, file), revision };
 }
 
-export async function saveReceipt(device, { patient, tables }) {
-  const rows = Object.entries(tables).flatMap(([name, each]) =>
-    UNRECEIPTED_TABLES.includes(name) ? [] : each.filter(({ isUnfiled }) => !isUnfiled),
-  );
-  const receiptOf = (some) => {
-    const results = some.map(({ id, ended }) => (ended === false ? `${id}/open` : id));
-    return sealedFile("receipt", device, { patient, results }, device.others);
+/** Saves a receipt. A session's many rows are counted, and named too for a device that knows only names. */
+export async function saveReceipt(device, record) {
+  const { health, ...tables } = record.tables;
+  const filed = (some) => some.filter(({ isUnfiled }) => !isUnfiled);
+  const old = await Promise.all(filed(record.parts).map((part) => (part.isOld ? part.read() : [])));
+  const countsIn = (table) =>
+    Object.fromEntries(filed(everySession(record)).map((each) => [each.id, detailCount(each, table)]));
+  const receiptOf = (rows, counts) => {
+    const results = rows.map(({ id, ended }) => (ended === false ? `${id}/open` : id));
+    return sealedFile("receipt", device, { patient: record.patient, results, counts }, device.others);
   };
   await keepFile(device, await receiptOf(tables.visits.slice(-1))); // a whole one would fill the browser's store
-  return saveJson("receipt.json", await receiptOf(rows));
+  const rows = [...filed(Object.values(tables).flat()), ...old.flat()];
+  const counts = Object.fromEntries(COUNTED_TABLES.map((table) => [table, countsIn(table)]));
+  return saveJson("receipt.json", await receiptOf(rows, counts));
 }

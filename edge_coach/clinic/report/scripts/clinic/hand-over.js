@@ -1,6 +1,6 @@
 // Giving a device to a patient, taking it back, replacing it, and giving it new keys.
 
-import { el } from "../base/dom.js";
+import { el, fill } from "../base/dom.js";
 import { UserError } from "../base/errors.js";
 import { goTo, narrowScreen, pageHeader } from "../base/screens.js";
 import { actions, button, card, checkbox, fileForm } from "../base/widgets.js";
@@ -10,23 +10,30 @@ import { draftOf } from "../plan/drafts.js";
 import { planFields } from "../plan/form.js";
 import { PLAN_SCHEMA, PRODUCT } from "../product.js";
 import { saveNewKeys, saveReceipt, saveSetUp } from "./device-files.js";
+import { isCodeUsed, rememberCode } from "./people.js";
 import { latestPlan } from "./saved-files.js";
 
 export const ENROLMENT_SCREEN = "enrolment";
-const setUps = new Map(); // the last one saved for each code, since saving twice must not make two enrolments
 
 export function showEnrolment(clinic) {
   const reachTest = { ...PRODUCT.defaultPlan.reach_test, enabled: true }; // the report's measure of recovery
   const draft = draftOf(ENROLMENT_SCREEN, { ...PRODUCT.defaultPlan, revision: 1, reach_test: reachTest });
+  const setUps = new Map(); // the last one saved for each code, since saving twice must not make two enrolments
+  const again = checkbox("This is the same person, enrolled again");
+  const doubt = el("div");
   const save = async () => {
     const plan = structuredClone(draft.plan);
     const earlier = setUps.get(plan.patient);
-    if (!earlier && clinic.stick?.patients.some(({ record }) => record.patient === plan.patient)) {
+    if (!earlier && !again.control.checked && (await isCodeUsed(clinic.ring, plan.patient))) {
+      fill(doubt, again);
       throw new UserError(
-        `${plan.patient} is already on this stick, and all results under one code are joined. ` +
-          "Give a new patient another code. For a new device, open the patient and choose Discharge or replace.",
+        `${plan.patient} has been used before. Give a new patient another code. For a new device, open the ` +
+          "patient and choose Discharge or replace; if you have no export of theirs, tick the box above.",
       );
     }
+    again.control.checked = false;
+    fill(doubt);
+    await rememberCode(clinic.ring, plan.patient);
     const device = earlier?.device ?? (await clinic.newDevice(plan.patient));
     const name = saveSetUp(device, plan);
     setUps.set(plan.patient, { device, name });
@@ -42,6 +49,7 @@ export function showEnrolment(clinic) {
     save,
     card("Patient", el("div", { class: "fields" }, code)),
     planFields(draft.plan),
+    doubt,
   );
   const startAgain = button("Clear the form", () => {
     draft.saved = draft.plan;

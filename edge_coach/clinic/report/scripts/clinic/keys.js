@@ -63,6 +63,12 @@ export function keyring(words) {
       const drawn = new DataView(await derive(SHEET_ID, SHEET_ID, "sheet")).getUint32(0);
       return String(drawn % 10 ** CHECK_DIGITS).padStart(CHECK_DIGITS, "0");
     },
+    /** Stands for a code in the browser's store, in whatever letter case it is typed. */
+    async markOf(code) {
+      return toHex(
+        new Uint8Array(await derive(SHEET_ID, SHEET_ID, `code/${code.toLowerCase()}`), 0, ID_BYTES),
+      );
+    },
     /** An enrolment's id. Half comes from the root key and the code, so no device can pass for another. */
     async enrolmentOf(patient, salt, serial = randomHex(SERIAL_BYTES)) {
       const mark = await derive(salt, serial, `patient/${patient}`);

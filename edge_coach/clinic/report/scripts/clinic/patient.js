@@ -9,17 +9,11 @@ import { linkRecord } from "../records/record.js";
 export async function patientOf(exports) {
   const current = inUse(exports);
   const inOrder = oldestFirst(exports).sort((a, b) => (a === current) - (b === current));
-  let withTraces = [];
   const results = async () => {
     const { opened, remains } = await openAll(oldestFirst(exports).reverse());
     const histories = inOrder.map((each) => opened.get(each) ?? remains.get(each)).filter(Boolean);
-    withTraces = [...opened.keys()];
     const damaged = [...remains.keys()].map(({ name }) => name);
     return { ...current.digest, ...mergeTables(histories), damaged, joined: histories.length };
-  };
-  const traces = async () => {
-    const parts = await Promise.all(withTraces.map((each) => each.traces()));
-    return { tables: { traces: parts.flatMap(({ tables }) => tables.traces) } };
   };
   const digests = inOrder.map(({ digest }) => digest);
   const recent = linkRecord({ ...current.digest, ...mergeTables(digests) });
@@ -27,7 +21,7 @@ export async function patientOf(exports) {
   const isLate = ({ time, clock_trusted: isSet }) => isSet && dayOf(wallMs(time)) > recent.lastDay;
   return {
     record: digests.some(isLate) ? linkRecord(await results()) : recent,
-    source: { results, traces, device: deviceOf(current, exports) },
+    source: { results, device: deviceOf(current, exports) },
   };
 }
 
@@ -40,21 +34,28 @@ function deviceOf(current, exports) {
     isRetired: group.every(({ digest }) => setUpMsOf(digest) < setUpMsOf(current.digest)),
   }));
   const revision = Math.max(...exports.map(({ digest }) => digest.plan.revision));
-  return { ...current.device, revision, others };
+  return { ...current.device, revision, others, setUpAt: current.digest.set_up_at };
 }
 
 /** Opens each export that adds anything. The rows that a damaged one still shows are marked `isUnfiled`. */
 async function openAll(longestFirst) {
   const [opened, broken] = [new Map(), new Map()];
-  const isCovered = ({ digest }) => [...opened.values()].some((results) => beginsWith(results, digest));
+  const isCovered = async ({ digest }) =>
+    (await Promise.all([...opened.values()].map((results) => beginsWith(results, digest)))).includes(true);
   for (const each of longestFirst) {
-    if (isCovered(each)) continue;
+    if (await isCovered(each)) continue;
     const { results, isWhole } = await each.open();
-    (isWhole ? opened : broken).set(each, results ?? structuredClone(each.digest));
+    (isWhole ? opened : broken).set(each, results ?? each.digest);
   }
-  const remains = new Map([...broken].filter(([each]) => !isCovered(each)));
-  for (const { tables } of remains.values()) {
-    for (const row of Object.values(tables).flat()) row.isUnfiled = true;
-  }
+  const remains = new Map();
+  for (const [each, results] of broken) if (!(await isCovered(each))) remains.set(each, unfiled(results));
   return { opened, remains };
+}
+
+function unfiled(results) {
+  const marked = (rows) => rows.map((row) => ({ ...row, isUnfiled: true }));
+  const tables = Object.fromEntries(
+    Object.entries(results.tables).map(([name, rows]) => [name, marked(rows)]),
+  );
+  return { ...results, tables, parts: marked(results.parts), lost_sessions: marked(results.lost_sessions) };
 }

@@ -1,5 +1,6 @@
 // The report's Plan tab, which saves a changed plan for the device.
 
+import { newestFirst } from "../base/arithmetic.js";
 import { el, fill } from "../base/dom.js";
 import { saveJson } from "../base/page.js";
 import { showScreen } from "../base/screens.js";
@@ -11,11 +12,22 @@ import { planChanges } from "../records/changes.js";
 import { doseOf, prescribedIn } from "../records/dose.js";
 import { lastDays, within } from "../records/periods.js";
 import { withoutLeftOut } from "../records/record.js";
+import { onceOpened } from "../views/opening.js";
 import { holdText, undeliveredText } from "../views/sentences.js";
 import { planFields } from "./form.js";
 
-export function planTab({ record, period, device, draft }) {
-  const sessions = withoutLeftOut(within(period, record.tables.sessions));
+const MAX_PREVIEWED_REPETITIONS = 30_000;
+
+export function planTab(report) {
+  const all = withoutLeftOut(within(report.period, report.record.tables.sessions));
+  let count = 0;
+  const newest = newestFirst(all).filter(
+    ({ summary }) => (count += summary.done) <= MAX_PREVIEWED_REPETITIONS,
+  );
+  return onceOpened(report, newest, ["repetitions"], (sessions) => planForm(report, sessions));
+}
+
+function planForm({ record, device, draft }, sessions) {
   const changes = el("div", { class: "stack" });
   const resetButton = (label, plan) => {
     const reset = () => {

@@ -15,8 +15,8 @@ const ADVICE =
   "A compensation is a change from the patient's own rest beyond these. Higher is more lenient. " +
   "A hike is the shoulder's rise beyond what the arm's height explains; a limit on the whole rise replaces it.";
 const METHOD =
-  "Counted from each repetition's peak in the chosen period. The coach also waits for a fault to last " +
-  "a moment, so its own count may differ.";
+  "Counted from each repetition's peak in the chosen period, or in its newest weeks if it is long. " +
+  "The coach also waits for a fault to last a moment, so its own count may differ.";
 
 /** Gives the fields as `node`, and a `refresh` to call when `draft` has changed. */
 export function thresholdFields(draft, inForce, sessions, field) {

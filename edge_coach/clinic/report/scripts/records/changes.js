@@ -16,7 +16,7 @@ const SET_UP_NAMES = {
 
 /** Lists the changes in a period, oldest first, each with a `when` and its `texts`. */
 export function changesOf({ tables: { plans, sessions } }, period) {
-  const done = sessions.filter(({ repetitions, when }) => repetitions.length && when.from <= period.to);
+  const done = sessions.filter(({ summary, when }) => summary.done && when.from <= period.to);
   const changes = [
     ...plans
       .slice(1)
@@ -40,8 +40,7 @@ function setUpChanges(sessions) {
     const before = sessions[at - 1] ?? session;
     const keys = Object.keys(SET_UP_NAMES).filter((key) => before[key] !== session[key]);
     const texts = keys.map((key) => `${SET_UP_NAMES[key]} ${before[key]} → ${session[key]}`);
-    if (new Set(session.repetitions.map(({ model }) => model)).size > 1)
-      texts.push("Pose model changed midway");
+    if (session.totals.models > 1) texts.push("Pose model changed midway");
     return { row: session, kind: "Set-up", texts };
   });
 }

@@ -2,26 +2,24 @@
 
 import { isKnown, ratio, sum } from "../base/arithmetic.js";
 import { PRODUCT } from "../product.js";
-import { secondsOf } from "./dose.js";
-import { repetitionsOf } from "./record.js";
+import { doneIn } from "./dose.js";
 
-export function isCompensated({ verdicts }) {
-  return verdicts.compensated;
+function tallyOf(flagged, judged) {
+  return { flagged, judged, share: ratio(flagged, judged) };
 }
 
-export function tally(repetitions, verdictOf) {
-  const verdicts = repetitions.map(verdictOf).filter(isKnown);
-  const flagged = verdicts.filter(Boolean).length;
-  return { flagged, judged: verdicts.length, share: ratio(flagged, verdicts.length) };
+/** Adds up one tally of the sessions' summaries, which `pick` gives. */
+export function tally(sessions, pick) {
+  const tallies = sessions.map(({ summary }) => pick(summary));
+  return tallyOf(...["flagged", "judged"].map((key) => sum(tallies, (each) => each[key] ?? 0)));
 }
 
 export function compensationOf(sessions) {
-  const repetitions = repetitionsOf(sessions);
   return {
-    any: tally(repetitions, isCompensated),
+    any: tally(sessions, ({ compensated }) => compensated),
     patterns: PRODUCT.patterns.map((pattern) => ({
       pattern,
-      ...tally(repetitions, ({ verdicts }) => verdicts[pattern]),
+      ...tally(sessions, ({ patterns }) => patterns[pattern]),
     })),
   };
 }
@@ -33,16 +31,18 @@ export function wouldFlag(sessions, key, limitOf) {
     const measured = session.repetitions.filter((each) => each.verdicts.judged && isKnown(each.peaks[key]));
     return measured.map(({ peaks }) => isKnown(limit) && peaks[key] >= limit);
   });
-  return tally(verdicts, (verdict) => verdict);
+  return tallyOf(verdicts.filter(Boolean).length, verdicts.length);
 }
 
 export function unjudgedOf(sessions) {
-  const repetitions = repetitionsOf(sessions);
-  const unseenS = sum(repetitions, (each) => secondsOf(each) * (1 - (each.judged_share ?? 0)));
+  const [total, totalOf] = [doneIn(sessions), (pick) => sum(sessions, ({ totals }) => pick(totals))];
   return {
-    timeShare: ratio(unseenS, sum(repetitions, secondsOf)),
-    total: repetitions.length,
-    unscored: repetitions.filter((each) => !each.verdicts.judged).length,
-    withoutSmoothness: repetitions.filter((each) => !isKnown(each.smoothness)).length,
+    timeShare: ratio(
+      totalOf((each) => each.unjudged_s),
+      totalOf((each) => each.moving_s),
+    ),
+    total,
+    unscored: total - totalOf(({ measured }) => measured.score),
+    withoutSmoothness: total - totalOf(({ measured }) => measured.smoothness),
   };
 }

@@ -58,7 +58,7 @@ function checkUpStopText({ title, stop_reason: reason }) {
 
 function sessionStopText(session) {
   const reason = nameIn(STOP_NAMES, session.stop_reason);
-  const count = `${session.repetitions.length} of ${repetitionsAsked(session)}`;
+  const count = `${session.summary.done} of ${repetitionsAsked(session)}`;
   return `${exerciseTitle(session.exercise)} ended at ${count} (${reason})`;
 }
 

@@ -1,20 +1,18 @@
 // The CSV downloads, with the columns of `clinic/csv_columns.py`. An empty cell is what is not known.
 
-import { flatten, isKnown } from "../base/arithmetic.js";
+import { flatten, isKnown, sum } from "../base/arithmetic.js";
 import { PRODUCT } from "../product.js";
-import { overlaps, whenOf, within } from "./periods.js";
-import { leftOutIds, repetitionsOf } from "./record.js";
+import { COUNTED_TABLES, detailCount, withDetails } from "./details.js";
+import { within } from "./periods.js";
+import { everySession, leftOutIds } from "./record.js";
 
 const BYTE_ORDER_MARK = "\uFEFF"; // without it Excel does not read UTF-8
+const SESSIONS_AT_ONCE = 100;
 
-/** Each sheet that has rows in a period, as `{name, rows, text()}`. */
-export function csvTables({ tables, salvagedSessions, patient }, period) {
-  const sessions = within(period, tables.sessions);
-  const withOwners = {
-    repetitions: repetitionsOf([...sessions, ...within(period, salvagedSessions)]),
-    corrections: withinOwners(period, tables.corrections, tables.sessions, "session_id"),
-    answers: withinOwners(period, tables.answers, tables.visits, "visit_id"),
-  };
+/** Each sheet that has rows in a period, as `{name, count, file()}`. */
+export function csvTables(record, period) {
+  const { tables, patient } = record;
+  const [sessions, owners] = [tables.sessions, everySession(record)].map((rows) => within(period, rows));
   const leftOut = leftOutIds();
   const marked = (row) => row && { ...row, left_out: leftOut.has(row.id) || null };
   const sessionOf = new Map(sessions.map((session) => [session.id, marked(session)]));
@@ -28,13 +26,35 @@ export function csvTables({ tables, salvagedSessions, patient }, period) {
   });
   return Object.entries(PRODUCT.csvSheets)
     .map(([name, { table, columns, parts }]) => {
-      const rows = (withOwners[table] ?? within(period, tables[table]))
+      const fileOf = (batches) => csvFile(batches, (row) => lineOf(sourceOf(row), columns));
+      if (COUNTED_TABLES.includes(table)) {
+        const count = sum(owners, (owner) => detailCount(owner, table));
+        return { name, count, file: () => fileOf(() => detailBatches(record, owners, table)) };
+      }
+      const rows = (table === "answers" ? answersWithin(period, tables) : within(period, tables[table]))
         .filter((row) => !row.isStandIn)
-        .sort((a, b) => a.sequence - b.sequence)
+        .sort(bySequence)
         .flatMap((row) => (parts ? withEachPart(row, parts) : row));
-      return { name, rows, text: () => csvText(rows.map((row) => lineOf(sourceOf(row), columns))) };
+      return { name, count: rows.length, file: () => fileOf(() => [rows]) };
     })
-    .filter(({ rows }) => rows.length);
+    .filter(({ count }) => count);
+}
+
+function bySequence(a, b) {
+  return a.sequence - b.sequence;
+}
+
+/** Yields the sessions' rows some at a time. Those of joined exports are numbered on from their session. */
+async function* detailBatches(record, sessions, table) {
+  const rowsOf = (session) => {
+    const start = session.sequence + 1 + (table === "corrections" ? session.summary.done : 0);
+    return session[table].map((row, at) => (record.joined > 1 ? { ...row, sequence: start + at } : row));
+  };
+  const waiting = [...sessions].sort(bySequence);
+  while (waiting.length) {
+    const some = await withDetails(record, waiting.splice(0, SESSIONS_AT_ONCE), [table]);
+    yield some.flatMap(rowsOf).sort(bySequence);
+  }
 }
 
 function withEachPart(row, field) {
@@ -43,10 +63,10 @@ function withEachPart(row, field) {
   return keyed.map(([key, part]) => ({ ...row, key, part }));
 }
 
-/** The rows whose owner may lie in a period. One that has lost its owner goes by its own date. */
-function withinOwners(period, rows, owners, key) {
-  const whenOfOwner = new Map(owners.map(({ id, when }) => [id, when]));
-  return rows.filter((row) => overlaps(period, whenOfOwner.get(row[key]) ?? whenOf(row)));
+/** The answers whose visit may lie in a period. */
+function answersWithin(period, { answers, visits }) {
+  const ids = new Set(within(period, visits).map(({ id }) => id));
+  return answers.filter((row) => ids.has(row.visit_id));
 }
 
 function lineOf(source, columns) {
@@ -57,12 +77,23 @@ function lineOf(source, columns) {
   );
 }
 
-export function csvText(lines) {
-  const columns = new Set();
-  for (const line of lines) Object.keys(line).forEach((column) => columns.add(column));
-  const names = [...columns];
-  const rows = [names, ...lines.map((line) => names.map((name) => line[name]))];
-  return BYTE_ORDER_MARK + rows.map((cells) => `${cells.map(csvCell).join(",")}\r\n`).join("");
+/** Writes the rows that `batches()` yields. If a later one adds a column, it starts again with them all. */
+export async function csvFile(batches, toLine, columns = new Set()) {
+  const pieces = [];
+  let names;
+  for await (const rows of batches()) {
+    const lines = rows.map(toLine);
+    for (const line of lines) for (const column in line) columns.add(column);
+    if (!lines.length) continue;
+    names ??= [...columns];
+    pieces.push(new Blob([lines.map((line) => csvLine(names.map((name) => line[name]))).join("")]));
+  }
+  if (names?.length < columns.size) return csvFile(batches, toLine, columns);
+  return new Blob([BYTE_ORDER_MARK, csvLine([...columns]), ...pieces]);
+}
+
+function csvLine(cells) {
+  return `${cells.map(csvCell).join(",")}\r\n`;
 }
 
 /** One cell, as `spreadsheet.py` writes it. An apostrophe keeps a spreadsheet from running text as a formula. */

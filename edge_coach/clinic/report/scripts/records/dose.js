@@ -4,14 +4,12 @@
 import { groupBy, isKnown, sum } from "../base/arithmetic.js";
 import { weekdayOf } from "../base/calendar.js";
 import { within } from "./periods.js";
-import { repetitionsOf } from "./record.js";
-
-const LOST_EXERCISE = "unknown_exercise"; // of repetitions that were salvaged without their session
+import { everySession, LOST_EXERCISE } from "./record.js";
 
 /** Each day of the period since the first visit, with its `status`, its amounts and those of its `exercises`. */
 function doseDays(record, period) {
   const { visits } = record.tables;
-  const sessions = everySession(record);
+  const sessions = dosedSessions(record);
   const dated = visits.filter((visit) => isKnown(visit.when.ms));
   if (!dated.length) return [];
   const sessionsOn = groupBy(
@@ -74,8 +72,9 @@ function amountsOf(parts) {
   );
 }
 
-function everySession({ tables, salvagedSessions }) {
-  return [...tables.sessions, ...salvagedSessions];
+/** Every session but the stand-ins of which only corrections are left. */
+function dosedSessions(record) {
+  return everySession(record).filter(({ exercise, summary }) => exercise !== LOST_EXERCISE || summary.done);
 }
 
 /** Whether the coach allowed no exercise on a day: after repeated pain, and before a visit under a new plan. */
@@ -90,7 +89,7 @@ function heldDays(datedVisits) {
 
 /** Whether an undated session may have been on a day. */
 function doubtfulDays(sessions) {
-  const undated = sessions.filter((session) => !isKnown(session.when.ms) && session.repetitions.length);
+  const undated = sessions.filter((session) => !isKnown(session.when.ms) && session.summary.done);
   const spans = [...new Map(undated.map(({ when }) => [`${when.from} ${when.to}`, when])).values()];
   return (day) => spans.some(({ from, to }) => from <= day && day <= to);
 }
@@ -111,16 +110,16 @@ export function prescribedIn(exercises) {
   return sum(exercises, ({ sets, repetitions }) => sets * repetitions);
 }
 
-/** Counts repetitions. A digest holds only the newest, so a session's own count may be higher. */
+/** Counts repetitions. */
 export function doneIn(sessions) {
-  return sum(sessions, ({ repetitions, summary }) => Math.max(repetitions.length, summary?.done ?? 0));
+  return sum(sessions, ({ summary }) => summary.done);
 }
 
 /** Sums a period's dose. `unplaced` repetitions were done, but on no known day. */
 export function doseOf(record, period) {
   const days = doseDays(record, period);
   const settled = days.filter(isSettled);
-  const sessions = within(period, everySession(record));
+  const sessions = within(period, dosedSessions(record));
   const count = (...statuses) => days.filter(({ status }) => statuses.includes(status)).length;
   const amounts = amountsOf(settled);
   return {
@@ -133,7 +132,7 @@ export function doseOf(record, period) {
     daysShortened: days.filter(({ isShortened }) => isShortened).length,
     daysHeld: count("held"),
     daysUnknown: count("unknown"),
-    movingS: sum(repetitionsOf(sessions), secondsOf),
+    movingS: sum(sessions, ({ totals }) => totals.moving_s),
     practiceS: sessions.every((each) => isKnown(each.practice_s))
       ? sum(sessions, (each) => each.practice_s)
       : null,
@@ -165,8 +164,4 @@ function doseByExercise(settledDays, sessions) {
     ...amountsOf(placed.get(name) ?? []),
     total: doneIn(all.get(name) ?? []),
   }));
-}
-
-export function secondsOf(repetition) {
-  return repetition.end_s - repetition.start_s;
 }

@@ -1,6 +1,7 @@
 // Joins the exports of one patient into one history, as `clinic/merge.py` does.
 
-import { groupBy, isKnown } from "../base/arithmetic.js";
+import { groupBy, isKnown, sum } from "../base/arithmetic.js";
+import { COUNTED_TABLES, detailCount } from "./details.js";
 
 const LOG_TABLE = "health"; // its oldest rows are dropped, so its count says nothing
 
@@ -55,7 +56,7 @@ export function inUse(exports) {
 }
 
 /** Whether some results begin with all of the export that has this digest, which then need not be opened. */
-export function beginsWith({ tables }, digest) {
+export async function beginsWith({ tables, parts }, digest) {
   const holds = ([name, rows]) => {
     const early = rows.filter((row) => row.sequence <= digest.sequence);
     const first = digest.tables[name][0]?.sequence;
@@ -63,7 +64,17 @@ export function beginsWith({ tables }, digest) {
     const isHeld = (row) => byId.has(row.id) && compare(progressOf(byId.get(row.id)), progressOf(row)) >= 0;
     return early.length === (digest.counts[name] ?? 0) && digest.tables[name].every(isHeld);
   };
-  return Object.entries(tables).every((table) => table[0] === LOG_TABLE || holds(table));
+  if (!Object.entries(tables).every((table) => table[0] === LOG_TABLE || holds(table))) return false;
+  const counts = await Promise.all(COUNTED_TABLES.map((table) => countUpTo(parts, table, digest.sequence)));
+  return COUNTED_TABLES.every((table, at) => counts[at] === (digest.counts[table] ?? 0));
+}
+
+/** Counts a large table's rows up to a sequence, which opens at most one of its parts. */
+async function countUpTo(parts, table, sequence) {
+  const own = parts.filter((part) => part.table === table);
+  const whole = own.filter(({ last }) => last <= sequence);
+  const partly = (await own[whole.length]?.read()) ?? [];
+  return sum(whole, ({ rows }) => rows) + partly.filter((row) => row.sequence <= sequence).length;
 }
 
 /** A history's rows in order. The undated go as late as they can on the device in use, else as early. */
@@ -84,11 +95,17 @@ function stateOf(row) {
 }
 
 /**
- * Gives the `tables` and `counts` of several histories together: each row once, in its latest state.
+ * Gives the `tables`, `counts`, `parts` and `lost_sessions` of several histories together: each row once, in its latest state.
  * They are interleaved by date, keeping the order of each. The last is that of the device in use.
  */
 export function mergeTables(histories) {
-  if (histories.length === 1) return { tables: histories[0].tables, counts: histories[0].counts };
+  const parts = histories.flatMap((history) => history.parts);
+  const standIns = groupBy(
+    histories.flatMap((history) => history.lost_sessions),
+    ({ id }) => id,
+  );
+  const details = { parts, lost_sessions: [...standIns.values()].map((some) => highest(some, stateOf)) };
+  if (histories.length === 1) return { tables: histories[0].tables, counts: histories[0].counts, ...details };
   const byId = new Map();
   for (const history of histories) {
     let placeMs = 0;
@@ -104,7 +121,9 @@ export function mergeTables(histories) {
   for (const entry of [...byId.values()].sort((a, b) => a.placeMs - b.placeMs)) {
     sequence = Math.max(sequence + 1, entry.sequence);
     tables[entry.table].push({ ...entry.row, sequence });
+    // Leaves room for a session's details, which `csv.js` numbers.
+    if (entry.table === "sessions") sequence += sum(COUNTED_TABLES, (table) => detailCount(entry.row, table));
   }
   const counts = Object.fromEntries(Object.entries(tables).map(([name, rows]) => [name, rows.length]));
-  return { tables, counts };
+  return { tables, counts, ...details };
 }

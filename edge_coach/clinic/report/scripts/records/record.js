@@ -7,7 +7,7 @@ import { sentenceCase } from "../base/wording.js";
 import { PRODUCT } from "../product.js";
 import { whenOf } from "./periods.js";
 
-const CHILD_TABLES = ["repetitions", "corrections", "answers"]; // dated by their session or visit
+export const LOST_EXERCISE = "unknown_exercise"; // of repetitions that were salvaged without their session
 export const CHECK_UPS = Object.entries(PRODUCT.checkUpTables).map(([name, table]) => ({
   title: sentenceCase(name),
   table,
@@ -16,12 +16,11 @@ export const CHECK_UPS = Object.entries(PRODUCT.checkUpTables).map(([name, table
 export function linkRecord(results) {
   const tables = { ...results.tables };
   const exportedMs = results.clock_trusted ? wallMs(results.time) : null;
-  const dated = Object.entries(tables).flatMap(([name, rows]) => (CHILD_TABLES.includes(name) ? [] : rows));
+  const dated = Object.entries(tables).flatMap(([name, rows]) => (name === "answers" ? [] : rows)); // an answer is dated by its visit
   for (const row of dated) row.when = whenOf(row);
   tables.visits = [...tables.visits, ...lostVisits(tables)].sort((a, b) => a.sequence - b.sequence);
-  linkSessions(tables);
   linkVisits(tables);
-  const salvagedSessions = lostSessions(tables);
+  const salvagedSessions = lostSessions(tables, results.lost_sessions);
   const dayAmong = (rows, pick) => {
     const knownMs = [exportedMs, ...rows.map(({ when }) => when.ms)].filter(isKnown);
     return knownMs.length ? dayOf(knownMs.reduce((a, b) => pick(a, b))) : null;
@@ -33,23 +32,14 @@ export function linkRecord(results) {
   return { ...results, tables, salvagedSessions, exportedMs, firstDay, lastDay };
 }
 
-/** What a damaged database gave back without its owner, by the owner's id. */
-function orphansOf(owners, rows, key) {
-  const known = new Set(owners.map(({ id }) => id));
-  return [
-    ...groupBy(
-      rows.filter((row) => !known.has(row[key])),
-      (row) => row[key],
-    ),
-  ];
-}
-
 /** Makes a stand-in for each visit that a salvage lost, so that the pain reported in it is still shown. */
 function lostVisits(tables) {
   const parts = ["answers", "sessions", ...CHECK_UPS.map(({ table }) => table)].flatMap(
     (name) => tables[name],
   );
-  return orphansOf(tables.visits, parts, "visit_id").map(([id, [first]]) => ({
+  const known = new Set(tables.visits.map(({ id }) => id));
+  const orphans = parts.filter((row) => !known.has(row.visit_id));
+  return [...groupBy(orphans, (row) => row.visit_id)].map(([id, [first]]) => ({
     id,
     isStandIn: true,
     sequence: first.sequence,
@@ -57,20 +47,12 @@ function lostVisits(tables) {
   }));
 }
 
-function lostSessions({ sessions, repetitions }) {
-  return orphansOf(sessions, repetitions, "session_id").map(([, made]) => ({
-    exercise: "unknown_exercise",
-    repetitions: made,
-    when: whenOf(made[0]),
-  }));
-}
-
-function linkSessions({ sessions, repetitions, corrections }) {
-  const [made, spoken] = [repetitions, corrections].map((rows) => groupBy(rows, (row) => row.session_id));
-  for (const session of sessions) {
-    session.repetitions = made.get(session.id) ?? [];
-    session.corrections = spoken.get(session.id) ?? [];
-  }
+/** The stand-ins for sessions that a salvage lost, but for any that another export still has. */
+function lostSessions({ sessions }, standIns) {
+  const known = new Set(sessions.map(({ id }) => id));
+  return standIns
+    .filter(({ id }) => !known.has(id))
+    .map((each) => ({ ...each, exercise: LOST_EXERCISE, when: whenOf(each) }));
 }
 
 function linkVisits(tables) {
@@ -88,8 +70,8 @@ function linkVisits(tables) {
   }
 }
 
-export function repetitionsOf(sessions) {
-  return sessions.flatMap((session) => session.repetitions);
+export function everySession({ tables, salvagedSessions }) {
+  return [...tables.sessions, ...salvagedSessions];
 }
 
 /** The ids of the sessions that the therapist has left out of the trends. */

@@ -1,27 +1,29 @@
 // How the arm moved in each exercise, beyond the count.
 
-import { groupBy, median, ratio } from "../base/arithmetic.js";
+import { addCounts, groupBy, median, ratio, sum } from "../base/arithmetic.js";
 import { PRODUCT } from "../product.js";
 import { compensationOf, tally } from "./compensation.js";
-import { repetitionsOf } from "./record.js";
+import { doneIn } from "./dose.js";
 
 export function techniqueByExercise(sessions) {
-  const done = sessions.filter(({ repetitions }) => repetitions.length);
+  const done = sessions.filter(({ summary }) => summary.done);
   return [...groupBy(done, ({ exercise }) => exercise)].map(([name, group]) => {
-    const repetitions = repetitionsOf(group);
     const { any, patterns } = compensationOf(group);
     const commonest = patterns.reduce((most, each) => (each.flagged > most.flagged ? each : most));
-    const restChanges = groupBy(repetitions.map((each) => each.rest_change).filter(Boolean), (kind) => kind);
+    const countsOf = (key) => addCounts(group.map(({ totals }) => totals[key]));
     return {
       name,
-      reachedShare: ratio(repetitions.filter(({ reached }) => reached).length, repetitions.length),
+      reachedShare: ratio(
+        sum(group, ({ summary }) => summary.reached),
+        doneIn(group),
+      ),
       compensated: any,
       commonest: commonest.flagged ? commonest.pattern : null,
-      helped: tally(repetitions, ({ helped }) => helped),
+      helped: tally(group, ({ helped }) => helped),
       isHelpPrescribed: Boolean(PRODUCT.exercises[name]?.isTwoHanded),
-      different: tally(repetitions, (each) => each.different_movement),
-      restChanges: [...restChanges].map(([kind, some]) => ({ kind, count: some.length })),
-      elbowDeg: median(repetitions.map((each) => each.elbow_deg)),
+      different: tally(group, (each) => each.different_movement),
+      restChanges: countsOf("rest_changes").map(([kind, count]) => ({ kind, count })),
+      elbowDeg: median(countsOf("elbow_degs").flatMap(([deg, count]) => Array(count).fill(Number(deg)))),
     };
   });
 }

@@ -36,7 +36,7 @@ export function trendsOf(record, period) {
 
 function trendOf(sessions, period, measure) {
   const all = sessions.flatMap((session) => {
-    const measured = session.repetitions.filter((each) => isKnown(each[measure.key])).length;
+    const measured = session.totals.measured[measure.key];
     const value = session.summary[measure.key];
     return measured < MIN_REPETITIONS ? [] : [{ when: session.when, value }];
   });

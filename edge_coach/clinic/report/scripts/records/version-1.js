@@ -66,7 +66,7 @@ function verdictsOf({ compensations, peaks, score }) {
   return verdicts;
 }
 
-function summaryOf(repetitions) {
+export function summaryOf(repetitions) {
   const column = (key) => repetitions.map((row) => row[key]);
   const tallyOf = (key) => {
     const known = repetitions.map(({ verdicts }) => verdicts[key]).filter(isKnown);

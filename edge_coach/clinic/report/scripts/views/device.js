@@ -6,8 +6,10 @@ import { el } from "../base/dom.js";
 import { badge, card, facts, longTable, numeric, table } from "../base/widgets.js";
 import { counted, HEALTH_NAMES, nameIn, UNKNOWN, whole } from "../base/wording.js";
 import { PRODUCT } from "../product.js";
+import { doneIn } from "../records/dose.js";
 import { isFault } from "../records/findings.js";
 import { within } from "../records/periods.js";
+import { everySession } from "../records/record.js";
 
 export function deviceTab({ record, period }) {
   const rows = newestFirst(within(period, record.tables.health));
@@ -33,7 +35,13 @@ export function deviceTab({ record, period }) {
   ];
 }
 
-function deviceFacts({ software_version: version, clock_trusted: isClockSet, counts, tables: { sessions } }) {
+function deviceFacts(record) {
+  const {
+    software_version: version,
+    clock_trusted: isClockSet,
+    tables: { sessions },
+  } = record;
+  const counts = { ...record.counts, repetitions: doneIn(everySession(record)) };
   const last = sessions.findLast(({ model }) => model);
   return facts({
     Software: `${version}; this page is ${PRODUCT.version}`,

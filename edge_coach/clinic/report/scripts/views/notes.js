@@ -6,7 +6,7 @@ import { el } from "../base/dom.js";
 import { UserError } from "../base/errors.js";
 import { saveFile } from "../base/page.js";
 import { DISCLAIMER } from "../base/screens.js";
-import { actions, button, card, note, taskForm } from "../base/widgets.js";
+import { actions, button, card, note, statusLine, taskForm } from "../base/widgets.js";
 import {
   exerciseTitle,
   figure,
@@ -54,9 +54,11 @@ export function notesTab({ record, period }) {
     });
     return "Copied.";
   };
-  const download = ({ name, rows, text }) => {
+  const status = statusLine();
+  const download = ({ name, count, file }) => {
     const fileName = record.patient ? `${record.patient}-${name}.csv` : `${name}.csv`;
-    return button(`${sentenceCase(name)} (${whole(rows.length)})`, () => saveFile(fileName, text()));
+    const save = async () => `It is in your downloads as ${saveFile(fileName, await file())}.`;
+    return button(`${sentenceCase(name)} (${whole(count)})`, () => status.run("One moment…", save));
   };
   const advice =
     "CSV files of this period. They are not encrypted. An empty cell is not known, and is never zero.";
@@ -64,7 +66,7 @@ export function notesTab({ record, period }) {
     el(
       "div",
       { class: "unprinted" },
-      card("Spreadsheets", actions(csvTables(record, period).map(download)), note(advice)),
+      card("Spreadsheets", actions(csvTables(record, period).map(download)), note(advice), status.node),
     ),
     card("Summary for the notes", taskForm("Copy", copy), summary),
   ];

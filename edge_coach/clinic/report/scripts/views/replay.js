@@ -9,12 +9,14 @@ import { unpackTrace } from "../records/traces.js";
 import { skeletonShapes, viewBoxOf } from "./skeleton.js";
 
 const SLOW_SPEED = 0.33;
+const NONE_STORED =
+  "No replay is stored. The device keeps those of its newest repetitions, and one of each earlier session.";
 
-export async function replayOf(report, session, repetition, isPlaying) {
+/** `traces` is the promise of the session's. */
+export async function replayOf(traces, session, repetition, isPlaying) {
   try {
-    const packed = (await report.traces()).get(repetition.id);
-    if (!packed)
-      return el("p", {}, "No replay is stored. The device keeps them only for its newest repetitions.");
+    const packed = (await traces).get(repetition.id);
+    if (!packed) return el("p", {}, NONE_STORED);
     const frames = await unpackTrace(packed);
     return viewBoxOf(frames) ? player(frames, session.side, isPlaying) : el("p", {}, "Nobody was seen.");
   } catch (error) {

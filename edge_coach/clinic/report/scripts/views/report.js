@@ -17,7 +17,7 @@ import { CHECK_UPS, linkRecord } from "../records/record.js";
 import { deviceTab } from "./device.js";
 import { notesTab } from "./notes.js";
 import { checkUpsTab, overviewTab } from "./overview.js";
-import { patientTitle, periodText } from "./sentences.js";
+import { patientTitle, periodText, setUpText } from "./sentences.js";
 import { sessionsTab, sessionView } from "./sessions.js";
 
 const PERIODS = [
@@ -31,24 +31,18 @@ const PERIODS = [
 const CHOSEN_DATES = "Chosen dates";
 
 /**
- * Shows a patient's report. `source` has `results()`, `traces()` and, if it was sealed, its `device`.
+ * Shows a patient's report. `source` has `results()` and, if it was sealed, its `device`.
  * `clinic` is given on the clinic's page. With `isResumed` it opens where a reload left it.
  */
 export async function openReport(source, clinic, isResumed = !clinic) {
   const record = linkRecord(await source.results());
-  const readTraces = async () => {
-    const { tables } = await source.traces();
-    const found = new Map(tables.traces.map((row) => [row.repetition_id, row.packed]));
-    report.traces = async () => found;
-    return found;
-  };
   const screen = screenOf(source);
   const opening = (isResumed && placeBeforeReload(screen)) || { screen };
   const report = {
     record,
     device: source.device,
     clinic,
-    traces: readTraces,
+    namesakes: source.namesakes,
     period: periodOf(record, opening.period ?? PERIODS[0]),
     draft: draftOf(screen, latestPlan(source.device, record)),
     show: (details) => goTo(draw, { screen, ...details }),
@@ -112,7 +106,13 @@ function reportScreen(report) {
       button("Print", () => print()),
     ),
     el("div", { class: "bar" }, el("nav", {}, Object.keys(tabs).map(tab)), clinic && caseloadButton(clinic)),
-    el("main", {}, damageWarning(record), session ? sessionView(report, session) : tabs[current](report)),
+    el(
+      "main",
+      {},
+      damageWarning(record),
+      namesakeWarning(report),
+      session ? sessionView(report, session) : tabs[current](report),
+    ),
   ];
 }
 
@@ -121,6 +121,12 @@ function damageWarning({ damaged = [] }) {
     `Damaged: ${damaged.join(", ")}. Results and replays may be missing, so a day may look missed that was not. ` +
     "Export again from the device.";
   return damaged.length > 0 && el("p", { class: "message alert" }, text);
+}
+
+function namesakeWarning({ record, device, namesakes }) {
+  if (!namesakes) return null;
+  const text = `${record.patient} was enrolled more than once. This report is only of the one ${setUpText(device)}.`;
+  return el("p", { class: "message" }, text);
 }
 
 function periodChooser(report) {

@@ -1,7 +1,7 @@
 // The findings in words, for both the first page and the clinical notes.
 
 import { groupBy, isKnown } from "../base/arithmetic.js";
-import { dayText, longDate } from "../base/calendar.js";
+import { dayOf, dayText, longDate, wallMs } from "../base/calendar.js";
 import {
   counted,
   DOSE_CHANGE_NAMES,
@@ -18,6 +18,12 @@ import { planChanges } from "../records/changes.js";
 
 export function patientTitle({ patient }) {
   return patient ? `Patient ${patient}` : "Report";
+}
+
+/** Tells apart two people with one code: by when the device was set up, and by how its exports are named. */
+export function setUpText({ setUpAt, enrolment }) {
+  const name = `edge-coach-${enrolment.slice(0, 8)}`;
+  return setUpAt ? `set up on ${longDate(dayOf(wallMs(setUpAt)))} (${name})` : `exported as ${name}`;
 }
 
 export function periodText({ from, to }) {

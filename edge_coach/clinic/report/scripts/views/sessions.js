@@ -21,12 +21,13 @@ import {
 } from "../base/wording.js";
 import { PRODUCT } from "../product.js";
 import { correctionRate } from "../records/changes.js";
-import { isCompensated, tally } from "../records/compensation.js";
+import { compensationOf } from "../records/compensation.js";
 import { repetitionsAsked, visitSummary } from "../records/concerns.js";
-import { secondsOf } from "../records/dose.js";
+import { COUNTED_TABLES, tracesOf } from "../records/details.js";
 import { within } from "../records/periods.js";
 import { leftOutIds, setLeftOut } from "../records/record.js";
 import { MEASURES } from "../records/trends.js";
+import { onceOpened } from "./opening.js";
 import { replayOf } from "./replay.js";
 import { tallyText } from "./sentences.js";
 
@@ -46,8 +47,8 @@ export function sessionsTab(report) {
   const line = (session) => [
     sessionLink(report, session, whenText(session)),
     [exerciseTitle(session.exercise), session.extra_round > 0 && el("small", {}, " extra round")],
-    `${session.repetitions.length} of ${repetitionsAsked(session)}`,
-    tallyText(tally(session.repetitions, isCompensated)),
+    `${session.summary.done} of ${repetitionsAsked(session)}`,
+    tallyText(compensationOf([session]).any),
     ...MEASURES.map(({ key, digits, unit }) => figure(session.summary[key], digits, unit)),
     endingOf(session),
     inTrendsBox(session),
@@ -94,7 +95,12 @@ export function sessionView(report, session) {
         el("label", { class: "tick" }, inTrendsBox(session), "Count in the trends"),
       ),
     ),
-    session.repetitions.length > 0 && repetitionsView(report, session),
+    onceOpened(
+      report,
+      [session],
+      COUNTED_TABLES,
+      ([opened]) => opened.repetitions.length > 0 && repetitionsView(report, opened),
+    ),
   ];
 }
 
@@ -112,12 +118,12 @@ function sessionFacts(session) {
     .join("");
   return facts({
     Asked: `${session.sets} × ${session.repetitions_per_set} with the ${session.side} arm${easier}`,
-    Done: `${session.repetitions.length} in ${durationText(session.duration_s)}`,
+    Done: `${session.summary.done} in ${durationText(session.duration_s)}`,
     ...(session.dose_change && { "That day's dose": stepText(session) }),
     Target: isKnown(session.target_reach)
       ? `${percent(session.target_reach)} of the full movement`
       : "not placed",
-    Prompts: `${session.corrections.length} spoken; set to ${correctionRate(session)}`,
+    Prompts: `${session.totals.corrections} spoken; set to ${correctionRate(session)}`,
     Thresholds: sentenceCase(limits.join(", ")),
     Camera: `${sentenceCase(session.view)} view${session.model ? `, ${session.model} on ${session.backend}` : ""}`,
   });
@@ -130,11 +136,12 @@ function stepText({ day_dose: dose, dose_change: change }) {
 
 function repetitionsView(report, session) {
   const stage = card("Replay");
+  const traces = tracesOf(report.record, session);
   const choose = async (repetition, isPlaying) => {
     remember({ repetition: repetition.id });
     buttons.forEach((each, shown) => (each.ariaPressed = shown === repetition));
     const title = `Replay: set ${repetition.set_number}, repetition ${repetition.number}`;
-    fill(stage, el("h2", {}, title), await replayOf(report, session, repetition, isPlaying));
+    fill(stage, el("h2", {}, title), await replayOf(traces, session, repetition, isPlaying));
     if (isPlaying) stage.scrollIntoView({ block: "nearest" });
   };
   const playButton = (each) =>
@@ -145,14 +152,19 @@ function repetitionsView(report, session) {
   );
   const line = (each) => [
     buttons.get(each),
-    figure(secondsOf(each), 1, " s"),
+    figure(each.end_s - each.start_s, 1, " s"),
     each.different_movement ? UNKNOWN : `${each.reached ? "" : "short, "}${percent(each.reach)}`,
     figure(each.elbow_deg, 0, "°"),
     ...MEASURES.map(({ key, digits, unit }) => figure(each[key], digits, unit)),
     el("span", { class: "badges" }, techniqueBadges(each, session), compensationText(each, session)),
   ];
-  const chosen = session.repetitions.find(({ id }) => id === place().repetition);
-  choose(chosen ?? session.repetitions.find(isCompensated) ?? session.repetitions[0], false);
+  const chooseFirst = (stored) => {
+    const playable = session.repetitions.filter(({ id }) => stored.has(id));
+    const chosen = session.repetitions.find(({ id }) => id === place().repetition);
+    const faulty = playable.find(({ verdicts }) => verdicts.compensated);
+    if (stage.isConnected) choose(chosen ?? faulty ?? playable[0] ?? session.repetitions[0], false);
+  };
+  traces.then(chooseFirst, () => chooseFirst(new Map()));
   const list = card(
     "Repetitions",
     table(["Set, no.", ...measures, "Compensation"], session.repetitions.map(line)),
