@@ -44,9 +44,6 @@ class FhirServer:
     def stored(self, resource_type="Observation"):
         return [each for each in self.call("stored") if each["resourceType"] == resource_type]
 
-    def result_ids(self):
-        return sorted(each["identifier"][0]["value"] for each in self.stored())
-
     def observation(self, row):
         (found,) = (each for each in self.stored() if each["identifier"][0]["value"] == row.id)
         return found

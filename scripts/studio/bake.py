@@ -71,10 +71,14 @@ def painted(model: anny.Anny, region: str) -> np.ndarray:
     return cover
 
 
-def bake() -> dict[str, np.ndarray]:
-    model = anny.Anny(
+def open_model() -> anny.Anny:
+    return anny.Anny(
         phenotypes="all", facial_actions="all", skinning_method="lbs", phenotype_blendshapes="original"
     )
+
+
+def bake() -> dict[str, np.ndarray]:
+    model = open_model()
     traits, faces = phenotypes(), model.faces.numpy()
     bodies = model(phenotype_kwargs={name: torch.tensor(values) for name, values in traits.items()})
     vertices = bodies["rest_vertices"].numpy() @ TO_STUDIO_AXES

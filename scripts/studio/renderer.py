@@ -19,10 +19,8 @@ from studio.stance import Stance
 
 SAMPLES = 4
 SHADOW_PX = 1024
-UNDISTURBED = {
-    "ride_m": (0, 0),
-    "rumple": 0,
-}  # a look holds how far its top can move, a shader how far it has
+# A look holds how far its top can move, and a shader how far it has.
+UNDISTURBED = {"ride_m": (0, 0), "rumple": 0}
 SHADOW_REACH_M = 1.3
 
 
@@ -50,10 +48,6 @@ class Renderer:
         self._scene: Scene | None = None
         self._owned: list = []
         self._canvases: dict = {}
-
-    @property
-    def device(self) -> str:
-        return self._gl.info["GL_RENDERER"]
 
     def draw(
         self, scene: Scene, stance: Stance, rng: np.random.Generator | None = None, gain: float = 1.0

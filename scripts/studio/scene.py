@@ -63,10 +63,6 @@ class Scene:
         """A row of x and y in pixels for each `Joint`, hidden or not."""
         return self.camera.project(self.skeleton.keypoints(stance))
 
-    def keypoints_3d(self, stance: Stance) -> Floats:
-        """In metres from the camera: right, down and away."""
-        return self.camera.seen(self.skeleton.keypoints(stance))
-
 
 def random_scene(
     rng: np.random.Generator, view: View, side: Side, *, weak: bool | None = None, hands: Hands | None = None

@@ -13,6 +13,7 @@ from studio.room import Light, chair
 from studio.solids import Solid, ball, box, ring, rod
 
 WOOD, CREAM, WHITE = (0.66, 0.47, 0.3), (0.97, 0.93, 0.86), (0.98, 0.97, 0.95)
+AMBER = (0.95, 0.66, 0.16)  # of every prop
 DAYLIGHT = Light((-0.35, 0.55, 0.76), (0.42, 0.4, 0.37), (0.7, 0.69, 0.68), shadow=0.6, softness_m=0.025)
 
 TEACHER = Build({3: 0.15, 25: 0.3, 5: 0.45, 24: 0.1}, smile=1.1, knees_apart_deg=-2, thighs_down_deg=4)
@@ -66,9 +67,9 @@ def _grip(figure: Figure, radius_m: float) -> tuple[np.ndarray, np.ndarray]:
 
 def _cup(figure: Figure, _: np.ndarray) -> list[Solid]:
     centre, hand = _grip(figure, 0.032)
-    foot, brim, glaze = centre - hand[1] * 0.04, centre + hand[1] * 0.072, (0.95, 0.66, 0.16)
+    foot, brim = centre - hand[1] * 0.04, centre + hand[1] * 0.072
     return [
-        rod(foot, brim, (0.028, 0.038), glaze, bone="wrist.R"),
+        rod(foot, brim, (0.028, 0.038), AMBER, bone="wrist.R"),
         ring(brim, (0.036, 0.036), 0.006, WHITE, turned=hand.T, bone="wrist.R"),
         rod(brim, brim + hand[1] * 0.001, (0.034, 0.034), (0.7, 0.46, 0.1), bone="wrist.R"),
     ]
@@ -92,7 +93,7 @@ def _switch(_: Figure, fingertips: np.ndarray) -> list[Solid]:
     return [
         box(centre, (0.15, 0.15, 0.012), (0.55, 0.57, 0.6), turned=wall),
         box(centre, (0.135, 0.135, 0.016), WHITE, turned=wall, glow=0.7),
-        box(centre, (0.05, 0.075, 0.03), (0.95, 0.66, 0.16), turned=wall @ turn(LEFT, 10), glow=0.4),
+        box(centre, (0.05, 0.075, 0.03), AMBER, turned=wall @ turn(LEFT, 10), glow=0.4),
     ]
 
 
@@ -103,7 +104,7 @@ def _table(figure: Figure, fingertips: np.ndarray) -> list[Solid]:
     legs = (top + np.array((x, 0, z)) for x in (-0.46, 0.46) for z in (-0.2, 0.2))
     return [
         box(top, (1.04, 0.025, 0.54), WOOD),
-        box(under_palm, (0.24, 0.17, 0.012), (0.95, 0.66, 0.16), turned=hand.T, bone="wrist.R"),
+        box(under_palm, (0.24, 0.17, 0.012), AMBER, turned=hand.T, bone="wrist.R"),
         *(rod(leg, leg - UP * 0.75, (0.022, 0.016), WOOD) for leg in legs),
     ]
 

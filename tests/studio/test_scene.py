@@ -107,7 +107,7 @@ def test_no_stance_stretches_an_arm(skeleton):
 @pytest.mark.parametrize("view", View)
 def test_the_camera_sees_the_patient_unmirrored_with_the_exercising_arm_nearer(view, side):
     scene = random_scene(np.random.default_rng(5), view, side)
-    pixels, depths_m = scene.keypoints(Stance()), scene.keypoints_3d(Stance())[:, 2]
+    pixels, depths_m = scene.keypoints(Stance()), scene.camera.seen(scene.skeleton.keypoints(Stance()))[:, 2]
     assert ((pixels > 0) & (pixels < (640, 480)))[HEAD + SHOULDERS + HIPS].all()
     assert pixels[Joint.NOSE, 1] < pixels[Joint.LEFT_HIP, 1]
     if view is View.FRONT:
