@@ -9,11 +9,11 @@ from contextlib import closing, suppress
 import pytest
 from jeepney import HeaderFields, MessageType, message_bus, new_error, new_method_return
 from jeepney.io.blocking import open_dbus_connection
+from simulated.board_streams import event
 
 from edge_coach.balance import pairing, wii_board
 from edge_coach.balance.evdev import EV_ABS, EV_SYN, SYN_DROPPED, SYN_REPORT, Decoder
 from edge_coach.balance.wii_board import AXIS, EVIOCGABS, WiiBoard
-from tests.balance.streams import event
 from tests.conftest import skip_outside_ci
 from tests.hardware import write_files
 

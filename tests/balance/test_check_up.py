@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from simulated.board_streams import standing
 
 from edge_coach.balance.boards import RecordedBoard
 from edge_coach.balance.check_up import check_balance, cues
@@ -21,7 +22,6 @@ from edge_coach.records.rows import BalanceRow
 from edge_coach.speech.phrases import load_phrasebook
 from tests.app.home import PLAN, Home
 from tests.balance.commands import run
-from tests.balance.streams import standing
 from tests.coaching import story as stories
 from tests.coaching.story import GO, STOP, Story, plan_of
 
