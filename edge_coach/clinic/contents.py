@@ -119,7 +119,13 @@ class Contents:
     def outline_json(self) -> Iterator[bytes]:
         """The small tables, which are all that a report opens with, and a list of the others' parts."""
         parts = [
-            {"table": kind.table, "rows": part.rows, "last": part.last, "sessions": part.sessions}
+            {
+                "table": kind.table,
+                "rows": part.rows,
+                "last": part.last,
+                "sessions": part.sessions,
+                "bytes": part.size_bytes,
+            }
             for kind, part in self.parts()
         ]
         return self._json({"parts": parts, "lost_sessions": self.lost_sessions}, OUTLINE_KINDS)

@@ -30,6 +30,7 @@ class Part:
     rows: int
     last: int  # the sequence of its last row
     sessions: list[str]  # the ids of those that its rows belong to
+    size_bytes: int
     read: Callable[[], bytes]  # gives the gzip of a JSON array with a line for each row
 
     def texts(self) -> list[bytes]:
@@ -60,7 +61,9 @@ class PackedTexts(Sequence[bytes]):
 
     def append_part(self, content: bytes, rows: int, last: int, sessions: Iterable[str]) -> None:
         """Adds rows that are packed already."""
-        self._parts.append(Part(self._packed_rows, rows, last, list(sessions), self._keep(content)))
+        self._parts.append(
+            Part(self._packed_rows, rows, last, list(sessions), len(content), self._keep(content))
+        )
         self._packed_rows += rows
 
     @property

@@ -37,10 +37,10 @@ class RowDate:
 
     def document(self) -> dict[str, str | None]:
         if self.time:
-            return {"time": self.time.isoformat(timespec="seconds"), "status": self.status}
+            return {"time": self.time.isoformat(timespec="seconds"), "status": self.status.value}
         return {
             "time": None,
-            "status": self.status,
+            "status": self.status.value,
             "earliest_day": self.earliest_day.isoformat() if self.earliest_day else None,
             "latest_day": self.latest_day.isoformat() if self.latest_day else None,
         }

@@ -61,7 +61,7 @@ def verdicts_of(repetition: AnyRepetition) -> Mapping[str, bool | None]:
 def _verdicts(seen: tuple[Pattern, ...], judged: bool, *unmeasured: str) -> Mapping[str, bool | None]:
     verdicts = {"judged": judged, "compensated": verdict(bool(seen), judged)}
     for pattern, quantities in QUANTITIES.items():
-        verdicts[pattern] = verdict(pattern in seen, judged and set(quantities).isdisjoint(unmeasured))
+        verdicts[pattern.value] = verdict(pattern in seen, judged and set(quantities).isdisjoint(unmeasured))
     return verdicts
 
 

@@ -1,6 +1,7 @@
 """The clinic's page with one patient on two devices, a damaged export, and a computer that is new."""
 
 import re
+from codecs import BOM_UTF8
 from dataclasses import replace
 from datetime import timedelta
 from itertools import count
@@ -18,8 +19,9 @@ from edge_coach.clinic.usb.export import export
 from edge_coach.clinic.usb.intake import take_in
 from edge_coach.clinic.usb.receipts import uncovered
 from edge_coach.plan.store import PlanStore
-from edge_coach.records.rows import HealthRow, VisitRow
+from edge_coach.records.rows import HealthRow, TraceRow, VisitRow
 from tests.clinic.report.diary import MONDAY, Diary
+from tests.clinic.usb.exports import open_export
 
 WRONG_ORDER = " ".join(reversed(PASSPHRASE.split()))
 NUMBERS = count(1_000)
@@ -122,6 +124,23 @@ def test_a_damaged_export_is_named_shows_what_it_can_and_is_not_receipted(clinic
     assert [row.id for row in uncovered(data) if isinstance(row, VisitRow)] == [
         gather(data).tables[VisitRow][-1].id
     ]
+
+
+def test_an_export_with_other_line_endings_opens_whole(clinic_page, stick, tmp_path):
+    live(data := set_up(tmp_path / "data", stick, 0), range(2))
+    diary = Diary()
+    diary.numbers = NUMBERS
+    store(data, [diary.add(TraceRow, repetition_id="lost", packed="AA==")])
+    path = collect(data, stick, 2)
+    path.write_bytes(BOM_UTF8 + path.read_bytes().replace(b"\n", b"\r\n"))
+    assert open_export(path, PASSPHRASE).tables == gather(data).tables
+    open_caseload(clinic_page, stick)
+    press(clinic_page, CLINIC.patient)
+    press(clinic_page, "Discharge or replace")
+    clinic_page.get_by_label("I have filed this export").check()
+    download(clinic_page, "Save the receipt", stick)
+    take_in(data, stick)
+    assert list(uncovered(data)) == []
 
 
 def test_two_people_with_one_code_stay_apart_unless_the_therapist_joins_them(clinic_page, stick, tmp_path):

@@ -19,7 +19,8 @@ function filesIn(folder) {
 
 async function lineOf({ source, record }) {
   const isInPain = ({ answers }) => answers.some(({ answer }) => answer === "strong_pain");
-  const results = await source.results();
+  let results = await source.results();
+  while (await source.findDamage()) results = await source.results();
   const sessions = await withDetails(results, results.tables.sessions, COUNTED_TABLES);
   const rowsOf = (table) =>
     sessions.flatMap((each) => each[table].map((row) => ({ ...row, isUnfiled: each.isUnfiled })));

@@ -4,12 +4,12 @@ import { isKnown } from "../base/arithmetic.js";
 import { UserError } from "../base/errors.js";
 import { PRODUCT } from "../product.js";
 import { upgrade } from "../records/upgrade.js";
-import { checkOf, decrypt, HEX_ID, SERIAL_BYTES, unseal } from "./keys.js";
+import { checkOf, decrypt, HEX_ID, sealedLength, SERIAL_BYTES, unseal } from "./keys.js";
 
 const HEAD_BYTES = [256e3, PRODUCT.maxBytes.head]; // it is nearly always within the first
 const SECTIONS = ["head", "results", "traces"]; // of a version-1 export
 const NEWLINE = 10;
-const DECODER = new TextDecoder();
+const SEARCH_BYTES = 1e6;
 const HEAD_START = '{"format":"edge-coach-export"';
 const EXPORT_NAME = /\.(export|html?)\b/i;
 const OWN_NAME = /^edge-coach-|\.export$/i;
@@ -47,21 +47,17 @@ function textOf(blob) {
   return blob.text().catch(unreadable);
 }
 
-/** Yields each line of a file as its `text`, and as a `blob` from which it can be read again. */
-async function* linesOf(file) {
-  const reader = file.stream().getReader();
-  let [pieces, start, offset] = [[], 0, 0];
-  for (let chunk; (chunk = (await reader.read().catch(unreadable)).value); offset += chunk.length) {
-    let from = 0;
-    for (let end; (end = chunk.indexOf(NEWLINE, from)) >= 0; from = end + 1) {
-      pieces.push(DECODER.decode(chunk.subarray(from, end)));
-      yield { text: pieces.join(""), blob: file.slice(start, offset + end) };
-      [pieces, start] = [[], offset + end + 1];
-    }
-    if (offset - start > PRODUCT.maxBytes.line) return;
-    pieces.push(DECODER.decode(chunk.subarray(from)));
+/** Where the line after the one that begins at `start` does. */
+async function nextLine(file, start) {
+  for (let at = start; at < Math.min(file.size, start + PRODUCT.maxBytes.line); at += SEARCH_BYTES) {
+    const bytes = await file
+      .slice(at, at + SEARCH_BYTES)
+      .arrayBuffer()
+      .catch(unreadable);
+    const end = new Uint8Array(bytes).indexOf(NEWLINE);
+    if (end >= 0) return at + end + 1;
   }
-  yield { text: pieces.join(""), blob: file.slice(start) };
+  return start;
 }
 
 async function readHead(file) {
@@ -85,7 +81,11 @@ function parseHead(text) {
   return head;
 }
 
-/** Checks the passphrase, and opens only the digest yet. Null if the file is no export. */
+/**
+ * Checks the passphrase, and opens only the digest yet. Null if the file is no export.
+ * Its `open()` gives the `results`, or null if they are damaged, and whether it `isWhole` as far as is known.
+ * `findDamage()` then reads the rest, and says whether that has shown any more.
+ */
 export async function unlockExport(file, ring) {
   const head = await readHead(file);
   if (!head) return null;
@@ -108,29 +108,47 @@ export async function unlockExport(file, ring) {
     name: file.webkitRelativePath || file.name,
     device: { salt: head.salt, enrolment: head.enrolment, keys },
     digest: await openOwn("digest", head.digest),
-    /** Gives the `results`, or null if they are damaged, and whether the file `isWhole`. */
-    open: () => (head.version > 1 ? openParts : openVersion1)(file, open, openOwn),
+    ...(head.version > 1 ? inParts(file, open, openOwn) : { open: () => openVersion1(file, open, openOwn) }),
   };
 }
 
-/** Checks that every part is authentic, but unpacks none until it is wanted. One that is not is left out. */
-async function openParts(file, open, openOwn) {
-  const lines = linesOf(file);
-  const nextLine = async () => (await lines.next()).value ?? { text: "" };
-  await nextLine();
-  const results = await openOwn("results", (await nextLine()).text).catch(() => null);
-  if (!results) return { results, isWhole: false };
-  const sound = [];
-  for (const [number, part] of results.parts.entries()) {
-    const [{ text, blob }, name] = [await nextLine(), `part/${number}`];
-    if (await open(name, text, decrypt).then(Boolean, () => false))
-      sound.push(rereadable(part, blob, name, open));
-  }
-  return { results: { ...results, parts: sound }, isWhole: sound.length === results.parts.length };
-}
-
-function rereadable(part, blob, name, open) {
-  return { ...part, read: async () => open(name, await textOf(blob)) };
+/** An export whose parts are read only when they are wanted, since a year of them takes seconds from a stick. */
+function inParts(file, open, openOwn) {
+  const damaged = new Set(); // the numbers of the parts that are left out
+  let lines = [];
+  let check;
+  let knownDamaged = 0; // when it was last opened
+  const openLine = async (number, how) => open(`part/${number}`, await textOf(lines[number]), how);
+  const checkEach = async () => {
+    for (const number of lines.keys()) {
+      await openLine(number, decrypt).catch((error) => {
+        if (!(error instanceof DamagedExport)) throw error;
+        damaged.add(number);
+      });
+    }
+  };
+  return {
+    async open() {
+      const start = await nextLine(file, 0);
+      let end = await nextLine(file, start);
+      const sealed = await textOf(file.slice(start, end));
+      const results = await openOwn("results", sealed.trim()).catch(() => null);
+      if (!results) return { results, isWhole: false };
+      const breakLength = sealed.length - sealed.trimEnd().length;
+      lines = results.parts.map(({ bytes }) =>
+        file.slice(end, (end += sealedLength(bytes) + breakLength) - breakLength),
+      );
+      const parts = results.parts
+        .map((part, number) => ({ ...part, read: () => openLine(number) }))
+        .filter((_, number) => !damaged.has(number));
+      knownDamaged = damaged.size;
+      return { results: { ...results, parts }, isWhole: !damaged.size };
+    },
+    async findDamage() {
+      await (check ??= checkEach());
+      return damaged.size > knownDamaged;
+    },
+  };
 }
 
 async function openVersion1(file, open, openOwn) {

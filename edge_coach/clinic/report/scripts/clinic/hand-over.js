@@ -102,8 +102,13 @@ export function newKeysScreen(clinic) {
   );
 }
 
-export function handOverTab({ record, device }) {
-  const discharge = async () => sealedFileAdvice(await saveReceipt(device, record));
+export function handOverTab(report) {
+  const { record, device } = report;
+  const discharge = async () => {
+    await report.checked;
+    if (report.record !== record) return; // damage was found, and the report now says so
+    return sealedFileAdvice(await saveReceipt(device, record));
+  };
   const replace = () => setUpAdvice(saveSetUp(device, latestPlan(device, record)), "the new device");
   const held = `${counted(record.tables.sessions.length, "exercise session")} of ${record.patient}`;
   return [

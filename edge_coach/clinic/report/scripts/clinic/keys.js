@@ -22,6 +22,7 @@ export const ID_BYTES = 16;
 export const SERIAL_BYTES = 8;
 export const HEX_ID = new RegExp(`^[0-9a-f]{${2 * ID_BYTES}}$`);
 const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
 const CHECK_DIGITS = 6;
 const SHEET_ID = "0".repeat(2 * ID_BYTES);
 
@@ -97,6 +98,11 @@ export async function seal(keyBytes, label, value) {
   const key = await importKey(keyBytes, "AES-GCM", "encrypt");
   const sealed = new Uint8Array(await crypto.subtle.encrypt(how, key, await packJson(value)));
   return toBase64(await new Blob([how.iv, sealed]).arrayBuffer());
+}
+
+/** The length of the text that so many packed bytes are sealed into. */
+export function sealedLength(bytes) {
+  return 4 * Math.ceil((NONCE_BYTES + bytes + TAG_BYTES) / 3);
 }
 
 export async function decrypt(keyBytes, label, text) {

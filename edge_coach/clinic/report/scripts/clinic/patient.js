@@ -9,19 +9,23 @@ import { linkRecord } from "../records/record.js";
 export async function patientOf(exports) {
   const current = inUse(exports);
   const inOrder = oldestFirst(exports).sort((a, b) => (a === current) - (b === current));
+  let inReport = [];
   const results = async () => {
     const { opened, remains } = await openAll(oldestFirst(exports).reverse());
     const histories = inOrder.map((each) => opened.get(each) ?? remains.get(each)).filter(Boolean);
+    inReport = [...opened.keys()];
     const damaged = [...remains.keys()].map(({ name }) => name);
     return { ...current.digest, ...mergeTables(histories), damaged, joined: histories.length };
   };
+  const findDamage = async () =>
+    (await Promise.all(inReport.map((each) => each.findDamage?.()))).includes(true);
   const digests = inOrder.map(({ digest }) => digest);
   const recent = linkRecord({ ...current.digest, ...mergeTables(digests) });
   // A replaced device that is exported late has a digest of later days than those of the caseload's line.
   const isLate = ({ time, clock_trusted: isSet }) => isSet && dayOf(wallMs(time)) > recent.lastDay;
   return {
     record: digests.some(isLate) ? linkRecord(await results()) : recent,
-    source: { results, device: deviceOf(current, exports) },
+    source: { results, findDamage, device: deviceOf(current, exports) },
   };
 }
 

@@ -73,7 +73,7 @@ export async function beginsWith({ tables, parts }, digest) {
 async function countUpTo(parts, table, sequence) {
   const own = parts.filter((part) => part.table === table);
   const whole = own.filter(({ last }) => last <= sequence);
-  const partly = (await own[whole.length]?.read()) ?? [];
+  const partly = (await own[whole.length]?.read().catch(() => [])) ?? [];
   return sum(whole, ({ rows }) => rows) + partly.filter((row) => row.sequence <= sequence).length;
 }
 

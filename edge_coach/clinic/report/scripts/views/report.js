@@ -29,9 +29,10 @@ const PERIODS = [
   { title: "Everything" },
 ];
 const CHOSEN_DATES = "Chosen dates";
+const CHECK_DELAY_MS = 200; // so that the first page is painted first
 
 /**
- * Shows a patient's report. `source` has `results()` and, if it was sealed, its `device`.
+ * Shows a patient's report. `source` has `results()` and, if it was sealed, `findDamage()` and its `device`.
  * `clinic` is given on the clinic's page. With `isResumed` it opens where a reload left it.
  */
 export async function openReport(source, clinic, isResumed = !clinic) {
@@ -50,6 +51,17 @@ export async function openReport(source, clinic, isResumed = !clinic) {
   };
   const draw = () => reportScreen(report);
   (clinic ? goTo : startAt)(draw, opening);
+  report.checked = checkBehind(report, source, screen);
+  report.checked.catch(() => {}); // the stick has come out, which a receipt will be refused for
+}
+
+/** Reads the rest of the exports while the report is shown, and draws it again without what is damaged. */
+async function checkBehind(report, source, screen) {
+  await new Promise((resolve) => setTimeout(resolve, CHECK_DELAY_MS));
+  while (await source.findDamage?.()) {
+    Object.assign(report, { record: linkRecord(await source.results()), opened: null });
+    if (place().screen === screen) showScreen();
+  }
 }
 
 /** The name of a patient's screen. It does not hold their code. */
