@@ -9,6 +9,7 @@ from pathlib import Path
 
 from edge_coach.atomic import atomic_file
 from edge_coach.coaching.messages import Message, News
+from edge_coach.errors import CoachError
 
 MAX_BUNDLES = 20
 OTHER_KIND = "it is for the other kind of image, with or without a Coral"
@@ -29,7 +30,11 @@ class Updater:
 
     @property
     def running(self) -> str:
-        return (self.etc / "edge-coach/release").read_text().strip()
+        try:
+            return (self.etc / "edge-coach/release").read_text().strip()
+        except FileNotFoundError as error:
+            remedy = "Plug the stick into the appliance, or update this computer's copy with pip"
+            raise CoachError("This computer", "it does not run the appliance's image", remedy) from error
 
     def install_newest(self, stick: Path, report: Report) -> None:
         """Installs the newest of the stick's bundles that are for this device.

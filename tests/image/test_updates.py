@@ -149,6 +149,11 @@ def test_an_update_that_would_switch_updates_off_is_not_made(device):
         device.offer(NEW, carrying=None)
 
 
+def test_only_the_appliance_takes_an_update(tmp_path):
+    with pytest.raises(CoachError, match="does not run the appliance"):
+        Updater(tmp_path, tmp_path).install_newest(tmp_path, print)
+
+
 def test_success_is_told_once(device):
     device.offer(NEW)
     device.take_stick()
