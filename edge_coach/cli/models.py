@@ -20,15 +20,18 @@ def fetch(
     ] = None,
 ) -> None:
     """Download the models, check them and keep them in the cache."""
-    from edge_coach.pose.weights import fetching
     from edge_coach.pose.weights.manifest import find_model, manifest
     from edge_coach.pose.weights.store import cache_folder
 
     models = [find_model(name) for name in names or manifest()]
     if folder:
-        fetching.copy(models, folder, cache_folder(), need_all=bool(names))
-    else:
-        for failure in fetching.download_missing(models, cache_folder(), need_all=bool(names)):
+        from edge_coach.pose.weights.fetching import copy
+
+        copy(models, folder, cache_folder(), need_all=bool(names))
+    elif not all(model.is_ready_in(cache_folder()) for model in models):
+        from edge_coach.pose.weights.fetching import download_missing
+
+        for failure in download_missing(models, cache_folder(), need_all=bool(names)):
             typer.echo(f"Optional, and skipped: {failure}", err=True)
     list_models()
 
