@@ -7,7 +7,7 @@ import subprocess
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Self
@@ -24,6 +24,7 @@ TOOLS = {
 TIMEOUT_S = 600  # emulation is slow, and slower on a busy machine
 # The image has no login and no test mode. Its kernel is told to add a shell, a camera and mock pins.
 PROBES = "systemd.debug_shell=ttyAMA0 systemd.setenv=GPIOZERO_PIN_FACTORY=mock"
+JOURNAL = "systemd.journald.forward_to_console=1"  # so that it outlives a reboot or a hang
 CAMERA = "modules_load=vivid vivid.node_types=0x101 vivid.input_types=2 vivid.output_types=0"
 PLAIN_SHELL = b"stty -echo -onlcr; echo 'ready'; PS1= PS2= SYSTEMD_PAGER= TERM=dumb exec dash -i\n"
 MACHINE = """-M virt -cpu cortex-a72 -smp 1 -m 2048 -nic none -nodefaults -display none -no-reboot -qmp stdio
@@ -58,14 +59,12 @@ class Guest:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, failure: object, *_: object) -> None:
-        """Cuts the power. After a failure it first keeps the journal, if the machine still answers."""
-        if failure and self._qemu:
-            with suppress(CheckError, OSError):
-                self._shell.settimeout(30)
-                self._shell.sendall(b"\x03")
-                (self.out / "journal.txt").write_text(self.sh("journalctl -o short-monotonic"))
+    def __exit__(self, *_: object) -> None:
         self.cut_power()
+
+    @property
+    def is_on(self) -> bool:
+        return self._qemu is not None
 
     def switch_on(self) -> None:
         """Boots as the firmware would, with the boot partition's kernel, initramfs and command line."""
@@ -75,12 +74,12 @@ class Guest:
         self._greeted = False
         with far_end:
             command = [
-                *("qemu-system-aarch64", *MACHINE.split(), "-append", f"{line} {PROBES} {CAMERA}"),
+                *("qemu-system-aarch64", *MACHINE.split(), "-append", f"{line} {PROBES} {JOURNAL} {CAMERA}"),
                 *("-kernel", self.card.fetch("kernel8.img"), "-initrd", self.card.fetch("initramfs.img")),
                 *("-audiodev", f"wav,id=room,path={self.out / 'speaker.wav'}"),
-                *("-drive", f"file={self.card.path},format=raw,if=virtio"),
+                *("-drive", f"file={self.card.path},format=raw,if=virtio,discard=unmap"),
                 *("-chardev", f"socket,id=shell,fd={far_end.fileno()}", "-serial", "chardev:shell"),
-                *("-chardev", f"file,id=log,append=on,path={self.out / 'console.log'}"),
+                *("-chardev", f"file,id=log,append=on,path={self.out / 'journal.txt'}"),
             ]
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
             self._qemu = subprocess.Popen(command, text=True, pass_fds=[far_end.fileno()], **pipes)
@@ -114,8 +113,9 @@ class Guest:
         self._ask("device_add", driver="usb-storage", id="stick", drive=node, removable=True)
 
     def pull_stick(self) -> None:
+        if self._stick and self.is_on:
+            self._ask("device_del", id="stick")
         self._stick = None
-        self._ask("device_del", id="stick")
 
     @contextmanager
     def speaker(self) -> Iterator[Path]:
@@ -127,11 +127,15 @@ class Guest:
     def press(self, key: str = "ret") -> None:
         self._ask("send-key", keys=[{"type": "qcode", "data": key}])
 
-    def read_screen(self, name: str) -> str:
-        """Keeps a picture of the TV, and gives the words on it."""
+    def photograph(self, name: str) -> bytes:
+        """Keeps a picture of the TV, and returns it as PNG."""
         picture = self.out / f"{name}.png"
         self._ask("screendump", filename=str(picture), format="png")
-        return _read(picture.read_bytes())
+        return picture.read_bytes()
+
+    def read_screen(self, name: str) -> str:
+        """Keeps a picture of the TV, and gives the letters on it."""
+        return _read(self.photograph(name))
 
     def sh(self, command: str) -> str:
         """Runs a command as root in the guest, and returns its output."""

@@ -6,7 +6,7 @@ from random import Random
 
 from emulation.home import AS_COACH, PatientGuest
 
-SETTINGS = {"time_zone": "Europe/Lisbon", "installer_screen": "no"}
+SETTINGS = {"time_zone": "Europe/Lisbon"}
 MAX_SAVING_S = 4.0
 DURING_BOOT_EVERY = 3
 # An emulated coach sees too few frames to count, so this saves beside it, through the same code.
@@ -38,8 +38,7 @@ def cut_power(home: PatientGuest, cuts: int, rng: Random) -> Iterator[str]:
 
 def _start(home: PatientGuest) -> float:
     began_s = time.monotonic()
-    home.switch_on()
-    home.await_coach()
+    home.start_coach()
     boot_s = time.monotonic() - began_s
     home.check_results()
     return boot_s

@@ -9,8 +9,8 @@ from image.shell import SQUASH, run
 
 from emulation.guest import expect, wait_for
 from emulation.home import Home
-from emulation.media import Stick
 
+SETTINGS = {"time_zone": "Europe/Lisbon"}
 GOOD = "9.0-29990101.000000"
 BAD = "9.1-29990102.000000"
 # The worst kind: it leaves records that no older version opens, and only then fails.
@@ -47,24 +47,26 @@ def make_bundles(root: Path, key: Path, certificate: Path, folder: Path) -> Bund
 
 
 def corrupt_update(home: Home, bundles: Bundles) -> str:
-    release = home.release
-    _offer(home, bundles.corrupt)
+    release, slot = _running(home)
+    home.insert_new_stick(bundles.corrupt)
     read_and_dismiss(home, "update_refused")
-    return f"refused; {runs(home, release, 'A')}"
+    return f"refused; {runs(home, release, slot)}"
 
 
 def interrupted_update(home: Home, bundles: Bundles) -> str:
-    release, before = home.release, _sectors_written(home)
-    _offer(home, bundles.good)
+    release, slot = _running(home)
+    before = _sectors_written(home)
+    home.insert_new_stick(bundles.good)
     wait_for("the other root to be written", lambda: _sectors_written(home) > before + 20_000, every_s=0.5)
-    home.pull_stick()
     home.cut_power()
+    home.pull_stick()
     home.switch_on()
-    return runs(home, release, "A")
+    return runs(home, release, slot)
 
 
 def good_update(home: Home, bundles: Bundles) -> str:
-    _offer(home, bundles.good)
+    _running(home)
+    home.insert_new_stick(bundles.good)
     home.follow_reboot()
     running = runs(home, GOOD, "B")
     read_and_dismiss(home, "update_done")
@@ -72,17 +74,20 @@ def good_update(home: Home, bundles: Bundles) -> str:
 
 
 def bad_update(home: Home, bundles: Bundles) -> str:
-    _offer(home, bundles.bad)
+    release, slot = _running(home)
+    home.insert_new_stick(bundles.bad)
     home.follow_reboot()
     expect(home.release == BAD, "the bad version was never tried")
     home.follow_reboot()
-    running = runs(home, GOOD, "B")
+    running = runs(home, release, slot)
     read_and_dismiss(home, "update_undone")
     return f"{running}, and did not try again"
 
 
-def _offer(home: Home, bundle: Path) -> None:
-    home.insert(Stick(home.scratch / "stick.img", bundle).path)
+def _running(home: Home) -> tuple[str, str]:
+    """Starts the coach, and returns its release and slot."""
+    home.start_coach()
+    return home.release, home.sh("cat /run/slot").removeprefix("SLOT=")
 
 
 def read_and_dismiss(home: Home, phrase: str) -> None:
@@ -104,6 +109,3 @@ def runs(home: Home, release: str, slot: str) -> str:
 
 def _sectors_written(home: Home) -> int:
     return int(home.sh("cat /sys/class/block/vda3/stat").split()[6])
-
-
-CHECKS = (corrupt_update, interrupted_update, good_update, bad_update)

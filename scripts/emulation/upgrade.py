@@ -13,9 +13,8 @@ from simulated.clinic import CLINIC
 from emulation import updates
 from emulation.guest import expect
 from emulation.home import AS_COACH, Home
-from emulation.media import Stick
 
-SETTINGS = {"time_zone": "Europe/Lisbon", "installer_screen": "no"}
+SETTINGS = {"time_zone": "Europe/Lisbon"}
 TAKE_RECORDS = """
 systemctl stop edge-coach
 rm -f /var/lib/edge-coach/records.sqlite*
@@ -38,8 +37,7 @@ def upgrade(home: Home, records: Path, root: Path, key: Path, certificate: Path)
     """Yields a line for each step. `records` is a data folder of the card's release, with the test keys."""
     home.card.put(Path(shutil.make_archive(str(home.scratch / "data"), "tar", records)))
     make_bundle(root, key, certificate, bundle := home.scratch / "update.raucb")
-    home.switch_on()
-    home.await_coach()
+    home.start_coach()
     home.sh(TAKE_RECORDS)
     before = _rows(home)
     home.results = set(before["repetitions"])
@@ -47,7 +45,7 @@ def upgrade(home: Home, records: Path, root: Path, key: Path, certificate: Path)
     counts = ", ".join(f"{len(ids)} {table}" for table, ids in before.items() if ids)
     yield f"{home.release} runs, with {counts}"
 
-    home.insert((stick := Stick(home.scratch / "stick.img", bundle)).path)
+    stick = home.insert_new_stick(bundle)
     home.follow_reboot()
     yield updates.runs(home, run("unsquashfs", "-cat", root, RELEASE).strip(), "B")
     after = _rows(home)
