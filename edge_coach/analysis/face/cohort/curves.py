@@ -90,19 +90,14 @@ def warped_distances(curves: Floats, others: Floats | None, window: int) -> Floa
     As in R's dtwclust, differences are absolute and a diagonal step counts twice. No point moves over
     `window` steps.
     """
-    if others is None:
-        distances = np.zeros((len(curves), len(curves)))
-        pairs = np.triu_indices(len(curves), 1)
-        distances[pairs] = _of_pairs(curves, curves, np.array(pairs), window)
-        return distances + distances.T
-    every = np.indices((len(curves), len(others))).reshape(2, -1)
-    return _of_pairs(curves, others, every, window).reshape(len(curves), len(others))
-
-
-def _of_pairs(curves: Floats, others: Floats, pairs: np.ndarray, window: int) -> Floats:
-    batches = np.split(pairs, range(PAIRS_AT_ONCE, pairs.shape[1], PAIRS_AT_ONCE), axis=1)
-    each = (_path_costs(curves[first].T.copy(), others[second].T.copy(), window) for first, second in batches)
-    return np.concatenate(list(each))
+    targets = curves if others is None else others
+    distances, rows = np.zeros((len(curves), len(targets))), max(PAIRS_AT_ONCE // len(targets), 1)
+    for start in range(0, len(curves), rows):
+        wanted = np.ones_like(distances[start : start + rows], bool)
+        firsts, seconds = (np.triu(wanted, start + 1) if others is None else wanted).nonzero()
+        firsts += start
+        distances[firsts, seconds] = _path_costs(curves[firsts].T.copy(), targets[seconds].T.copy(), window)
+    return distances + distances.T if others is None else distances
 
 
 def _path_costs(first: Floats, second: Floats, window: int) -> Floats:

@@ -59,11 +59,12 @@ class Features:
 
     def warped_to(self, others: Sequence[Floats | None]) -> Floats:
         """Sums the warped distances of the indicators. Each is of its own exercise, so is warped alone."""
-        each = (
-            warped_distances(curves, other, round(WINDOW_SHARE * curves.shape[1])) / curves.shape[1]
-            for curves, other in zip(self.series, others, strict=True)
-        )
-        return np.asarray(sum(each))
+        total: Floats = np.zeros(())
+        for curves, other in zip(self.series, others, strict=True):
+            warped = warped_distances(curves, other, round(WINDOW_SHARE * curves.shape[1]))
+            warped /= curves.shape[1]  # in place, as the largest cohort's take 200 MB
+            total = np.add(total, warped, out=warped)
+        return total
 
 
 def distances(points: Floats, others: Floats | None = None) -> Floats:

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, islice
 from math import isnan
 from pathlib import Path
 
@@ -49,6 +49,8 @@ class _PlateTable:
     def __init__(self, path: Path, reading: Reading) -> None:
         self._path, self._reading = path, reading
         table = find_table(path, reading.columns)
+        if _filled_lines(path) > table.header_line + 1 + MAX_ROWS:  # one may be of units
+            raise too_many_rows(path)
         self._preamble = Preamble(table.above)
         self._units = {column: split_name(column)[1] for column in table.columns}
         rows = table.block()
@@ -223,6 +225,12 @@ class _PlateTable:
                 self._path, f"it says {column} is in {stated}, not {asked}", f"Leave out {option}"
             )
         return stated or asked
+
+
+def _filled_lines(path: Path) -> int:
+    """Counts far faster than the numbers are read, so that too long a file is refused at once."""
+    with path.open("rb") as file:
+        return sum(not line.isspace() for line in islice(file, 3 * MAX_ROWS))
 
 
 def _row_of_units(row: Row) -> dict[str, str]:
