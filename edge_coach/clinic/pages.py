@@ -5,7 +5,7 @@ from pathlib import Path
 
 from edge_coach.atomic import atomic_file
 from edge_coach.clinic.contents import gather
-from edge_coach.clinic.report.page import render_page, render_plain_report
+from edge_coach.clinic.report.page import render_page
 from edge_coach.errors import CoachError
 from edge_coach.records.database import FILE_NAME
 
@@ -14,7 +14,7 @@ def write_report(data: Path, out: Path) -> None:
     _require_html_name(out)
     if data.is_dir() and not (data / FILE_NAME).exists():
         raise CoachError(data, "it holds no results", "Name the folder that `run --data` used")
-    _write(out, render_plain_report(gather(data)))
+    _write(out, render_page(gather(data)))
 
 
 def write_clinic_page(out: Path) -> None:

@@ -2,8 +2,7 @@
 
 import hashlib
 from base64 import b64encode
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterator
 from pathlib import Path
 
 from jinja2 import Environment
@@ -17,27 +16,22 @@ HERE = Path(__file__).parent
 ENTRY = HERE / "scripts/start.js"
 
 
-def render_page(blocks: Iterable[tuple[str, bytes]] | None = None) -> Iterator[bytes]:
-    """Yields the page in pieces, with a line for each block of data. The clinic's page has none."""
+def render_page(contents: Contents | None = None) -> Iterator[bytes]:
+    """Yields the clinic's page in pieces or, given `contents`, a report that opens with no passphrase."""
     script = "\n".join(['"use strict";', _joined([HERE / "vendor/chart.umd.min.js"]), link(ENTRY)])
     style = _joined(sorted(HERE.glob("styles/*.css")))
     environment = Environment(autoescape=True)
     environment.policies["json.dumps_kwargs"] = {"sort_keys": False}  # the form keeps the plan's own order
     pieces = environment.from_string(_joined([HERE / "page.html"])).generate(
-        blocks=((name, b64encode(content).decode()) for name, content in blocks or ()),
-        product=describe_product(with_words=blocks is None),
+        results=contents and b64encode(packed(contents.outline_json())).decode(),
+        parts=(b64encode(part.read()).decode() for _, part in (contents.parts() if contents else ())),
+        product=describe_product(with_words=contents is None),
         script=script,
         style=style,
         script_hash=_policy_hash(script),
         style_hash=_policy_hash(style),
     )
     return (piece.encode() for piece in pieces)
-
-
-def render_plain_report(contents: Contents) -> Iterator[bytes]:
-    """Yields a report that opens with no passphrase."""
-    parts = ((f"part-{number}", part.read()) for number, (_, part) in enumerate(contents.parts()))
-    return render_page(chain([("results", packed(contents.outline_json()))], parts))
 
 
 def _joined(files: list[Path]) -> str:

@@ -35,7 +35,10 @@ def open_export(path):
 
 def open_report(path):
     with chromium() as browser, browser.new_page() as page:
-        return {"Open `report.html`": _cost(_open_report, page, Path(path))}
+        return {
+            "Open `report.html`": _cost(_open_report, page, Path(path)),
+            "Then load the rest of it": _cost(lambda page: page.wait_for_load_state(), page),
+        }
 
 
 def list_caseload(patients):
@@ -92,7 +95,7 @@ def _show_replay(page):
 
 
 def _open_report(page, path):
-    page.goto(path.as_uri())
+    page.goto(path.as_uri(), wait_until="commit")
     page.evaluate(DRAWN, "canvas")
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from simulated.browser import card, chromium
 
 from edge_coach.clinic.pages import write_clinic_page, write_report
-from edge_coach.clinic.report.page import render_plain_report
+from edge_coach.clinic.report.page import render_page
 from edge_coach.clinic.report.product import describe_product
 from tests.conftest import skip_outside_ci
 
@@ -87,7 +87,7 @@ def open_report(page, tmp_path):
 def show(page, tmp_path):
     def show_(diary, day):
         contents, path = diary.exported(day), tmp_path / "report.html"
-        path.write_bytes(b"".join(render_plain_report(contents)))
+        path.write_bytes(b"".join(render_page(contents)))
         page.goto(path.as_uri())
         card(page, "Dose").wait_for()
         return page

@@ -9,7 +9,7 @@ from simulated.browser import card, download, inked_charts, press
 from simulated.histories import write_history
 
 from edge_coach.clinic.pages import write_report
-from edge_coach.clinic.report.page import render_plain_report
+from edge_coach.clinic.report.page import render_page
 from edge_coach.errors import CoachError
 from edge_coach.records import rows
 from tests.clinic.report.diary import UNSEEN, Diary
@@ -133,7 +133,7 @@ def test_stored_text_stays_text_and_unknown_stays_empty(show, tmp_path):
 def test_the_policy_forbids_even_reading_from_the_page_itself(browser):
     with browser.new_page() as page:
         empty = Diary().exported(0)
-        page.set_content(b"".join(render_plain_report(empty)).decode())
+        page.set_content(b"".join(render_page(empty)).decode())
         assert page.evaluate("fetch('data:,hello').then(() => 'read', () => 'refused')") == "refused"
 
 

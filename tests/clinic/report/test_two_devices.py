@@ -126,7 +126,7 @@ def test_a_damaged_export_is_named_shows_what_it_can_and_is_not_receipted(clinic
     ]
 
 
-def test_an_export_with_other_line_endings_opens_whole(clinic_page, stick, tmp_path):
+def test_an_export_with_other_line_endings_opens_whole_and_outlasts_its_stick(clinic_page, stick, tmp_path):
     live(data := set_up(tmp_path / "data", stick, 0), range(2))
     diary = Diary()
     diary.numbers = NUMBERS
@@ -141,6 +141,9 @@ def test_an_export_with_other_line_endings_opens_whole(clinic_page, stick, tmp_p
     download(clinic_page, "Save the receipt", stick)
     take_in(data, stick)
     assert list(uncovered(data)) == []
+    path.unlink()
+    press(clinic_page, "Plan")
+    expect(card(clinic_page, "Thresholds for compensation")).to_contain_text("0 of 20")
 
 
 def test_two_people_with_one_code_stay_apart_unless_the_therapist_joins_them(clinic_page, stick, tmp_path):

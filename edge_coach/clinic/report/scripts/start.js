@@ -1,7 +1,7 @@
 // Starts the page as a local report or the clinic's page, by the blocks that it holds.
 
 import { fromBase64, unpackJson } from "./base/bytes.js";
-import { blockText, storedValue } from "./base/page.js";
+import { storedValue } from "./base/page.js";
 import { remember } from "./base/place.js";
 import { goTo, showPlace } from "./base/screens.js";
 import { tellLongTables } from "./base/widgets.js";
@@ -9,15 +9,17 @@ import { unlockClinicScreen, welcomeScreen } from "./clinic/passphrase.js";
 import { guardUnsavedEdits } from "./plan/drafts.js";
 import { openReport } from "./views/report.js";
 
-function start() {
-  const block = (id) => unpackJson(fromBase64(blockText(id)));
-  const results = async () => {
-    const outline = await block("results");
-    outline.parts.forEach((part, number) => (part.read = () => block(`part-${number}`)));
-    return outline;
-  };
-  if (document.getElementById("results")) openReport({ results });
-  else goTo(storedValue("clinic") ? unlockClinicScreen : welcomeScreen);
+const PARTS = document.getElementById("parts"); // the browser goes on filling it, though a screen takes its place
+const PARSED = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+
+function unpackBlock({ textContent }) {
+  return unpackJson(fromBase64(textContent));
+}
+
+async function ownResults() {
+  const results = await unpackBlock(document.getElementById("results"));
+  const read = (number) => PARSED.then(() => unpackBlock(PARTS.querySelector(`#part-${number}`)));
+  return { ...results, parts: results.parts.map((part, number) => ({ ...part, read: () => read(number) })) };
 }
 
 history.scrollRestoration = "manual"; // the browser would scroll before the screen is drawn
@@ -26,4 +28,5 @@ addEventListener("scrollend", () => remember({ scrollY }));
 addEventListener("beforeprint", tellLongTables);
 addEventListener("afterprint", tellLongTables);
 addEventListener("beforeunload", guardUnsavedEdits);
-addEventListener("DOMContentLoaded", start);
+if (document.getElementById("results")) openReport({ results: ownResults });
+else PARSED.then(() => goTo(storedValue("clinic") ? unlockClinicScreen : welcomeScreen));

@@ -1,11 +1,7 @@
-// What the page was given, what the browser keeps for it, and the files it saves.
+// What the browser keeps for the page, and the files it saves.
 
 import { wallNowMs } from "./calendar.js";
 import { el } from "./dom.js";
-
-export function blockText(id) {
-  return document.getElementById(id)?.textContent;
-}
 
 const memoryStore = new Map();
 

@@ -115,10 +115,15 @@ export async function unlockExport(file, ring) {
 /** An export whose parts are read only when they are wanted, since a year of them takes seconds from a stick. */
 function inParts(file, open, openOwn) {
   const damaged = new Set(); // the numbers of the parts that are left out
+  const kept = new Map(); // the lines that have been read, so that the stick may come out
   let lines = [];
   let check;
   let knownDamaged = 0; // when it was last opened
-  const openLine = async (number, how) => open(`part/${number}`, await textOf(lines[number]), how);
+  const openLine = async (number, how) => {
+    const text = await textOf(kept.get(number) ?? lines[number]);
+    if (!kept.has(number)) kept.set(number, new Blob([text]));
+    return open(`part/${number}`, text, how);
+  };
   const checkEach = async () => {
     for (const number of lines.keys()) {
       await openLine(number, decrypt).catch((error) => {

@@ -24,7 +24,9 @@ export function planTab(report) {
   const newest = newestFirst(all).filter(
     ({ summary }) => (count += summary.done) <= MAX_PREVIEWED_REPETITIONS,
   );
-  return onceOpened(report, newest, ["repetitions"], (sessions) => planForm(report, sessions));
+  return onceOpened(report, newest, ["repetitions"], (sessions) => planForm(report, sessions), {
+    isOptional: true,
+  });
 }
 
 function planForm({ record, device, draft }, sessions) {
