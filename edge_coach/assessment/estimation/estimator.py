@@ -19,7 +19,9 @@ SMOOTHING_S = 0.05  # for an estimate that is unsure by half a unit; a surer one
 UNMOVED_TRUNKS = 0.008
 FRESH_S = 0.12
 ARM_FRESH_S = 0.09
+HEAD_AND_SHOULDERS, ABOVE_HIPS = slice(Joint.LEFT_ELBOW), slice(Joint.LEFT_HIP)
 TURN_MEMORY_S = 1.0
+SETTLING_DEG_S = 60  # shoulders and cloth mislead for a moment after a high arm has dropped
 BACK_VIEW_DEG = 90  # nobody seated turns so far: the network has swapped their left and right
 ROTATION = Posture._fields.index("rotation_deg")
 RAISE = ARM.start + ArmPose._fields.index("raise_deg")
@@ -52,6 +54,7 @@ class Estimator:
         self._smoothed = np.zeros(len(UNITS))
         self._time_s = -np.inf
         self._recent_turn_deg = 0.0
+        self._recent_raise_deg = 0.0
         self._points_px = rest.pose.points
         self._facing_rest = rest.pose if setup.view is View.FRONT else None
         answers = self._regress(rest.pose)
@@ -60,8 +63,8 @@ class Estimator:
     def is_due(self, time_s: float, pose: Pose) -> bool:
         """Whether the last estimate is too old for this pose."""
         age_s = time_s - self._time_s
-        watched = Joint.LEFT_HIP if age_s > ARM_FRESH_S else Joint.LEFT_ELBOW  # the joints before this one
-        moved = (abs(pose.points - self._points_px)[:watched] > self._unmoved_px).any()
+        watched = ABOVE_HIPS if age_s > ARM_FRESH_S else HEAD_AND_SHOULDERS
+        moved = (abs(pose.points - self._points_px)[watched] > self._unmoved_px).any()
         return age_s > FRESH_S or bool(moved)
 
     def narrowed_deg(self, pose: Pose) -> float:
@@ -86,13 +89,14 @@ class Estimator:
         self._time_s = time_s
         values, doubts = (self._smoothed * self._units).tolist(), (sigmas * self._units).tolist()
         arm, arm_doubt = ArmPose(*values[ARM]), ArmPose(*doubts[ARM])
+        probabilities = 0.5 + 0.5 * np.tanh(answers[-1].odds / 2)  # from all the evidence
         return Estimate(
             Posture(*values[POSTURE]),
             Posture(*doubts[POSTURE]),
             arm,
             arm_doubt,
             healthy_rise_cm(arm.raise_deg, self._resting_arm.raise_deg, arm_doubt.raise_deg),
-            *(0.5 + 0.5 * np.tanh(answers[1].odds / 2)).tolist(),
+            *probabilities.tolist(),
         )
 
     def _with_agreed_turn(self, time_s: float, answers: list[Answer], narrowed_deg: float) -> Floats:
@@ -103,6 +107,8 @@ class Estimator:
         )
         faded_deg = self._recent_turn_deg * exp((self._time_s - time_s) / TURN_MEMORY_S)
         self._recent_turn_deg = clear_turn_deg(seen, by_joints, narrowed_deg) or faded_deg
-        turn = agreed_turn(seen, by_joints, narrowed_deg, table[0, RAISE] * UNITS[RAISE], faded_deg)
+        settled_deg = self._recent_raise_deg - SETTLING_DEG_S * (time_s - self._time_s)
+        self._recent_raise_deg = max(table[0, RAISE] * UNITS[RAISE], settled_deg)
+        turn = agreed_turn(seen, by_joints, narrowed_deg, self._recent_raise_deg, faded_deg)
         table[:, ROTATION] = np.divide(turn, UNITS[ROTATION])
         return table
