@@ -7,6 +7,7 @@ import pytest
 
 from edge_coach.body import SHOULDERS, Frame, Joint
 from edge_coach.devices.video import Video
+from edge_coach.pose.blazepose import BlazePose
 from edge_coach.pose.tracker import open_tracker
 
 RATE_HZ = 10
@@ -52,6 +53,12 @@ def test_a_patient_who_leaves_is_soon_nobody_and_is_found_again(tracker, room):
     assert seen[-1]
 
 
+def test_the_patient_is_found_again_when_the_picture_changes_size(tracker, room):
+    poses = follow(tracker, [room] * 3 + [cv2.resize(room, None, fx=1.05, fy=1.05)] * 50)
+    assert neck_x(poses[3]) == pytest.approx(1.05 * neck_x(poses[2]), abs=4)
+    assert all(poses)
+
+
 def test_a_still_patient_in_a_noisy_picture_hardly_jitters(tracker, room):
     noise = np.random.default_rng(0).normal(0, 4, (20, *room.shape))
     images = (room + noise).clip(0, 255).astype(np.uint8)
@@ -65,6 +72,23 @@ def test_a_still_patient_in_a_noisy_picture_hardly_jitters(tracker, room):
         return np.diff([pose.points[SHOULDERS] for pose in poses[5:]], axis=0).std()
 
     assert jitter(filtered) < max(0.6 * jitter(raw), 0.25)  # BlazePose is steady by itself
+
+
+def test_blazepose_runs_less_often_on_a_still_patient_and_at_once_when_they_move(room, monkeypatch):
+    runs, locate = [], BlazePose.locate
+    monkeypatch.setattr(BlazePose, "locate", lambda *given: runs.append(1) or locate(*given))
+    tracker, noise = open_tracker(), np.random.default_rng(0).normal(0, 1, (7, *room.shape))
+    images = (room + noise).clip(0, 255).astype(np.uint8)
+
+    def runs_in(numbers, shift_px=0):
+        runs.clear()
+        for number in numbers:
+            tracker.track(Frame(np.roll(images[number % 7], shift_px, axis=1), number / 30))
+        return len(runs)
+
+    runs_in(range(60))
+    assert runs_in(range(60, 150)) == 5
+    assert runs_in(range(150, 153), shift_px=30) == 1
 
 
 def test_flow_follows_a_moving_hand_between_runs_of_the_network():
