@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from peer import DEMO_CLIP, peer_python, run_peer
 
+from benchmarks.live import BUSIEST_GAME, restless_clip
 from benchmarks.meter import call, coach, pose_models
 
-PEER = "MediaPipe Pose, its pose calls alone"
-LIVE = "The live loop at 720p, {}"
-TARGETS = {"blazepose": 1 / 3, "movenet": 1 / 4}
-LIVE_TARGET = 1 / 2
+TARGETS = {
+    "analyze": {"blazepose": 0.20, "movenet": 0.15},
+    "in a set": {"blazepose": 0.25, "movenet": 0.20},
+    "in the busiest game": {"blazepose": 0.35, "movenet": 0.28},
+}
 
 
 class Turn(NamedTuple):
@@ -36,29 +38,35 @@ def ratios(options, scratch):
         }
 
 
-def _round(clips, peer, out):
-    """Measures each contender once.
+def _round(clips, peer, scratch):
+    """Measures each contender once. The live loop needs the demo's clips, so it is left out beside others."""
+    runs = [run_peer(peer, clip) for clip in clips]
+    frames = sum(len(run.result["frames"]) for run in runs)
+    pose_s = sum(run.result["pose_cpu_s"] for run in runs)
 
-    The live loop can play only the demo's clip, so it is left out beside others.
-    """
-    seen = {clip: _peer(peer, clip) for clip in clips}
-    frames, peer_s, peaks_mb = zip(*seen.values(), strict=True)
-    yield (PEER, None), Turn(1000 * sum(peer_s) / sum(frames), 1.0, max(peaks_mb))
+    def turn(runs, cpu_s):
+        return Turn(1000 * cpu_s / frames, cpu_s / pose_s, max(run.peak_mb for run in runs))
+
+    yield ("MediaPipe Pose, its pose calls alone", None), turn(runs, pose_s)
+    yield ("MediaPipe Pose, whole process", None), turn(runs, sum(run.cpu_s for run in runs))
     for model in pose_models():
-        runs = [coach("analyze", clip, *_setup(clip), "--model", model, "--out", out) for clip in clips]
-        cpu_s = sum(run.cpu_s for run in runs)
-        turn = Turn(1000 * cpu_s / sum(frames), cpu_s / sum(peer_s), max(run.peak_mb for run in runs))
-        yield (f"`analyze --model {model}`, whole process", TARGETS[model]), turn
-    for model in pose_models() if DEMO_CLIP in seen else ():
-        frames, peer_s, _ = seen[DEMO_CLIP]
-        run = call("visits.exercise", model, frames)
-        cpu_s = run.result["cpu_s"]
-        yield (LIVE.format(model), LIVE_TARGET), Turn(1000 * cpu_s / frames, cpu_s / peer_s, run.peak_mb)
+        runs = [coach("analyze", clip, *_setup(clip), "--model", model, "--out", scratch) for clip in clips]
+        name = f"`analyze --model {model}`, whole process"
+        yield (name, TARGETS["analyze"][model]), turn(runs, sum(run.cpu_s for run in runs))
+    if clips == [DEMO_CLIP]:
+        yield from _live("in a set", "cup", DEMO_CLIP, frames, pose_s / frames)
+        clip = restless_clip(scratch)
+        seen = run_peer(peer, clip).result
+        pose_frame_s = seen["pose_cpu_s"] / len(seen["frames"])
+        yield from _live("in the busiest game", BUSIEST_GAME, clip, frames, pose_frame_s)
 
 
-def _peer(python, clip):
-    run = run_peer(python, clip)
-    return len(run.result["frames"]), run.result["pose_cpu_s"], run.peak_mb
+def _live(where, exercise, clip, frames, pose_frame_s):
+    for model in pose_models():
+        run = call("visits.exercise", model, frames, exercise, clip)
+        frame_s = run.result["cpu_s"] / frames
+        name = f"The live loop at 720p {where}, {model}"
+        yield (name, TARGETS[where][model]), Turn(1000 * frame_s, frame_s / pose_frame_s, run.peak_mb)
 
 
 def _setup(clip):
