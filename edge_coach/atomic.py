@@ -1,4 +1,4 @@
-"""All-or-nothing output: it appears complete under its name, or not at all."""
+"""All-or-nothing output: each file appears complete under its name, and none before all are written."""
 
 import os
 import shutil
@@ -18,6 +18,7 @@ from edge_coach.errors import CoachError
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 DRAFT_NAMES = f".partial-{'[0-9a-f]' * 8}"
+LOCK_WAIT_S = 5  # the name is new, so a lock that cannot be had is one that cannot be made
 REMOVE_AT_END_OF_INPUT = """
 import pathlib, shutil, sys
 sys.stdin.read()
@@ -120,7 +121,7 @@ def _draft_near(folder: Path) -> Iterator[Path]:
             _remove_draft(other)
     draft = nearest / f".partial-{uuid4().hex[:8]}"
     try:
-        with FileLock(draft.with_suffix(".lock")):
+        with FileLock(draft.with_suffix(".lock"), timeout=LOCK_WAIT_S):
             draft.mkdir()  # not mkdtemp, whose private permissions would pass on to the result
             yield draft
     finally:

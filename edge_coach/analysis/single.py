@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -64,18 +63,19 @@ def analyze(
             summary.read_as = source.reader.read_as
         summary.write(draft / SUMMARY)
         plot.write(draft / PLOT)
+    if not copy and Path(out, ANNOTATED).is_file():  # it shows the results that have just been replaced
+        Path(out, ANNOTATED).unlink()
     return summary
 
 
 def _annotated_copy(path: Path, video: Video, summary: Summary) -> "AnnotatedCopy":
     """Opens the annotated video. The encoder and the fonts are imported only here."""
-    if not find_spec("av"):
-        raise CoachError(path.name, "writing video needs PyAV", "Install it with: pip install av")
     from edge_coach.analysis.annotation import AnnotatedCopy
 
     return AnnotatedCopy(path, video.rate_hz, summary)
 
 
 def refuse_to_replace(given: Path, outputs: Iterable[Path]) -> None:
+    """Raises `CoachError` if an input is one of the files that are about to be written."""
     if os.path.realpath(given) in map(os.path.realpath, outputs):
         raise CoachError(given, "the results would replace this file", "Choose another folder for them")

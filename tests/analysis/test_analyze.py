@@ -143,6 +143,12 @@ def test_a_file_without_the_exercising_wrist_is_refused(clip, tmp_path):
         analyze(Recording(clip, "cup", Side.LEFT), tmp_path / "out")
 
 
+def test_an_earlier_runs_annotated_video_does_not_stay_beside_new_results(clip, tmp_path):
+    (tmp_path / "annotated.mp4").touch()
+    analyze(Recording(clip, "cup", Side.LEFT), tmp_path)
+    assert not (tmp_path / "annotated.mp4").exists()
+
+
 def test_a_video_is_tracked_counted_and_annotated(reference, tmp_path):
     video = reference / "data/rendered-body/000_cup_front_right.mp4"
     summary = analyze(Recording(video, "cup", Side.RIGHT, to_s=6.99), tmp_path, Method(annotate=True))
