@@ -37,11 +37,16 @@ class Joint(IntEnum):
     def of(cls, side: Side, part: str) -> "Joint":
         return cls[f"{side}_{part}".upper()]
 
+    @classmethod
+    def arm(cls, side: Side) -> list["Joint"]:
+        return [cls.of(side, part) for part in ("shoulder", "elbow", "wrist")]
+
 
 HEAD = [Joint.NOSE, Joint.LEFT_EYE, Joint.RIGHT_EYE, Joint.LEFT_EAR, Joint.RIGHT_EAR]
 SHOULDERS = [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER]
 HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
-OPPOSITE_JOINTS = [0, 2, 1, 4, 3, 6, 5, 8, 7, 10, 9, 12, 11]
+FOREARMS = [Joint.arm(side)[1:] for side in Side]
+OPPOSITE_JOINTS = [0, 2, 1, 4, 3, 6, 5, 8, 7, 10, 9, 12, 11]  # each joint's twin on the other side
 
 
 @dataclass(frozen=True)

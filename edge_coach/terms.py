@@ -23,7 +23,7 @@ class Position(StrEnum):
     MIDDLE = "middle"
     RIGHT = "right"
 
-    def flipped(self, mirrored: bool = True) -> "Position":
+    def flipped(self, mirrored: bool) -> "Position":
         opposites = {Position.LEFT: Position.RIGHT, Position.RIGHT: Position.LEFT}
         return opposites.get(self, self) if mirrored else self
 

@@ -23,7 +23,6 @@ PANEL_PX = 420
 MARGIN_PX = 20
 ROW_PX = 48
 CORRECTION_SHOWN_S = 2.0
-ARM = ("shoulder", "elbow", "wrist")
 TRUNK = [SHOULDERS[0], SHOULDERS[1], HIPS[1], HIPS[0], SHOULDERS[0]]
 NAMES = {
     Pattern.TRUNK_FORWARD: "Forward lean",
@@ -56,7 +55,7 @@ class AnnotatedCopy:
 
 
 def _draw_body(picture: Image, points: Floats, side: Side) -> None:
-    arm, other_arm = ([Joint.of(each, part) for part in ARM] for each in (side, side.other))
+    arm, other_arm = Joint.arm(side), Joint.arm(side.other)
     draw_lines(picture, [*pairwise(points[TRUNK]), *pairwise(points[other_arm])], theme.WHITE, 2)
     draw_lines(picture, list(pairwise(points[arm])), theme.MARK_GOOD, 4)
     for point in points[HEAD]:

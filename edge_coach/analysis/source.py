@@ -27,6 +27,8 @@ class SourceFrame(NamedTuple):
 
 
 class Source:
+    """A recording's frames, with the pose that was tracked in each or read for it."""
+
     def __init__(self, recording: Recording, model: PoseModel | None) -> None:
         self._recording = recording
         self.reader = _open(Path(recording.path), recording)

@@ -42,7 +42,7 @@ RECENT_EXCURSIONS = 5
 class RepetitionCounter:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self._arm = [Joint.of(setup.side, part) for part in ("shoulder", "elbow", "wrist")]
+        self._arm = Joint.arm(setup.side)
         free = setup.exercise.any_direction
         self._filter = HandFilter(gauge_directions(setup.side) if free else outward_directions(setup))
         self._new_path = Workspace if free else ReachPath
@@ -100,6 +100,8 @@ class RepetitionCounter:
         min_size_px = np.fmax(
             self._min_trunks * rest.body_px, MIN_EXCURSION_JITTERS * rest.jitter_px[self._arm[-1]]
         )
+        if self._finder.current is None:
+            self._judged_s = -inf
         at_target = self._finder.current is not None and self._has_reached(self._finder.current)
         excursion = self._finder.update(
             time_s, hand, self._path.home_px, float(min_size_px), at_target=at_target

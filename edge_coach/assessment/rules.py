@@ -50,7 +50,7 @@ def _margin(sigma: float, max_sigma: float) -> float:
 
 def _exceeds(value: float, limit: float, margin: float) -> bool | None:
     """Whether a value is past a limit. One within the margin, on either side, is not judged."""
-    return None if isnan(value) or abs(value - limit) < margin else value >= limit
+    return None if isnan(value - limit) or abs(value - limit) < margin else value >= limit
 
 
 class Persistence:

@@ -48,7 +48,6 @@ class ReachResult:
     side: Side
     reach: float
     shares: Mapping[str, float]  # by the names in `TEST_BEARINGS_DEG`
-    days_ago: int | None = 0  # None if its date is unknown
 
 
 def gauge_directions(side: Side) -> Floats:

@@ -22,7 +22,8 @@ CENTRE_LANDMARK = 33
 RIM_LANDMARK = 34
 MAX_PEOPLE = 4
 SURE_CONFIDENCE = 0.8
-MIDDLE_Y_HEIGHTS = 0.8  # of the picture, as is the next
+# The centre and the size of the crop that is tried without a face, in heights of the picture.
+MIDDLE_Y_HEIGHTS = 0.8
 MIDDLE_HEIGHTS = 2.2
 ANOTHER_CONFIDENCE = 0.87  # with the patient painted out, furniture and arms score up to 0.8
 

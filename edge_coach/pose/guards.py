@@ -10,6 +10,8 @@ from edge_coach.pose.network import RawPose
 SEEN_SCORE = 0.5
 MAX_BONE_TRUNKS = 1.1  # an upper arm or forearm is about 0.55; pointing at a near camera, it looks longer
 CLEAR_SWAP_TRUNKS = 0.25  # how much better, a joint, the swapped arms must continue the movement
+FACING_TRUNKS = 0.07  # between the eyes
+BACK_TRUNKS = 0.4  # between the shoulders
 
 BODY = np.arange(Joint.LEFT_SHOULDER, len(Joint))
 ARMS = np.arange(Joint.LEFT_ELBOW, Joint.LEFT_HIP)
@@ -21,7 +23,7 @@ def undo_back_view(raw_pose: RawPose) -> RawPose:
     """Swaps a body back when its face looks at the camera but its shoulders are those of a back view."""
     spans = (raw_pose.points[:, 0] - raw_pose.points[OPPOSITE, 0]) / raw_pose.trunk_px
     face_seen = raw_pose.scores[[Joint.NOSE, Joint.LEFT_EYE, Joint.RIGHT_EYE]].min() > SEEN_SCORE
-    backwards = face_seen and spans[Joint.LEFT_EYE] > 0.07 and spans[SHOULDERS[0]] < -0.4
+    backwards = face_seen and spans[Joint.LEFT_EYE] > FACING_TRUNKS and spans[SHOULDERS[0]] < -BACK_TRUNKS
     return _swapped(raw_pose, BODY) if backwards else raw_pose
 
 

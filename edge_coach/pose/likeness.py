@@ -6,7 +6,7 @@ from math import hypot, log
 import cv2
 import numpy as np
 
-from edge_coach.body import Floats, Image, Joint
+from edge_coach.body import FOREARMS, Floats, Image
 from edge_coach.pose.network import RawPose
 
 SAME_PLACE_TRUNKS = 0.8
@@ -16,7 +16,9 @@ STEP_TRUNKS = 1 / 18  # between samples of the top
 CHEST_SAMPLES = (9, 12)  # across and down
 FOREARM_SAMPLES = 4  # across
 MIN_CLEAR_SHARE = 0.2  # fewer samples may all lie on one stripe
-FOREARMS = [[Joint.LEFT_ELBOW, Joint.LEFT_WRIST], [Joint.RIGHT_ELBOW, Joint.RIGHT_WRIST]]
+CHEST_SHARE = 0.38  # of the way from the neck to the pelvis
+DARKEST_LEVEL = 20  # added before the logarithm, so that noise in a black top is no change of colour
+LIGHT_SHARE = 0.6  # of a change in brightness is put down to the light
 OTHER_SEAT = 0.15  # counts as this much colour: people change seats more often than tops
 
 
@@ -43,7 +45,7 @@ class Person:
 
     def _colour_change(self, earlier: "Person") -> float:
         change = self.colour - earlier.colour
-        return float(np.linalg.norm(change - 0.6 * change.mean()))  # light matters less than hue
+        return float(np.linalg.norm(change - LIGHT_SHARE * change.mean()))
 
 
 def same_place(one: RawPose, other: RawPose, trunks: float = SAME_PLACE_TRUNKS) -> bool:
@@ -54,7 +56,8 @@ def same_place(one: RawPose, other: RawPose, trunks: float = SAME_PLACE_TRUNKS) 
 def _colour_of_top(image: Image, raw_pose: RawPose) -> Floats:
     """Samples the chest. It leaves out a forearm in front of it, which may be bare."""
     step_px = STEP_TRUNKS * raw_pose.trunk_px
-    corner_px = 0.62 * raw_pose.neck + 0.38 * raw_pose.pelvis - step_px * np.array(CHEST_SAMPLES) / 2
+    chest_px = (1 - CHEST_SHARE) * raw_pose.neck + CHEST_SHARE * raw_pose.pelvis
+    corner_px = chest_px - step_px * np.array(CHEST_SAMPLES) / 2
     to_image = np.column_stack([np.eye(2) * step_px, corner_px])
     flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
     chest = cv2.warpAffine(image, to_image, CHEST_SAMPLES, flags=flags, borderMode=cv2.BORDER_REPLICATE)
@@ -63,6 +66,6 @@ def _colour_of_top(image: Image, raw_pose: RawPose) -> Floats:
         fingers = wrist + (wrist - elbow) / 2
         cv2.line(clear, elbow.astype(int).tolist(), fingers.astype(int).tolist(), (0,), FOREARM_SAMPLES)
     colour: Floats = np.log(
-        np.array(cv2.mean(chest, clear if clear.mean() >= MIN_CLEAR_SHARE else None)[:3]) + 20
+        np.array(cv2.mean(chest, clear if clear.mean() >= MIN_CLEAR_SHARE else None)[:3]) + DARKEST_LEVEL
     )
     return colour

@@ -13,8 +13,7 @@ from edge_coach.body import Frame, Image, Joint
 from edge_coach.pose.network import RawPose
 from edge_coach.terms import Side
 
-ARM_PARTS = ("shoulder", "elbow", "wrist")
-ARM_TRUNKS = 0.3  # thickness
+ARM_WIDTH_TRUNKS = 0.3
 AROUND_ARM_TRUNKS = 0.7  # wherever it may have gone since it was seen
 HAND_FOREARMS = 0.5
 CHANGED_LEVELS = 18
@@ -45,7 +44,7 @@ class OthersMask:
     def apply(self, frame: Frame, patient: RawPose, others: Sequence[RawPose]) -> Image:
         small = _shrunk(frame.image)
         shown = self._changed(small, patient)
-        shown |= _arms(small, [patient], ARM_TRUNKS) & ~_arms(small, others, ARM_TRUNKS)
+        shown |= _arms(small, [patient], ARM_WIDTH_TRUNKS) & ~_arms(small, others, ARM_WIDTH_TRUNKS)
         self._absorb(small, frame.time_s, patient)
         shown = cv2.resize(shown, frame.image.shape[1::-1], interpolation=cv2.INTER_NEAREST)
         shown[:, slice(*_own_columns(patient, others, shown.shape[1]))] = 255
@@ -61,7 +60,7 @@ class OthersMask:
         count, components = cv2.connectedComponents(cv2.dilate(changed, _kernel(patient, EDGE_TRUNKS)))
         labels: Image = components
         shown = np.zeros(count, np.uint8)
-        shown[labels[_arms(small, [patient], ARM_TRUNKS) > 0]] = 255
+        shown[labels[_arms(small, [patient], ARM_WIDTH_TRUNKS) > 0]] = 255
         shown[0] = 0  # the label of all that is unchanged
         return shown.take(labels)
 
@@ -84,7 +83,7 @@ def _arms(small: Image, people: Sequence[RawPose], thickness_trunks: float) -> I
     mask = np.zeros(small.shape[:2], np.uint8)
     for person in people:
         for side in Side:
-            shoulder, elbow, wrist = (person.points[Joint.of(side, part)] for part in ARM_PARTS)
+            shoulder, elbow, wrist = person.points[Joint.arm(side)]
             line = np.array([shoulder, elbow, wrist + HAND_FOREARMS * (wrist - elbow)]) / SHRINK
             cv2.polylines(mask, [line.astype(np.int32)], False, 255, _small_px(person, thickness_trunks))
     return mask

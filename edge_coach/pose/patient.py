@@ -13,6 +13,7 @@ from edge_coach.pose.network import PoseNetwork, RawPose, refine_crop
 MEMORY_S = 3.0  # unseen for longer, the patient may be anywhere and look different
 SEARCH_EVERY_S = 0.4
 SEATED_AFTER_S = 2.0
+SEAT_TRUNKS = 0.3  # someone who moves further has not yet sat down
 MIN_TRUNK_PX = 24
 CLEAR_DIFFERENCE = 0.08  # in doubt, a person may be the patient, who must never be shut out
 
@@ -97,7 +98,9 @@ class PatientFinder:
         if chosen is None:
             return None
         self._switch_to(chosen, people)
-        return (self.others and self._follow(self._company.hidden(frame, chosen.raw_pose), chosen)) or chosen
+        if not self.others:
+            return chosen
+        return self._follow(self._company.hidden(frame, chosen.raw_pose), chosen) or chosen
 
     def _may_search(self, time_s: float) -> bool:
         """Whether a search is due. If so, it counts as made."""
@@ -153,7 +156,7 @@ class PatientFinder:
     def _remember(self, patient: Person, time_s: float) -> None:
         self._patient = patient
         self._seen_s = time_s
-        if self._arrived is None or not same_place(patient.raw_pose, self._arrived.raw_pose, 0.3):
+        if self._arrived is None or not same_place(patient.raw_pose, self._arrived.raw_pose, SEAT_TRUNKS):
             self._arrived = _Sighting(patient.raw_pose, time_s)
         elif time_s - self._arrived.time_s > SEATED_AFTER_S:
             self._seat = patient.raw_pose

@@ -101,7 +101,7 @@ def recall(database: Database, plan: Plan, now: Stamp, *, may_resume: bool = Tru
         last_targets=dict(map(tuple, database.connection.execute(LAST_TARGETS, [plan.side]))),
         clean_shares=_clean_shares(database, not_today),
         days_since_check_up=_days_since_check_up(database, dates, now),
-        reach_tests=_reach_tests(database, dates, now),
+        reach_tests=_reach_tests(database),
         resume=_resume(database, session) if session else None,
     )
     return Past(history, stored, visit, session, tuple(interrupted))
@@ -206,14 +206,9 @@ def _age_days(row: Row, dates: Dates, now: Stamp) -> int | None:
     return timedelta(seconds=now.uptime_s - row.uptime_s).days if row.boot_id == now.boot_id else None
 
 
-def _reach_tests(database: Database, dates: Dates, now: Stamp) -> list[ReachResult]:
+def _reach_tests(database: Database) -> list[ReachResult]:
     return [
-        ReachResult(
-            test.side,
-            test.reach,
-            {each["name"]: each["share"] for each in test.directions},
-            _age_days(test, dates, now),
-        )
+        ReachResult(test.side, test.reach, {each["name"]: each["share"] for each in test.directions})
         for test in database.rows(ReachTestRow)
         if test.reach is not None
     ]

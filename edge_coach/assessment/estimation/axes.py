@@ -16,6 +16,11 @@ from edge_coach.terms import Side
 
 Places = NDArray[np.complexfloating[Any, Any]]
 
+PX_PER_TRUNK = 64
+WIDTH = 96
+HEIGHT = 128
+CORNER = complex(-0.75, -0.8)  # in body axes
+
 
 class BodyAxes:
     def __init__(self, rest: Rest, side: Side) -> None:
@@ -31,12 +36,6 @@ class BodyAxes:
 
 def as_pairs(places: Places) -> Floats:
     return np.ascontiguousarray(places, np.complex64).view(np.float32).reshape(*places.shape, 2)
-
-
-PX_PER_TRUNK = 64
-WIDTH = 96
-HEIGHT = 128
-CORNER = complex(-0.75, -0.8)  # in body axes
 
 
 def straightened(patch: Patch, axes: BodyAxes, turn: complex = 1, shift: complex = 0) -> Image:

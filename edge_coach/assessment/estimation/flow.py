@@ -58,9 +58,8 @@ class RestFlow:
         ends, found, mismatch = cv2.calcOpticalFlowPyrLK(
             self._detail, detail, _STARTS, _STARTS.copy(), **_SEARCH
         )
-        slip = ((ends - _STARTS) * found).clip(-MAX_SLIP_PX, MAX_SLIP_PX).view(np.complex64)[
-            :, 0
-        ] / PX_PER_TRUNK
+        slip_px = ((ends - _STARTS) * found).clip(-MAX_SLIP_PX, MAX_SLIP_PX)
+        slip = slip_px.view(np.complex64)[:, 0] / PX_PER_TRUNK
         places = turn * (SPOTS + slip) + shift
         unmoved = _around_spots(cv2.absdiff(self._grey, as_seen))
         changed = _around_spots(cv2.absdiff(self._detail, detail))

@@ -15,9 +15,10 @@ from edge_coach.assessment.estimation.flow import SPOTS
 from edge_coach.body import Floats
 
 # The network answers in these units of a `Posture`, with elevation in shoulder widths, and an `ArmPose`.
+# They are fixed with the weights.
 UNITS = np.array([8, 10, 2 / 36, 7, 30, 30, 0.3, 0.3, 0.3])
 POSTURE, ARM = slice(0, 4), slice(4, None)
-ODDS = 3
+ODDS = 3  # how many an answer has
 _PLANE = np.column_stack([np.ones(len(SPOTS)), SPOTS.real * 2, SPOTS.imag * 2]).astype(np.float32)
 CONSTANTS = {
     "zero": np.zeros(1, np.float32),

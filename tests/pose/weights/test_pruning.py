@@ -2,7 +2,7 @@ import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 from ai_edge_litert.schema_py_generated import Model
 
-from edge_coach.pose.movenet import SIDE, SUBTRACTS_ZERO
+from edge_coach.pose.movenet import IDLE_OPERATOR, SIDE
 from edge_coach.pose.runtime import open_runtime
 from edge_coach.pose.weights.manifest import manifest
 from edge_coach.pose.weights.pruning import bypass
@@ -38,5 +38,5 @@ def test_movenet_answers_exactly_the_same_without_the_operator_that_it_bypasses(
     def answer(model):
         return next(iter(open_runtime(coral=False).load(model).run(picture).values()))
 
-    assert np.array_equal(answer(bypass(whole, SUBTRACTS_ZERO)), answer(whole))
-    assert not np.array_equal(answer(bypass(whole, SUBTRACTS_ZERO + 2)), answer(whole))
+    assert np.array_equal(answer(bypass(whole, IDLE_OPERATOR)), answer(whole))
+    assert not np.array_equal(answer(bypass(whole, IDLE_OPERATOR + 2)), answer(whole))
