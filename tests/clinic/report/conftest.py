@@ -45,7 +45,7 @@ def call(node):
     return lambda name, argument: json.loads(node(NODE_FILES / "call.mjs", name, text=json.dumps(argument)))
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")  # no longer, or another folder's tests could not start their own Playwright
 def browser():
     if not shutil.which("chromium"):
         skip_outside_ci("needs chromium on the PATH")
