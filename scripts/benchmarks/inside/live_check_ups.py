@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from simulated.board_streams import standing
 
-from benchmarks.inside.faces import AVATAR, RATE_HZ
+from benchmarks.face_ratios import AVATAR
 from benchmarks.inside.visits import write_profile
 from edge_coach.app.hardware import open_hardware
 from edge_coach.app.wiring import open_loop
@@ -24,6 +24,7 @@ from edge_coach.devices.profile import load_profile
 from edge_coach.devices.video import Video
 from edge_coach.devices.video_camera import VideoCamera
 
+RATE_HZ = 30
 PLANS = {"balance": "balance: {enabled: yes, show_sway: yes}", "face": "face: {enabled: yes, short: yes}"}
 
 

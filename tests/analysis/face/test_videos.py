@@ -29,14 +29,14 @@ def film(path, expression):
 def test_a_folder_gives_a_table_and_json_that_the_cohort_tools_read(tmp_path):
     videos, out = tmp_path / "videos", tmp_path / "out"
     film(videos / "=ann-smiling.mp4", "smiling")
-    film(videos / "bob/Raising.MP4", "raising")
+    film(videos / "bob/Closing.MP4", "closing")
     film(videos / os.fsdecode(b"ren\xe9 smiling.mp4"), "raising")
     for name in ("cut-smiling.mp4", "._bob-smiling.mp4", "notes.txt"):
         (videos / name).write_text("no video")
     done = run("face", "analyze", videos, "--out", out, "--json")
     with (out / "faces.csv").open(encoding="utf-8-sig") as file:
         ann, bob, cut, rene = csv.DictReader(file)
-    assert (ann["file"], ann["weak_side"], bob["exercise"]) == ("'=ann-smiling.mp4", WEAK_SIDE, "raising")
+    assert (ann["file"], ann["weak_side"], bob["exercise"]) == ("'=ann-smiling.mp4", WEAK_SIDE, "closing")
     assert (rene["not_measured"], rene["symmetry"]) == ("no_movement", "")
     assert "not a video" in cut["problem"] and "cut-smiling.mp4" in done.stderr
     assert json.loads(done.stdout)["videos"][0]["uncertainty"] == float(ann["uncertainty"])
