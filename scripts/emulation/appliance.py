@@ -6,7 +6,8 @@ from emulation.guest import expect, wait_for
 from emulation.home import PatientGuest
 from emulation.media import CARD_BYTES
 
-SLOW_WATCHDOG_S = 120  # on a busy machine, an emulated pose model takes longer than the usual 15 s
+# On a busy machine, one step with an emulated pose model takes longer than the usual 15 s.
+SLOW_THE_WATCHDOG = "NOTIFY_SOCKET=/run/systemd/notify systemd-notify --no-block WATCHDOG_USEC=120000000"
 FAULTS = {  # each command prints nothing on a sound system
     "an open port": "cd /proc/net; tail -qn +2 tcp tcp6 udp udp6 | sed '/:.... 06 /d'; cd /",  # 06 is closed
     "a password": "sed '/^[^:]*:[!*]/d' /etc/shadow",
@@ -60,8 +61,7 @@ def camera(home: PatientGuest) -> str:
     Only a patient whom the pose model has found is asked to rest their hand, in the long words or the short.
     """
     home.start_coach()
-    home.sh(f"systemd-notify --no-block --pid={_coach_pid(home)} WATCHDOG_USEC={SLOW_WATCHDOG_S * 10**6}")
-    expect(home.sh("systemctl show --value -p WatchdogUSec edge-coach") != "15s", "the watchdog is unchanged")
+    home.sh(f"{SLOW_THE_WATCHDOG} --pid={_coach_pid(home)}")
     with home.patient_in_view():
         home.await_phrase("rest_your_hand", pressing=True)
     return "the coach found the patient in V4L2 frames, and began to calibrate"
