@@ -45,6 +45,8 @@ def test_a_turn_is_doubted_for_a_moment_after_the_arm_has_dropped_from_overhead(
         monkeypatch.setattr(estimator, "regress", lambda *_: (answer, answer))
         return at_rest.estimate(time_s, RESTING).uncertainty.rotation_deg
 
+    assert turn_sigma_deg(0.8, 102) > turn_sigma_deg(0.81, 20) == pytest.approx(1)  # not surely overhead
     assert turn_sigma_deg(1.0, 170) > OVERHEAD_SIGMA_DEG
-    assert turn_sigma_deg(1.5, 20) > OVERHEAD_SIGMA_DEG
-    assert turn_sigma_deg(2.5, 20) == pytest.approx(1)
+    assert turn_sigma_deg(1.1, 170) > OVERHEAD_SIGMA_DEG
+    assert turn_sigma_deg(1.6, 20) > OVERHEAD_SIGMA_DEG
+    assert turn_sigma_deg(3.0, 20) == pytest.approx(1)

@@ -7,7 +7,13 @@ import numpy as np
 
 from edge_coach.assessment.estimation.evidence import EvidenceBuilder
 from edge_coach.assessment.estimation.regressor import ARM, POSTURE, UNITS, Answer, regress, shipped_weights
-from edge_coach.assessment.estimation.turn import Turn, agreed_turn, clear_turn_deg, narrowing_deg
+from edge_coach.assessment.estimation.turn import (
+    OVERHEAD_DEG,
+    Turn,
+    agreed_turn,
+    clear_turn_deg,
+    narrowing_deg,
+)
 from edge_coach.assessment.posture import ArmPose, Posture, healthy_rise_cm
 from edge_coach.assessment.rest import Rest
 from edge_coach.assessment.setup import Setup
@@ -54,7 +60,7 @@ class Estimator:
         self._smoothed = np.zeros(len(UNITS))
         self._time_s = -np.inf
         self._recent_turn_deg = 0.0
-        self._recent_raise_deg = 0.0
+        self._overhead_deg = 0.0
         self._points_px = rest.pose.points
         self._facing_rest = rest.pose if setup.view is View.FRONT else None
         answers = self._regress(rest.pose)
@@ -107,8 +113,15 @@ class Estimator:
         )
         faded_deg = self._recent_turn_deg * exp((self._time_s - time_s) / TURN_MEMORY_S)
         self._recent_turn_deg = clear_turn_deg(seen, by_joints, narrowed_deg) or faded_deg
-        settled_deg = self._recent_raise_deg - SETTLING_DEG_S * (time_s - self._time_s)
-        self._recent_raise_deg = max(table[0, RAISE] * UNITS[RAISE], settled_deg)
-        turn = agreed_turn(seen, by_joints, narrowed_deg, self._recent_raise_deg, faded_deg)
+        raise_deg = self._lingering_raise_deg(time_s, *(table[:, RAISE] * UNITS[RAISE]).tolist())
+        turn = agreed_turn(seen, by_joints, narrowed_deg, raise_deg, faded_deg)
         table[:, ROTATION] = np.divide(turn, UNITS[ROTATION])
         return table
+
+    def _lingering_raise_deg(self, time_s: float, raise_deg: float, sigma_deg: float) -> float:
+        """Gives the arm's height, but lets an arm that was surely overhead come down only slowly."""
+        self._overhead_deg -= SETTLING_DEG_S * (time_s - self._time_s)
+        smoothed_deg = self._smoothed[RAISE] * UNITS[RAISE]
+        if smoothed_deg - 2 * sigma_deg > OVERHEAD_DEG[0]:
+            self._overhead_deg = max(self._overhead_deg, smoothed_deg)
+        return max(raise_deg, self._overhead_deg)
