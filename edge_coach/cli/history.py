@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from edge_coach.cli.options import AsJson, Data
-from edge_coach.errors import CoachError
 from edge_coach.terms import Pattern
 
 if TYPE_CHECKING:
@@ -66,6 +65,7 @@ def _print_json(database: "Database") -> None:
     """Prints the document once all of it is made, so that damage gives no half of it."""
     from pydantic_core import to_json
 
+    from edge_coach.records.database import no_temporary_room
     from edge_coach.records.nested import beside_sessions, each_session
 
     with SpooledTemporaryFile(MAX_JSON_IN_MEMORY_BYTES) as draft:
@@ -75,8 +75,7 @@ def _print_json(database: "Database") -> None:
                 draft.write((b"," if place else b"") + to_json(session, inf_nan_mode="null"))
             draft.write(f"],{json.dumps(beside_sessions(database)).removeprefix('{')}\n".encode())
         except OSError as error:
-            cause = f"the document cannot be prepared there ({error.strerror})"
-            raise CoachError("The temporary folder", cause, "Set TMPDIR to a folder that has room") from error
+            raise no_temporary_room(error) from error
         draft.seek(0)
         shutil.copyfileobj(draft, sys.stdout.buffer)
         sys.stdout.flush()

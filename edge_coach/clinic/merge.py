@@ -9,7 +9,6 @@ import sqlite3
 import struct
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from math import inf
@@ -21,7 +20,7 @@ from edge_coach.clinic.contents import CONTENT_VERSION, Contents, ExportSummary,
 from edge_coach.clinic.parts import PackedTexts
 from edge_coach.coaching.events import Reason
 from edge_coach.records import schema
-from edge_coach.records.database import RESULT_KINDS, SCRATCH
+from edge_coach.records.database import RESULT_KINDS, scratch_connection
 from edge_coach.records.nested import Document
 from edge_coach.records.rows import KINDS, AnswerRow, PlanRow, Row, Span, VisitRow
 
@@ -115,7 +114,7 @@ def _merged_tables(histories: Sequence[Contents]) -> dict[type[Row], Table]:
     """Interleaves the histories by date, keeping the order of each. A sequence rises only if it must."""
     texts = [PackedTexts() for _ in KINDS]
     sources = [[history.tables[kind].texts for kind in KINDS] for history in histories]
-    with closing(sqlite3.connect(SCRATCH)) as scratch:  # years of ids would not fit in a Pi's memory
+    with scratch_connection() as scratch:  # years of ids would not fit in a Pi's memory
         scratch.execute(ENTRIES)
         for number, history in enumerate(histories):
             _enter(scratch, number, _timeline(history, in_use=history is histories[-1]))

@@ -35,7 +35,7 @@ THIN_TRACES = """
     DELETE FROM traces WHERE sequence IN (SELECT place FROM earlier EXCEPT SELECT place FROM samples)"""
 TRIM_HEALTH = """
     DELETE FROM health WHERE sequence <= (SELECT sequence FROM health ORDER BY 1 DESC LIMIT 1 OFFSET ?)"""
-RESTORE_CACHE_KIB = 64_000  # ids are random, so each row lands on another page of their index
+BULK_CACHE_KIB = 64_000  # ids are random, so each row lands on another page of their index
 SCRATCH = ""  # SQLite's name for a database in a temporary file, which no other process can open
 LAST_SEQUENCES = " UNION ALL ".join(f"SELECT max(sequence) AS last FROM {kind.table}" for kind in KINDS)
 
@@ -95,7 +95,7 @@ class Database:
 
     def put_first(self, rows: Iterable[Row], last_sequence: int) -> None:
         """Stores restored rows, within a `transaction`. They keep their sequences, and others follow them."""
-        self.connection.execute(f"PRAGMA cache_size = -{RESTORE_CACHE_KIB}")
+        self.connection.execute(f"PRAGMA cache_size = -{BULK_CACHE_KIB}")
         last = max(self._last_sequence(), last_sequence)
         for kind in KINDS:
             self.connection.execute(f"UPDATE {kind.table} SET sequence = sequence + ?", [last])
@@ -193,9 +193,27 @@ def _column_names(connection: sqlite3.Connection, table: str) -> list[str]:
 
 
 @contextmanager
+def scratch_connection() -> Iterator[sqlite3.Connection]:
+    """Opens an empty database, which moves from memory to a temporary file as it grows."""
+    try:
+        with closing(sqlite3.connect(SCRATCH)) as connection:
+            connection.execute(f"PRAGMA cache_size = -{BULK_CACHE_KIB}")
+            yield connection
+    except sqlite3.OperationalError as error:
+        if is_damage(error):
+            raise
+        raise no_temporary_room(error) from error
+
+
+def no_temporary_room(error: Exception) -> CoachError:
+    cause = f"it cannot hold the results ({error})"
+    return CoachError("The temporary folder", cause, "Make room, or set TMPDIR to another folder")
+
+
+@contextmanager
 def load_rows(version: int, tables: Iterable[tuple[str, Iterable[Mapping[str, Any]]]]) -> Iterator[Database]:
     """Puts rows that were written at a schema version into a scratch database, and migrates it."""
-    with closing(sqlite3.connect(SCRATCH)) as connection:
+    with scratch_connection() as connection:
         schema.migrate(connection, version)
         with connection:
             for table, rows in tables:

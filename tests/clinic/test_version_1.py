@@ -22,7 +22,7 @@ from edge_coach.clinic.usb.intake import take_in
 from edge_coach.clinic.usb.receipts import uncovered
 from edge_coach.errors import CoachError
 from edge_coach.plan.store import PlanStore
-from edge_coach.records import traces
+from edge_coach.records import schema, traces
 from edge_coach.records.database import Database
 from edge_coach.records.rows import KINDS, BalanceRow, TraceRow
 from tests.clinic.usb.exports import open_export
@@ -92,6 +92,18 @@ def test_rows_that_do_not_fit_are_never_dropped_in_silence(fixtures, content_ver
     assert parse_contents(summary, split_tables(BytesIO(whole))).tables == contents.tables
     with pytest.raises(ValueError):
         parse_contents(summary, split_tables(BytesIO(whole.replace(before, after, 1))))
+
+
+def test_a_full_temporary_folder_is_not_taken_for_a_damaged_export(fixtures, monkeypatch):
+    migrate = schema.migrate
+
+    def with_no_room(connection, *version):
+        connection.execute("PRAGMA max_page_count = 40")
+        migrate(connection, *version)
+
+    monkeypatch.setattr(schema, "migrate", with_no_room)
+    with pytest.raises(CoachError, match=r"The temporary folder.*full"):
+        open_export(fixtures.export, PASSPHRASE)
 
 
 def test_every_field_has_its_column(tmp_path):
