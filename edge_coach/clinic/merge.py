@@ -29,8 +29,9 @@ SEQUENCE = re.compile(rb'"sequence":\d+')
 REASON_RANKS = {Reason.INTERRUPTED: -1, Reason.PAIN: 1, Reason.TIRED: 1}
 
 # Each row once: what it is sorted by, and where its best copy is.
-ENTRIES = """CREATE TABLE entries (id TEXT UNIQUE, place_s, sequence, state, history, kind, position)"""
-BETTER_COPY = "UPDATE entries SET (state, history, position) = (?1, ?2, ?3) WHERE id = ?4 AND state <= ?1"
+ENTRIES = "CREATE TABLE entries (id, kind, place_s, sequence, state, history, position, UNIQUE (id, kind))"
+PLACE = "SELECT place_s, rowid FROM entries WHERE id = ? AND kind = ?"
+BETTER_COPY = "UPDATE entries SET (state, history, position) = (?1, ?2, ?3) WHERE rowid = ?4 AND state <= ?1"
 MERGED = "SELECT sequence, history, kind, position FROM entries ORDER BY place_s, rowid"
 
 # Counts a table's rows up to a sequence, and gives so many of the last of them.
@@ -129,12 +130,12 @@ def _merged_tables(histories: Sequence[Contents]) -> dict[type[Row], Table]:
 def _enter(scratch: sqlite3.Connection, history: int, timeline: Iterator[tuple[float, _Entry]]) -> None:
     place_s = -inf
     for time_s, entry in timeline:
-        known = scratch.execute("SELECT place_s FROM entries WHERE id = ?", [entry.id]).fetchone()
+        known = scratch.execute(PLACE, [entry.id, entry.kind]).fetchone()
         place_s = max(place_s, known[0] if known else time_s)
         if known:
-            scratch.execute(BETTER_COPY, [entry.state, history, entry.position, entry.id])
+            scratch.execute(BETTER_COPY, [entry.state, history, entry.position, known[1]])
         else:
-            values = [entry.id, place_s, entry.sequence, entry.state, history, entry.kind, entry.position]
+            values = [entry.id, entry.kind, place_s, entry.sequence, entry.state, history, entry.position]
             scratch.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", values)
 
 

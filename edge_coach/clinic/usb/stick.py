@@ -15,7 +15,7 @@ from edge_coach.devices.mailbox import hold, post, take_held
 from edge_coach.errors import CoachError
 
 TOPIC = "stick"
-COPYING = Message(News.STICK_COPYING, News.STICK_LEAVE_IN, stay_s=600, busy=True)
+COPYING = Message(News.STICK_COPYING, News.STICK_LEAVE_IN, stay_s=900, busy=True)  # systemd's limit
 NO_PATIENT = FileOutcome(
     Message(News.STICK_NO_PATIENT), "No patient is enrolled, so there is nothing to export"
 )

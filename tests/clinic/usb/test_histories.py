@@ -135,6 +135,15 @@ def test_a_replacement_says_that_it_found_no_export_and_takes_one_later(data, fr
     assert told(free, stick) == []
 
 
+def test_rows_of_two_tables_that_share_an_id_are_both_kept(data, free, stick):
+    restore_export(free, export(data, stick))
+    tables = gather(data).tables
+    store(data, [tables[VisitRow][0].model_copy(update={"id": "twin"})])
+    store(free, [tables[SessionRow][0].model_copy(update={"id": "twin"})])
+    restore_export(free, export(data, stick))
+    assert [row.id for row in gather(free).rows()].count("twin") == 2
+
+
 def test_a_device_does_not_open_its_own_earlier_exports(data, stick, monkeypatch):
     for day in (1, 2):
         export(data, stick)
