@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 from edge_coach.app import demo
 from edge_coach.app.data_folder import LOCK_FILE, claim
+from edge_coach.app.loop import Loop
 from edge_coach.app.playback import DEMO_CLIP
 from edge_coach.cli import app
 from edge_coach.devices.movie import Movie
@@ -158,8 +159,8 @@ def test_history_of_nothing_is_empty_but_of_a_mistyped_folder_is_an_error(tmp_pa
 def test_the_demo_leaves_a_movie_with_speech_that_ends_on_the_summary(clip, tmp_path, monkeypatch):
     monkeypatch.setattr(demo, "DEMO_CLIP", clip)
     monkeypatch.setattr("edge_coach.devices.video_camera.IDLE_STEP_S", 0.2)
-    scenes, draw = [], Painter.draw
-    monkeypatch.setattr(Painter, "draw", lambda *args: scenes.append(args[1]) or draw(*args))
+    scenes, show = [], Loop._show
+    monkeypatch.setattr(Loop, "_show", lambda *args: scenes.append(args[1].scene) or show(*args))
     assert "2 of 8 repetitions" in command("demo", "--out", tmp_path / "out").stdout
     assert sorted(page.name for page in (tmp_path / "out").glob("*.html")) == ["clinic.html", "report.html"]
     assert scenes[-1].body.repetitions == 2
