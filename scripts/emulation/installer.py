@@ -18,6 +18,7 @@ WIFI = {"wifi_name": "Home", "wifi_password": "not-on-the-card"}
 SETTINGS = {"time_zone": "Europe/Lisbon", **WIFI, **sync.SETTINGS}
 PARTS = {"camera", "pose", "power", "heat", "display", "speaker", "clock", "face", "server"}
 MIN_LOUDNESS = 1_000  # of 32,767
+STICK_MOUNTED = "grep -q /run/stick /proc/mounts"
 WIPE_STEPS = (("has every result", "ret"), ("Really erase", "esc"), ("is free", "ret"), (MENU_TITLE, "ret"))
 MUTE_SPEAKER = """
 timeout 120 sh -c "until amixer -q -c 0 sset 'Audio Output Volume Control' 0% mute; do sleep 2; done"
@@ -113,8 +114,7 @@ def next_patient(home: PatientGuest) -> str:
     """Discharges the patient by a receipt on the card, and enrols the next from a stick."""
     home.start_coach()
     stick = home.insert_new_stick()
-    wait_for("the export", lambda: any(name.endswith(".export") for name in stick.names()))
-    home.sh("until ! grep -q /run/stick /proc/mounts; do sleep 1; done")
+    home.sh(f"until {STICK_MOUNTED}; do sleep 1; done; while {STICK_MOUNTED}; do sleep 1; done")
     home.cut_power()
     home.pull_stick()
     (name,) = stick.names()
