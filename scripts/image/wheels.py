@@ -21,7 +21,6 @@ DESKTOP_ONLY = {
     "c3d",
     "charset-normalizer",
     "openpyxl",
-    "joblib",
     "matplotlib",
     "pip",
     "pygame-ce",

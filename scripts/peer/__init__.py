@@ -33,6 +33,8 @@ def add_peer_option(parser):
 
 def peer_python(venv):
     if venv:
+        if not (venv / "bin/python").exists():
+            sys.exit(f"{venv} is not a Python environment. Check --peer and EDGE_COACH_PEER.")
         return venv / "bin/python"
     if sys.version_info[:2] > MAX_PYTHON:
         sys.exit("MediaPipe 0.10.21 needs Python 3.12 or older. Install it with one, and pass --peer VENV.")
