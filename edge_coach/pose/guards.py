@@ -10,6 +10,7 @@ from edge_coach.pose.network import RawPose
 SEEN_SCORE = 0.5
 MAX_BONE_TRUNKS = 1.1  # an upper arm or forearm is about 0.55; pointing at a near camera, it looks longer
 CLEAR_SWAP_TRUNKS = 0.25  # how much better, a joint, the swapped arms must continue the movement
+COLLAPSE_TRUNKS = 0.12  # of the shoulders' span, beyond what flow saw
 FACING_TRUNKS = 0.07  # between the eyes
 BACK_TRUNKS = 0.4  # between the shoulders
 
@@ -43,6 +44,21 @@ def undo_twin_jumps(raw_pose: RawPose, expected: Floats, trusted: Image) -> RawP
     if not jumped.any():
         return raw_pose
     return replace(raw_pose, points=np.where(jumped[:, None], expected, raw_pose.points))
+
+
+def undo_shoulder_collapse(raw_pose: RawPose, expected: Floats, trusted: Image) -> RawPose:
+    """Puts back trusted shoulders that have suddenly closed in, which would read as a wide turn.
+
+    Without a clear face, BlazePose wavers between front and back, and places both near the spine.
+    """
+    span_px, expected_px = (np.subtract(*points[SHOULDERS, 0]) for points in (raw_pose.points, expected))
+    closed_px = (expected_px - span_px) * np.sign(expected_px)
+    square_on = abs(expected_px) > BACK_TRUNKS * raw_pose.trunk_px
+    if not (square_on and trusted[SHOULDERS].all() and closed_px > COLLAPSE_TRUNKS * raw_pose.trunk_px):
+        return raw_pose
+    points = raw_pose.points.copy()
+    points[SHOULDERS, 0] = expected[SHOULDERS, 0]
+    return replace(raw_pose, points=points)
 
 
 def plausible_scores(raw_pose: RawPose, image: Image) -> Floats:

@@ -14,7 +14,13 @@ import numpy as np
 from edge_coach.body import Floats, Frame, Group, Image, Patch, Pose
 from edge_coach.pose.blazepose import BlazePose
 from edge_coach.pose.crop import Crop
-from edge_coach.pose.guards import SEEN_SCORE, plausible_scores, undo_arm_swap, undo_twin_jumps
+from edge_coach.pose.guards import (
+    SEEN_SCORE,
+    plausible_scores,
+    undo_arm_swap,
+    undo_shoulder_collapse,
+    undo_twin_jumps,
+)
 from edge_coach.pose.movenet import MoveNet
 from edge_coach.pose.network import PoseNetwork, RawPose
 from edge_coach.pose.patient import PatientFinder
@@ -41,12 +47,15 @@ class _Tuning(NamedTuple):
     min_gain: float  # of the network's correction, while flow and network agree
     strained_trunks: float  # how far a joint may travel on flow alone
     still_gap_s: float  # between runs of the network, once the two agree and nothing moves
+    collapses: bool  # its shoulders can suddenly close in
 
 
 # One answer of BlazePose is nearly right. Those of MoveNet jitter, so more of them must be averaged.
 TUNINGS = {
-    PoseModel.BLAZEPOSE: _Tuning(min_gain=0.75, strained_trunks=0.15, still_gap_s=0.59),
-    PoseModel.MOVENET: _Tuning(min_gain=0.4, strained_trunks=0.06, still_gap_s=USUAL_NETWORK_GAP_S),
+    PoseModel.BLAZEPOSE: _Tuning(min_gain=0.75, strained_trunks=0.15, still_gap_s=0.59, collapses=True),
+    PoseModel.MOVENET: _Tuning(
+        min_gain=0.4, strained_trunks=0.06, still_gap_s=USUAL_NETWORK_GAP_S, collapses=False
+    ),
 }
 
 
@@ -119,7 +128,7 @@ class Tracker:
         if frame.time_s - self._network_ran_s >= self._network_gap_s(track):
             self._network_ran_s = frame.time_s
             if raw_pose := self._finder.find(frame):
-                track = _corrected(track, raw_pose, frame, self._tuning.min_gain)
+                track = _corrected(track, raw_pose, frame, self._tuning)
             elif track:
                 track = replace(track, strain=inf, missed_s=min(track.missed_s, frame.time_s))
         self._track = track
@@ -187,16 +196,18 @@ def _moved_by_flow(track: _Track, image: Image, strained_trunks: float) -> _Trac
     return replace(track, raw_pose=raw_pose, patch=patch, trusted=trusted, strain=float(strain))
 
 
-def _corrected(track: _Track | None, raw_pose: RawPose, frame: Frame, min_gain: float) -> _Track:
+def _corrected(track: _Track | None, raw_pose: RawPose, frame: Frame, tuning: _Tuning) -> _Track:
     window, overruled_s, error_trunks = window_around(raw_pose), inf, 0.0
     if track:
         window, expected = track.window.following(window), track.raw_pose.points
         guarded = undo_twin_jumps(undo_arm_swap(raw_pose, expected), expected, track.trusted)
+        if tuning.collapses:
+            guarded = undo_shoulder_collapse(guarded, expected, track.trusted)
         errors_px = np.hypot(*(raw_pose.points - expected)[track.trusted].T)
         error_trunks = float(errors_px.max(initial=0)) / raw_pose.trunk_px
         if guarded is not raw_pose and frame.time_s < track.overruled_s + MAX_OVERRULE_S:
             raw_pose, overruled_s = guarded, min(track.overruled_s, frame.time_s)
-        raw_pose = replace(raw_pose, points=_blended(expected, raw_pose, min_gain))
+        raw_pose = replace(raw_pose, points=_blended(expected, raw_pose, tuning.min_gain))
     raw_pose = replace(raw_pose, scores=plausible_scores(raw_pose, frame.image))
     patch = track.patch if track and window is track.window else cut_patch(frame.image, window)
     seen, agreed = raw_pose.scores >= SEEN_SCORE, 0 < error_trunks < AGREED_TRUNKS

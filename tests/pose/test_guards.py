@@ -1,9 +1,10 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from simulated.stick_figure import AT_REST
 
-from edge_coach.body import OPPOSITE_JOINTS, Joint
+from edge_coach.body import OPPOSITE_JOINTS, SHOULDERS, Joint
 from edge_coach.pose.crop import Crop
 from edge_coach.pose.guards import (
     ARMS,
@@ -11,6 +12,7 @@ from edge_coach.pose.guards import (
     plausible_scores,
     undo_arm_swap,
     undo_back_view,
+    undo_shoulder_collapse,
     undo_twin_jumps,
 )
 from edge_coach.pose.network import RawPose
@@ -53,3 +55,22 @@ def test_a_wrist_that_jumps_onto_the_other_is_put_back_only_if_flow_still_has_it
     jumped, trusted = replace(SEATED, points=points), np.ones(len(Joint), bool)
     assert (undo_twin_jumps(jumped, AT_REST, trusted).points == AT_REST).all()
     assert undo_twin_jumps(jumped, AT_REST, ~trusted) is jumped
+
+
+def narrowed(points, share):
+    points = points.copy()
+    points[SHOULDERS] += (1 - share) * (SEATED.neck - points[SHOULDERS])
+    return points
+
+
+def test_shoulders_that_collapse_are_put_back_only_if_flow_still_has_both():
+    collapsed, trusted = replace(SEATED, points=narrowed(AT_REST, 0.7)), np.ones(len(Joint), bool)
+    assert (undo_shoulder_collapse(collapsed, AT_REST, trusted).points == AT_REST).all()
+    trusted[Joint.LEFT_SHOULDER] = False
+    assert undo_shoulder_collapse(collapsed, AT_REST, trusted) is collapsed
+
+
+@pytest.mark.parametrize(("by_flow", "by_network"), [(0.75, 0.7), (0.7, 1), (0.4, 0.1)])
+def test_shoulders_are_believed_in_a_turn_that_flow_saw_when_they_open_and_side_on(by_flow, by_network):
+    seen = replace(SEATED, points=narrowed(AT_REST, by_network))
+    assert undo_shoulder_collapse(seen, narrowed(AT_REST, by_flow), np.ones(len(Joint), bool)) is seen

@@ -16,7 +16,7 @@ AGREEMENT_FACTOR = 2.0
 UNSEEN_TURN_DEG = 25
 PULLING_DEG = (60, 90)  # of the upper arm from hanging, as is the next
 OVERHEAD_DEG = (100, 130)  # there the networks only guess where real shoulders are
-OVERHEAD_SIGMA_DEG = 14
+OVERHEAD_SIGMA_DEG = 20
 CLEAR_NARROWING_DEG = 35  # jitter alone can look like 25
 CLEAR_DIRECTION_DEG = 20
 
