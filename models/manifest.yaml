@@ -13,9 +13,10 @@ models:
     wheel: mediapipe==0.10.21
     path: mediapipe/modules/pose_landmark/pose_landmark_full.tflite
     sha256: e9a5c5cb17f736fafd4c2ec1da3b3d331d6edbe8a0d32395855aeb2cdfd64b9f
-    pruned:
+    prepared:
       keep_outputs: [Identity, Identity_1, Identity_3] # landmarks, presence, heatmap
-      sha256: ea92c17353ed2b788781322fe8a60fe1d1d72483ec96d0b0447846ccdefe0e74
+      calibration: blazepose_calibration.npz
+      sha256: 7b2f412336e927564520e0ef09a500e6e3af752e9c6a2d1a7d8467b2cfedfe8c
   face_detection:
     purpose: BlazeFace, finds faces
     licence: Apache-2.0, Google LLC

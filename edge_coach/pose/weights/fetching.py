@@ -3,20 +3,23 @@
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import BadZipFile, ZipFile
 
 import httpx
+import numpy as np
 from rich.console import Console
 from rich.progress import Progress
 
 from edge_coach.atomic import atomic_folder
 from edge_coach.errors import CoachError
 from edge_coach.network import Client, NetworkError, open_client
-from edge_coach.pose.weights.manifest import ModelFile
+from edge_coach.pose.weights.manifest import ModelFile, Prepared
 from edge_coach.pose.weights.pruning import prune
+from edge_coach.pose.weights.quantizing import quantize, read_calibrations
 
 MAX_SILENCE_S = 10
 # Enough for a model of 3 MB, and for the wheel of 36 MB, at 30 kB/s.
@@ -60,7 +63,10 @@ def download_missing(models: Sequence[ModelFile], cache: Path, *, need_all: bool
 
 
 def download(models: Sequence[ModelFile], cache: Path) -> None:
-    """Downloads models that share one source."""
+    """Downloads models that share one source, unless the cache has the originals to prepare them from."""
+    if all(model.has_original_in(cache) for model in models):
+        copy(models, cache, cache, need_all=True)
+        return
     console = Console(stderr=True)
     progress = Progress(console=console, transient=True, disable=not console.is_terminal)
     with atomic_folder(cache) as draft, progress:
@@ -95,8 +101,14 @@ def _install(model: ModelFile, content: bytes, origin: object, draft: Path) -> N
         cause = "its SHA-256 checksum is wrong, so it is damaged or another version"
         raise CoachError(origin, cause, "Fetch a fresh copy")
     (draft / model.original_name).write_bytes(content)  # kept, so that any cache can serve as `--from`
-    if model.pruned:
-        (draft / model.file_name).write_bytes(prune(content, model.pruned.keep_outputs))
+    if model.prepared:
+        (draft / model.file_name).write_bytes(prepare(content, model.prepared))
+
+
+def prepare(original: bytes, recipe: Prepared) -> bytes:
+    with files("edge_coach.models").joinpath(recipe.calibration).open("rb") as stream:
+        calibrations = read_calibrations(np.load(stream))
+    return prune(quantize(original, calibrations), recipe.keep_outputs)
 
 
 def _from_site(models: Sequence[ModelFile], progress: Progress) -> list[bytes]:

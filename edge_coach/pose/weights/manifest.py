@@ -12,8 +12,11 @@ from edge_coach.errors import CoachError
 
 
 @dataclass(frozen=True)
-class Pruned:
+class Prepared:
+    """How a model is made faster as it is fetched."""
+
     keep_outputs: list[str]
+    calibration: str  # a file beside the manifest
     sha256: str
 
 
@@ -26,7 +29,7 @@ class ModelFile:
     sha256: str
     wheel: str | None = None
     site: str | None = None
-    pruned: Pruned | None = None
+    prepared: Prepared | None = None
     optional: bool = False  # the default coach runs without it
 
     @property
@@ -40,25 +43,32 @@ class ModelFile:
     @property
     def file_name(self) -> str:
         """The name of the file that the coach loads."""
-        return f"{self.name}_pruned.tflite" if self.pruned else self.original_name
+        return f"{self.name}_prepared.tflite" if self.prepared else self.original_name
 
     def is_original(self, content: bytes) -> bool:
         return sha256(content).hexdigest() == self.sha256
 
     def is_ready_in(self, folder: Path) -> bool:
-        try:
-            return sha256((folder / self.file_name).read_bytes()).hexdigest() == (self.pruned or self).sha256
-        except OSError:
-            return False
+        return _has_checksum(folder / self.file_name, (self.prepared or self).sha256)
+
+    def has_original_in(self, folder: Path) -> bool:
+        return _has_checksum(folder / self.original_name, self.sha256)
+
+
+def _has_checksum(path: Path, checksum: str) -> bool:
+    try:
+        return sha256(path.read_bytes()).hexdigest() == checksum
+    except OSError:
+        return False
 
 
 @cache
 def manifest() -> dict[str, ModelFile]:
     entries = yaml.safe_load(files("edge_coach.models").joinpath("manifest.yaml").read_bytes())["models"]
-    return {
-        name: ModelFile(name, **entry | {"pruned": Pruned(**entry["pruned"]) if "pruned" in entry else None})
-        for name, entry in entries.items()
-    }
+    for entry in entries.values():
+        if "prepared" in entry:
+            entry["prepared"] = Prepared(**entry["prepared"])
+    return {name: ModelFile(name, **entry) for name, entry in entries.items()}
 
 
 def find_model(name: str) -> ModelFile:

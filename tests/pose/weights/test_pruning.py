@@ -5,12 +5,12 @@ from ai_edge_litert.schema_py_generated import Model
 from edge_coach.pose.movenet import IDLE_OPERATOR, SIDE
 from edge_coach.pose.runtime import open_runtime
 from edge_coach.pose.weights.manifest import manifest
-from edge_coach.pose.weights.pruning import bypass
+from edge_coach.pose.weights.pruning import bypass, prune
 from edge_coach.pose.weights.store import model_path
 
 
-def outputs(path):
-    network = Interpreter(str(path))
+def outputs(model):
+    network = Interpreter(model_content=model)
     network.allocate_tensors()
     picture = np.random.default_rng(0).random((1, 256, 256, 3), np.float32)
     network.set_tensor(network.get_input_details()[0]["index"], picture)
@@ -18,13 +18,14 @@ def outputs(path):
     return {output["name"]: network.get_tensor(output["index"]) for output in network.get_output_details()}
 
 
-def operator_count(path):
-    return Model.GetRootAs(path.read_bytes()).Subgraphs(0).OperatorsLength()
+def operator_count(model):
+    return Model.GetRootAs(model).Subgraphs(0).OperatorsLength()
 
 
 def test_the_pruned_model_gives_the_same_answers_from_fewer_operators():
-    pruned = model_path("pose_landmark")
-    whole = pruned.with_name(manifest()["pose_landmark"].original_name)
+    model = manifest()["pose_landmark"]
+    whole = model_path(model.name).with_name(model.original_name).read_bytes()
+    pruned = prune(whole, model.prepared.keep_outputs)
     kept, original = outputs(pruned), outputs(whole)
     assert [output.shape for output in kept.values()] == [(1, 195), (1, 1), (1, 64, 64, 39)]
     assert all(np.array_equal(output, original[name]) for name, output in kept.items())
