@@ -126,7 +126,7 @@ class Table:
         return row
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # a frozen one takes four times as long to make
 class Row:
     """One row of a table. A column that the table lacks reads as an empty cell."""
 
@@ -176,7 +176,7 @@ class Row:
     def seconds(self, column: str, unit_s: float = 1.0) -> float:
         """Reads a number of `unit_s`, `m:ss`, `h:mm:ss` or an ISO date and time as seconds; NaN if empty."""
         if ":" not in (text := self.text(column)):
-            return self.number(column) * unit_s
+            return self.numbers([column])[0] * unit_s
         if clock := CLOCK.fullmatch(text):
             return int(clock[1] or 0) * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
         try:
