@@ -4,7 +4,6 @@ The Coral's driver aborts or hangs the whole process, so its crashes are counted
 """
 
 import logging
-import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -15,6 +14,7 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel, Field, ValidationError
 
 from edge_coach.devices.profile import Profile
+from edge_coach.devices.worker import Worker
 from edge_coach.errors import CoachError
 from edge_coach.records.recorder import MeasuredBy
 from edge_coach.terms import CORAL_BACKEND, PoseModel
@@ -37,6 +37,7 @@ class TrackerLoader:
         self.refusal: CoachError | None = None
         self._loaded: Future[Tracker | None] = Future()
         self._began_s: float | None = None
+        self._worker = Worker("models", self._work)
 
     @property
     def tracker(self) -> "Tracker | None":
@@ -59,7 +60,11 @@ class TrackerLoader:
     def open(self) -> None:
         if self._began_s is None:
             self._began_s = time.monotonic()
-            threading.Thread(target=self._work, name="models", daemon=True).start()
+            self._worker.start()
+
+    def close(self) -> None:
+        """Lets a load end. One that is still in the runtime's C++ as Python exits would abort the process."""
+        self._worker.close()
 
     def wait(self) -> None:
         self.open()

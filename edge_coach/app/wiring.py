@@ -61,8 +61,9 @@ def open_loop(
         loop = Loop(parts, non_interactive=non_interactive)
         if recorder.writer.refusal and not profile.appliance:
             raise recorder.writer.refusal
-        yield loop
-        loop.finish()
+        with closing(loader):
+            yield loop
+            loop.finish()
         crash_log.end()
     if refusal := hardware.refusal or loader.refusal or recorder.writer.refusal:
         raise refusal  # an update on trial must not pass for a good one

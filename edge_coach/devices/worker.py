@@ -29,4 +29,5 @@ class Worker:
 
     def close(self) -> None:
         self.stop()
-        self._thread.join(JOIN_S)
+        if self._thread.is_alive():
+            self._thread.join(JOIN_S)

@@ -61,6 +61,15 @@ def test_the_first_screen_does_not_wait_for_the_model(home, hung_model):
     assert screen_of(home.tv).std() > 20
 
 
+def test_a_coach_stopped_at_once_lets_the_model_finish_loading(home, monkeypatch):
+    loaded = []
+    monkeypatch.setattr(wiring, "load_tracker", lambda *_, **__: loaded.append(threading.Event().wait(0.3)))
+    home.switch_on()
+    home.loop.step()
+    home.switch_off()
+    assert loaded
+
+
 def test_a_slow_disk_holds_back_the_count_but_not_the_loop(home, monkeypatch):
     home.switch_on()
     home.until_count(1)

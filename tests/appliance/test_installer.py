@@ -65,7 +65,9 @@ class Bench:
         monkeypatch.setattr(
             console, "open_panel", lambda hardware, *_: replace(hardware, controls=[self], keys_only=False)
         )
-        monkeypatch.setattr(aiming, "TrackerLoader", lambda _: SimpleNamespace(open=list, tracker=tracker))
+        monkeypatch.setattr(
+            aiming, "TrackerLoader", lambda _: SimpleNamespace(open=list, close=list, tracker=tracker)
+        )
         monkeypatch.setattr(clock_setting, "Board", lambda: self.board)
         monkeypatch.setattr(menu, "Board", lambda: self.board)
 

@@ -1,6 +1,7 @@
 """Aiming the camera at whoever sits in the patient's chair, and finding out whether it is a mirror."""
 
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
@@ -37,7 +38,7 @@ def aim_camera(device: Installation) -> None:
     # A failing Coral would end this process.
     loader = TrackerLoader(partial(load_tracker, device.profile, coral=False))
     loader.open()
-    with open_console(device) as console:
+    with closing(loader), open_console(device) as console:
         console.hardware.camera.switch(True)
         setup = Setup(load_exercise("cup"), Side.RIGHT, View.FRONT)
         page = partial(Page, "Aim the camera", go="Next", stop="Back")
