@@ -3,9 +3,6 @@
 import platform
 import shutil
 import subprocess
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from edge_coach.errors import CoachError
@@ -24,15 +21,6 @@ cat /usr/lib/binfmt.d/qemu-aarch64.conf >/proc/sys/fs/binfmt_misc/register
 exec "$@" >&2
 """
 IN_ROOT = 'mount --rbind /dev "$0/dev"; mount --rbind /proc "$0/proc"; exec chroot "$@"'
-
-
-@contextmanager
-def exit_on_error() -> Iterator[None]:
-    try:
-        yield
-    except CoachError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
 
 
 def require(packages: dict[str, str]) -> None:
