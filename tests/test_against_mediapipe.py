@@ -22,9 +22,9 @@ def test_blazepose_places_the_joints_where_mediapipe_does(reference, clip):
 
 
 def test_the_benchmark_measures_both_programs_and_ours_stays_small(reference):
-    peer, ours, *_ = run_script("benchmark", "ratios", "--clips", reference / "data/video/pose_1.mp4")[
-        "ratios"
-    ]
-    assert "MediaPipe" in peer["Program"] and "blazepose" in ours["Program"]
+    table = run_script("benchmark", "ratios", "--clips", reference / "data/video/pose_1.mp4")["ratios"]
+    rows = {row["Program"]: row for row in table}
+    peer = rows["MediaPipe Pose, its pose calls alone"]
+    ours = rows["`analyze --model blazepose`, whole process"]
     assert ours["Ratio"] == pytest.approx(ours["CPU ms a frame"] / peer["CPU ms a frame"])
     assert 30 < ours["Peak MB"] < 300
