@@ -38,7 +38,7 @@ def enrol(
     if outcomes := take_setup(_folder(data), file):
         _print_outcomes(outcomes)
     else:
-        echo("This patient was enrolled already")
+        echo("This patient was enrolled already, and keeps the plan in force")
 
 
 def export(out: Out, data: Data = None, stick: Annotated[Path | None, DEVICE] = None) -> None:

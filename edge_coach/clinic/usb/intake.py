@@ -9,7 +9,7 @@ from edge_coach.clinic.usb.outcomes import FileOutcome, refused
 from edge_coach.clinic.usb.plans import take_plan
 from edge_coach.clinic.usb.receipts import take_receipts
 from edge_coach.clinic.usb.restore import restore_from_folder
-from edge_coach.clinic.usb.setups import enrol, replace_keys
+from edge_coach.clinic.usb.setups import enrol, is_correction, refuse_keys_on_stick, replace_keys
 from edge_coach.coaching.messages import News
 from edge_coach.errors import CoachError
 
@@ -18,14 +18,17 @@ def take_in(data: Path, folder: Path, *, own_card: bool = False) -> list[FileOut
     """Takes in a folder's set-up, plan and receipt files, and any of its patient's results that it lacks.
 
     Anyone can bring a stick, so new keys come only from the device's `own_card`.
-    A set-up file on a stick is no mistake to an enrolled device: it is for the next one, or its replacement.
+    An enrolled device leaves a stick's set-up file for another device, unless it corrects its own plan.
     """
     files = find_clinic_files(folder)
     setups, keys = _of(files, Kind.SETUP), _of(files, Kind.KEYS)
     outcomes: list[FileOutcome] = []
+    if is_enrolled(data) and not own_card:
+        setups = [file for file in setups if is_correction(data, file)]
+        outcomes += refuse_keys_on_stick(data, keys)
     if own_card and keys:
         outcomes += _or_refusal(News.SETUP_REFUSED, replace_keys(data, keys))
-    if setups and (own_card or not is_enrolled(data)):
+    if setups:
         outcomes += _or_refusal(News.SETUP_REFUSED, enrol(data, setups))
     elif is_enrolled(data):
         outcomes += _or_refusal(News.RESULTS_MISSING, _take_exports(data, folder))

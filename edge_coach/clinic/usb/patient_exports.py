@@ -115,6 +115,8 @@ def unlock_exports(
     if not found.exports:
         raise found.refusals[-1]
     codes = sorted({each.digest.summary.patient or "" for each in found.exports})
+    if patient and patient not in codes:
+        patient = next((code for code in codes if code.casefold() == patient.casefold()), patient)
     if patient not in codes and (patient or len(codes) > 1):
         raise CoachError(
             "The exports", f"they are of {', '.join(codes)}", "Choose one of them with --patient"

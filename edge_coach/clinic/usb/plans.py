@@ -27,8 +27,7 @@ def take_plan(data: Path, enrolment: Enrolment, files: Sequence[ClinicFile]) -> 
                 error,
                 News.FILE_CHANGED if isinstance(error, TamperedError) else News.FILE_MISTAKE,
             )
-    store = PlanStore(data)
-    own = store.current()
+    own = PlanStore(data).current()
     highest = max((plan.revision for plan in plans.values()), default=None)
     newest = {plan: path for path, plan in plans.items() if plan.revision == highest and plan != own}
     if not newest:
@@ -46,9 +45,13 @@ def take_plan(data: Path, enrolment: Enrolment, files: Sequence[ClinicFile]) -> 
             News.TOO_MANY_FILES,
         )
     else:
-        store.put(plan)
-        text = f"Plan {plan.revision} is in force from the next visit"
-        yield accepted(News.PLAN_TAKEN, str(plan.revision), text, News.ITS_NUMBER)
+        yield put_in_force(data, plan)
+
+
+def put_in_force(data: Path, plan: Plan) -> FileOutcome:
+    PlanStore(data).put(plan)
+    text = f"Plan {plan.revision} is in force from the next visit"
+    return accepted(News.PLAN_TAKEN, str(plan.revision), text, News.ITS_NUMBER)
 
 
 def checked_plan(content: bytes, enrolment: Enrolment, path: Path) -> Plan:

@@ -196,12 +196,12 @@ def test_no_result_that_reached_a_stick_is_lost_doubled_or_misfiled(tmp_path, no
 
 
 def check_page(world, line, expected):
-    """The page may show more than those hold, from the parts of a damaged one that still open."""
+    """The page may show more than those hold only from a damaged export that it names."""
     rows = [row for table in line["tables"].values() for row in table]
     listed = {row["id"]: progress_of(row) for row in rows}
     assert len(listed) == len(rows) and latest_of(listed, expected) == listed
     assert {world.owners[each] for each in listed} <= {line["patient"]}
-    assert {row["id"] for row in rows if not row.get("isUnfiled")} <= expected.keys()
+    assert line["damaged"] or listed.keys() <= expected.keys()
     recent = {visit for visit, day in world.pains.items() if visit in expected and day > world.day - 28}
     assert recent <= set(line["visitsInPain"])
 

@@ -166,6 +166,10 @@ def test_only_the_button_saves_and_each_file_has_the_name_that_the_page_gives(cl
     for side in ("right", "left"):
         page.locator("[name=side]").select_option(side)
         page.get_by_label("Patient code").press("Enter")
+        if saved:  # it may be the next patient, with the last one's code left in the form
+            press(page, "Save the set-up file")
+            expect(page.get_by_role("status")).to_contain_text("P-1 has been used before")
+            page.get_by_label("This is the same person").check()
         path = download(page, "Save the set-up file", tmp_path)
         expect(page.get_by_role("status")).to_contain_text(
             f"{side} arm. It is in your downloads as {path.name}"

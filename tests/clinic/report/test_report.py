@@ -115,6 +115,17 @@ def test_a_session_shows_another_movement_help_a_slouch_and_the_elbow(show):
     expect(lines.first).not_to_contain_text("Helped")
 
 
+def test_each_repetition_is_shown_beside_the_target_that_it_had(show):
+    diary = Diary()
+    diary.visit(
+        0, [{"target_reach": 0.34, "reach": 0.31}, {"target_reach": 0.55, "reach": 0.37, "reached": False}]
+    )
+    page = show(diary, 0)
+    press(page, "Sessions")
+    page.locator("td button").last.click()
+    expect(card(page, "Repetitions").locator("tbody tr")).to_contain_text(["34%31%", "55%short, 37%"])
+
+
 def test_stored_text_stays_text_and_unknown_stays_empty(show, tmp_path):
     diary = Diary()
     diary.visit(0, [{}, UNSEEN], exercise=AWKWARD)

@@ -119,11 +119,10 @@ def test_a_damaged_export_is_named_shows_what_it_can_and_is_not_receipted(clinic
     expect(card(clinic_page, "Pain and early stops")).to_contain_text("Strong pain")
     press(clinic_page, "Discharge or replace")
     clinic_page.get_by_label("I have filed this export").check()
-    download(clinic_page, "Save the receipt", stick)
-    take_in(data, stick)
-    assert [row.id for row in uncovered(data) if isinstance(row, VisitRow)] == [
-        gather(data).tables[VisitRow][-1].id
-    ]
+    press(clinic_page, "Save the receipt")
+    expect(clinic_page.get_by_text("A damaged export cannot be receipted")).to_be_visible()
+    press(clinic_page, "← Caseload")
+    expect(clinic_page.get_by_role("main")).not_to_contain_text("discharged")
 
 
 def test_an_export_with_other_line_endings_opens_whole_and_outlasts_its_stick(clinic_page, stick, tmp_path):

@@ -166,7 +166,7 @@ def test_open_never_guesses_between_two_patients(data, free, stick, tmp_path):
     export(data, stick), export(free, stick)
     with pytest.raises(CoachError, match=r"P-017, Q-200\. Choose one of them with --patient"):
         command("open", stick, "--out", tmp_path / "out")
-    command("open", stick, "--patient", "Q-200", "--out", tmp_path / "out")
+    command("open", stick, "--patient", "q-200", "--out", tmp_path / "out")
     assert json.loads((tmp_path / "out/results.json").read_bytes())["counts"]["visits"] == 0
 
 

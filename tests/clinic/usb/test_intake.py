@@ -90,13 +90,51 @@ def test_a_setup_file_that_cannot_be_removed_is_pointed_out(free, stick, monkeyp
 
 def test_files_for_other_devices_are_left_alone_without_a_word(data, stick):
     OTHER.save_setup(stick / "setup.json"), OTHER.save_plan(stick / "plan.json", 9)
-    CLINIC.save_setup(stick / "for the replacement.json"), NEW_KEYS.save_keys(stick / "new-keys.json")
+    CLINIC.save_setup(stick / "for the replacement.json"), OTHER.save_keys(stick / "new-keys.json")
     (stick / "holiday.json").write_bytes(b"\xff\xfe\x00")
     (stick / "folder.json").mkdir()
     before = {path: path.is_file() and path.read_bytes() for path in stick.iterdir()}
     assert told(data, stick) == []
     assert {path: path.is_file() and path.read_bytes() for path in stick.iterdir()} == before
     assert (revision(data), load_enrolment(data).enrolment) == (3, CLINIC.enrolment)
+
+
+def test_new_keys_on_a_stick_are_not_taken_and_the_device_says_where_they_go(data, stick):
+    path = NEW_KEYS.save_keys(stick / "new-keys.json")
+    (outcome,) = take_in(data, stick)
+    assert "onto the device's card" in outcome.message.note
+    assert path.exists() and load_enrolment(data).enrolment == CLINIC.enrolment
+
+
+def saved_at(hour, **changes):
+    return replace(CLINIC, set_up_at=f"2026-12-19T{hour}:00:00Z", **changes)
+
+
+@pytest.mark.parametrize("own_card", [False, True])
+def test_a_setup_file_saved_again_corrects_the_arm_on_its_device(free, stick, own_card):
+    saved_at(10).save_setup(stick / "setup.json", side="left")
+    take_in(free, stick)
+    saved_at(11).save_setup(stick / "setup.json", side="right")
+    assert told(free, stick, own_card=own_card) == [(News.PLAN_TAKEN, News.ITS_NUMBER)]
+    assert PlanStore(free).read().side == "right" and not list(stick.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("clinic", "in_force"),
+    [
+        (saved_at(10), 1),
+        (saved_at(12), 2),
+        (saved_at(12, earlier=(CLINIC,)), 1),
+        (saved_at(12, salt="77" * 16), 1),
+    ],
+    ids=["the one that was corrected", "after a newer plan", "a replacement's", "under other keys"],
+)
+def test_no_other_setup_file_changes_the_plan(free, stick, clinic, in_force):
+    saved_at(11).save_setup(stick / "setup.json", in_force, side="left")
+    take_in(free, stick)
+    path = clinic.save_setup(stick / "setup.json", side="right")
+    assert told(free, stick) == []
+    assert PlanStore(free).read().side == "left" and path.exists()
 
 
 def test_on_its_own_card_another_patients_setup_file_is_a_mistake(data, stick):

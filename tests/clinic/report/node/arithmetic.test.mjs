@@ -19,7 +19,7 @@ import { durationText, figure, percent } from "../../../../edge_coach/clinic/rep
 import { balancePath } from "../../../../edge_coach/clinic/report/scripts/checkups/balance.js";
 import { PRODUCT } from "../../../../edge_coach/clinic/report/scripts/product.js";
 import { planChanges } from "../../../../edge_coach/clinic/report/scripts/records/changes.js";
-import { tally, wouldFlag } from "../../../../edge_coach/clinic/report/scripts/records/compensation.js";
+import { tally, peakedAbove } from "../../../../edge_coach/clinic/report/scripts/records/compensation.js";
 import { csvFile } from "../../../../edge_coach/clinic/report/scripts/records/csv.js";
 import {
   lastDays,
@@ -94,7 +94,7 @@ test("a threshold is tried only on judged repetitions with that peak", () => {
   const repetition = (peak, judged = true) => ({ peaks: { forward_deg: peak }, verdicts: { judged } });
   const repetitions = [repetition(4), repetition(5), repetition(null), repetition(9, false)];
   assert.deepEqual(
-    wouldFlag([{ repetitions }], "forward_deg", () => 5),
+    peakedAbove([{ repetitions }], "forward_deg", () => 5),
     { flagged: 1, judged: 2, share: 0.5 },
   );
 });

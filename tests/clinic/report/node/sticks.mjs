@@ -22,12 +22,12 @@ async function lineOf({ source, record }) {
   let results = await source.results();
   while (await source.findDamage()) results = await source.results();
   const sessions = await withDetails(results, results.tables.sessions, COUNTED_TABLES);
-  const rowsOf = (table) =>
-    sessions.flatMap((each) => each[table].map((row) => ({ ...row, isUnfiled: each.isUnfiled })));
+  const rowsOf = (table) => sessions.flatMap((each) => each[table]);
   const details = Object.fromEntries(COUNTED_TABLES.map((table) => [table, rowsOf(table)]));
   return {
     patient: record.patient,
     enrolment: source.device.enrolment,
+    damaged: results.damaged,
     visitsInPain: record.tables.visits.filter(isInPain).map(({ id }) => id),
     tables: { ...results.tables, ...details },
   };

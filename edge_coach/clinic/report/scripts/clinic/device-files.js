@@ -51,16 +51,15 @@ export async function savePlan(device, plan) {
 /** Saves a receipt. A session's many rows are counted, and named too for a device that knows only names. */
 export async function saveReceipt(device, record) {
   const { health, ...tables } = record.tables;
-  const filed = (some) => some.filter(({ isUnfiled }) => !isUnfiled);
-  const old = await Promise.all(filed(record.parts).map((part) => (part.isOld ? part.read() : [])));
+  const old = await Promise.all(record.parts.map((part) => (part.isOld ? part.read() : [])));
   const countsIn = (table) =>
-    Object.fromEntries(filed(everySession(record)).map((each) => [each.id, detailCount(each, table)]));
+    Object.fromEntries(everySession(record).map((each) => [each.id, detailCount(each, table)]));
   const receiptOf = (rows, counts) => {
     const results = rows.map(({ id, ended }) => (ended === false ? `${id}/open` : id));
     return sealedFile("receipt", device, { patient: record.patient, results, counts }, device.others);
   };
   await keepFile(device, await receiptOf(tables.visits.slice(-1))); // a whole one would fill the browser's store
-  const rows = [...filed(Object.values(tables).flat()), ...old.flat()];
+  const rows = [...Object.values(tables), ...old].flat();
   const counts = Object.fromEntries(COUNTED_TABLES.map((table) => [table, countsIn(table)]));
   return saveJson("receipt.json", await receiptOf(rows, counts));
 }

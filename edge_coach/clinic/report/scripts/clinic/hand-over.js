@@ -14,22 +14,24 @@ import { isCodeUsed, rememberCode } from "./people.js";
 import { latestPlan } from "./saved-files.js";
 
 export const ENROLMENT_SCREEN = "enrolment";
+const TO_CORRECT = "To correct the file that you have just saved, tick the box above.";
+const TO_REPLACE =
+  "To change a plan or replace a device, open the patient's export. " +
+  "If there is none and the device is gone, tick the box above.";
 
 export function showEnrolment(clinic) {
   const reachTest = { ...PRODUCT.defaultPlan.reach_test, enabled: true }; // the report's measure of recovery
   const draft = draftOf(ENROLMENT_SCREEN, { ...PRODUCT.defaultPlan, revision: 1, reach_test: reachTest });
   const setUps = new Map(); // the last one saved for each code, since saving twice must not make two enrolments
-  const again = checkbox("This is the same person, enrolled again");
+  const again = checkbox("This is the same person");
   const doubt = el("div");
   const save = async () => {
     const plan = structuredClone(draft.plan);
     const earlier = setUps.get(plan.patient);
-    if (!earlier && !again.control.checked && (await isCodeUsed(clinic.ring, plan.patient))) {
+    if (!again.control.checked && (earlier || (await isCodeUsed(clinic.ring, plan.patient)))) {
       fill(doubt, again);
-      throw new UserError(
-        `${plan.patient} has been used before. Give a new patient another code. For a new device, open the ` +
-          "patient and choose Discharge or replace; if you have no export of theirs, tick the box above.",
-      );
+      const advice = earlier ? TO_CORRECT : TO_REPLACE;
+      throw new UserError(`${plan.patient} has been used before. Give a new patient another code. ${advice}`);
     }
     again.control.checked = false;
     fill(doubt);
@@ -38,7 +40,7 @@ export function showEnrolment(clinic) {
     const name = saveSetUp(device, plan);
     setUps.set(plan.patient, { device, name });
     draft.saved = plan;
-    const replaced = earlier ? ` It replaces ${earlier.name}: delete that one.` : "";
+    const replaced = earlier ? ` It replaces ${earlier.name}, even on a device: delete that one.` : "";
     return `${plan.patient}, ${plan.side} arm. ${setUpAdvice(name, "a free device")}${replaced}`;
   };
   const code = setting(PLAN_SCHEMA, draft.plan, "patient", {
@@ -91,7 +93,8 @@ export function newKeysScreen(clinic) {
     el(
       "p",
       {},
-      "After a lost passphrase, this moves a device to the one in use now. It keeps its results and its plan.",
+      "After a lost passphrase or stolen keys, this gives a device new keys under the passphrase in use now. " +
+        "It keeps its results and its plan.",
     ),
     fileForm(
       "Save the new keys",
@@ -106,7 +109,11 @@ export function handOverTab(report) {
   const { record, device } = report;
   const discharge = async () => {
     await report.checked;
-    if (report.record !== record) return; // damage was found, and the report now says so
+    if (report.record.damaged.length) {
+      throw new UserError(
+        "A damaged export cannot be receipted. Export again or, if its device is gone, take it off the stick.",
+      );
+    }
     return sealedFileAdvice(await saveReceipt(device, record));
   };
   const replace = () => setUpAdvice(saveSetUp(device, latestPlan(device, record)), "the new device");

@@ -41,7 +41,7 @@ function deviceOf(current, exports) {
   return { ...current.device, revision, others, setUpAt: current.digest.set_up_at };
 }
 
-/** Opens each export that adds anything. The rows that a damaged one still shows are marked `isUnfiled`. */
+/** Opens each export that adds anything. `remains` has what the damaged ones still show. */
 async function openAll(longestFirst) {
   const [opened, broken] = [new Map(), new Map()];
   const isCovered = async ({ digest }) =>
@@ -52,14 +52,6 @@ async function openAll(longestFirst) {
     (isWhole ? opened : broken).set(each, results ?? each.digest);
   }
   const remains = new Map();
-  for (const [each, results] of broken) if (!(await isCovered(each))) remains.set(each, unfiled(results));
+  for (const [each, results] of broken) if (!(await isCovered(each))) remains.set(each, results);
   return { opened, remains };
-}
-
-function unfiled(results) {
-  const marked = (rows) => rows.map((row) => ({ ...row, isUnfiled: true }));
-  const tables = Object.fromEntries(
-    Object.entries(results.tables).map(([name, rows]) => [name, marked(rows)]),
-  );
-  return { ...results, tables, parts: marked(results.parts), lost_sessions: marked(results.lost_sessions) };
 }

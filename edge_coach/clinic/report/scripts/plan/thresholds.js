@@ -1,11 +1,11 @@
-// The form's thresholds, each beside the share of past repetitions that it would flag.
+// The form's thresholds, each beside the share of past repetitions that peaked above it.
 
 import { isKnown } from "../base/arithmetic.js";
 import { el, fill } from "../base/dom.js";
 import { meter, note, table } from "../base/widgets.js";
 import { THRESHOLDS } from "../base/wording.js";
 import { PRODUCT } from "../product.js";
-import { wouldFlag } from "../records/compensation.js";
+import { peakedAbove } from "../records/compensation.js";
 import { doneIn } from "../records/dose.js";
 import { tallyText } from "../views/sentences.js";
 import { isRefused } from "./controls.js";
@@ -16,7 +16,7 @@ const ADVICE =
   "A hike is the shoulder's rise beyond what the arm's height explains; a limit on the whole rise replaces it.";
 const METHOD =
   "Counted from each repetition's peak in the chosen period, or in its newest weeks if it is long. " +
-  "The coach also waits for a fault to last a moment, so its own count may differ.";
+  "The coach lets a brief or doubtful peak pass, so it may flag far fewer: Overview has its own count.";
 
 /** Gives the fields as `node`, and a `refresh` to call when `draft` has changed. */
 export function thresholdFields(draft, inForce, sessions, field) {
@@ -32,7 +32,7 @@ export function thresholdFields(draft, inForce, sessions, field) {
       const prescription = prescriptions.get(session);
       return limitIn(plan, (plan === draft && edited.get(prescription)) || prescription, key);
     };
-    return sessions.map(limitOf).some(isRefused) ? null : wouldFlag(sessions, key, limitOf);
+    return sessions.map(limitOf).some(isRefused) ? null : peakedAbove(sessions, key, limitOf);
   };
   const outputs = keys.map((key) => el("output", { name: key, class: "preview" }));
   const refresh = () => {
@@ -44,7 +44,7 @@ export function thresholdFields(draft, inForce, sessions, field) {
   };
   refresh();
   const rows = keys.map((key, at) => [boxes[at], tallyText(flagged(inForce, key)), outputs[at]]);
-  const headings = ["Threshold", "Would flag, as it stands", "Would flag, with this plan"];
+  const headings = ["Threshold", "Peaked above it, as it stands", "With this plan"];
   return { node: [note(ADVICE), table(headings, rows), note(METHOD)], refresh };
 }
 

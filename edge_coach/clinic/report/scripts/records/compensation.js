@@ -25,7 +25,7 @@ export function compensationOf(sessions) {
 }
 
 /** The repetitions whose stored peak reaches a limit, which `limitOf` gives for each session. */
-export function wouldFlag(sessions, key, limitOf) {
+export function peakedAbove(sessions, key, limitOf) {
   const verdicts = sessions.flatMap((session) => {
     const limit = limitOf(session);
     const measured = session.repetitions.filter((each) => each.verdicts.judged && isKnown(each.peaks[key]));

@@ -157,7 +157,9 @@ export function verdictText({ measure: { digits, unit }, verdict, noise }) {
 }
 
 export function unjudgedText({ total, unscored, withoutSmoothness }) {
-  const smoothness = withoutSmoothness ? ` Smoothness is unknown for ${whole(withoutSmoothness)}.` : "";
+  const smoothness = withoutSmoothness
+    ? ` Smoothness, which a slow device cannot measure, is unknown for ${whole(withoutSmoothness)}.`
+    : "";
   const scores = unscored
     ? `${whole(unscored)} of ${counted(total, "repetition")} could not be scored.`
     : "Every repetition has a score.";

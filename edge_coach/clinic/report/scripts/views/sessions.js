@@ -120,7 +120,7 @@ function sessionFacts(session) {
     Asked: `${session.sets} × ${session.repetitions_per_set} with the ${session.side} arm${easier}`,
     Done: `${session.summary.done} in ${durationText(session.duration_s)}`,
     ...(session.dose_change && { "That day's dose": stepText(session) }),
-    Target: isKnown(session.target_reach)
+    "Target at the end": isKnown(session.target_reach)
       ? `${percent(session.target_reach)} of the full movement`
       : "not placed",
     Prompts: `${session.totals.corrections} spoken; set to ${correctionRate(session)}`,
@@ -147,12 +147,13 @@ function repetitionsView(report, session) {
   const playButton = (each) =>
     button(`▶ ${each.set_number}.${each.number}`, () => choose(each, true), "small");
   const buttons = new Map(session.repetitions.map((each) => [each, playButton(each)]));
-  const measures = ["Time", "Reach", "Elbow", ...MEASURES.map(({ title }) => title)].map((title) =>
+  const measures = ["Time", "Target", "Reach", "Elbow", ...MEASURES.map(({ title }) => title)].map((title) =>
     numeric(title),
   );
   const line = (each) => [
     buttons.get(each),
     figure(each.end_s - each.start_s, 1, " s"),
+    isKnown(each.target_reach) ? percent(each.target_reach) : "none",
     each.different_movement ? UNKNOWN : `${each.reached ? "" : "short, "}${percent(each.reach)}`,
     figure(each.elbow_deg, 0, "°"),
     ...MEASURES.map(({ key, digits, unit }) => figure(each[key], digits, unit)),
