@@ -12,6 +12,10 @@ class CoachError(Exception):
         self.cause = cause
         self.remedy = remedy
 
+    def detached(self) -> "CoachError":
+        """A copy to keep, without the frames and earlier errors that this one holds in memory."""
+        return CoachError(self.subject, self.cause, self.remedy)
+
     def __reduce__(self) -> tuple[type, tuple[object, str, str]]:
         """Lets it pass from one process to another."""
         return CoachError, (self.subject, self.cause, self.remedy)

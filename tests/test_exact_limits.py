@@ -73,6 +73,7 @@ def test_a_clinics_file_and_an_export(tmp_path, monkeypatch):
     setup = CLINIC.save_setup(tmp_path / "setup.json")
     take_setup(tmp_path / "data", CLINIC.save_setup(tmp_path / "copy.json"))
     path = export(tmp_path / "data", tmp_path)
+    receipt = CLINIC.save_receipt(tmp_path / "receipt.json", path)
     holds_at(
         monkeypatch,
         export_file,
@@ -80,7 +81,8 @@ def test_a_clinics_file_and_an_export(tmp_path, monkeypatch):
         path.stat().st_size,
         lambda: open_export(path, PASSPHRASE),
     )
-    holds_at(monkeypatch, files, "MAX_FILE_BYTES", setup.stat().st_size, files.identify(setup).read)
+    for file, limit in {setup: "MAX_SMALL_BYTES", receipt: "MAX_RECEIPT_BYTES"}.items():
+        holds_at(monkeypatch, files, limit, file.stat().st_size, files.identify(file).read)
 
 
 def test_a_workbook(tmp_path, monkeypatch):

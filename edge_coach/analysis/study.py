@@ -99,7 +99,7 @@ def _entry(table: RecordingTable, row: Row) -> Entry:
     try:
         return result, table.recording(row)
     except CoachError as problem:
-        return replace(result, problem=problem.with_traceback(None)), None
+        return replace(result, problem=problem.detached()), None
 
 
 def _outcome(entry: Entry, out: Path, method: Method, progress: Progress | None = None) -> RecordingResult:
@@ -112,7 +112,7 @@ def _outcome(entry: Entry, out: Path, method: Method, progress: Progress | None 
         return replace(result, folder=folder, summary=analyze(recording, out / folder, method, progress))
     except CoachError as problem:
         shutil.rmtree(out / folder)
-        return replace(result, problem=problem.with_traceback(None))
+        return replace(result, problem=problem.detached())
 
 
 def _outcome_row(outcome: RecordingResult) -> dict[str, Any]:

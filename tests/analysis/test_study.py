@@ -47,6 +47,12 @@ def test_a_study_goes_on_past_bad_rows_and_lists_them(table, tmp_path):
     assert len(rows_of(tmp_path / "out" / outcomes[3]["folder"] / "frames.csv")) == 56
 
 
+def test_a_failed_row_keeps_no_frames_in_memory(table, tmp_path):
+    table.write_text("file,exercise,side\nclips/a.csv,cup,left\nlost.csv,cup,left\nclips/a.csv,cup,up\n")
+    problems = [each.problem for each in analyze_table(table, tmp_path / "out", jobs=1)[1:]]
+    assert [(each.__traceback__, each.__context__) for each in problems] == [(None, None)] * 2
+
+
 def test_two_processes_write_what_one_does(table, tmp_path):
     table.write_text("file,side\nclips/a.csv,left\ngone.mp4,left\nclips/a.csv,right\nclips/a.csv,both\n")
 

@@ -95,7 +95,7 @@ def _outcome(video: Listed, draft: Path | None, *, annotate: bool) -> Result | C
         if draft:
             _write(result, draft / video.name, annotate=annotate)
     except CoachError as error:
-        return error.with_traceback(None)
+        return error.detached()
     return result
 
 

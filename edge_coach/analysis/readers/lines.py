@@ -4,7 +4,7 @@ import csv
 import io
 import warnings
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import datetime, time, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -38,8 +38,10 @@ def open_sheets(path: Path) -> list[Lines]:
         raise CoachError(path, f"{path.suffix} workbooks are not read", SAVE_AGAIN)
     if path.suffix.lower() not in WORKBOOK_SUFFIXES:
         return [TextLines(path)]
-    with _workbook(path) as book:
-        return [SheetLines(path, sheet.title) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    with _refusing_damage(path):
+        return [
+            SheetLines(path, each) for each in _workbook(path).worksheets if each.sheet_state == "visible"
+        ]
 
 
 class TextLines:
@@ -73,15 +75,15 @@ class TextLines:
 class SheetLines:
     """A worksheet, with each row as a line of tab-separated cells."""
 
-    def __init__(self, path: Path, sheet: str) -> None:
+    def __init__(self, path: Path, worksheet: Any) -> None:
         self.path = path
-        self.sheet: str | None = sheet
+        self.sheet: str | None = worksheet.title
+        self._worksheet = worksheet
+        worksheet.reset_dimensions()  # some programs state them wrongly
 
     def __iter__(self) -> Iterator[str]:
-        with _workbook(self.path) as book:
-            sheet: Any = book[str(self.sheet)]
-            sheet.reset_dimensions()  # some programs state them wrongly
-            for cells in sheet.iter_rows():
+        with _refusing_damage(self.path):
+            for cells in self._worksheet.iter_rows():
                 line = io.StringIO()
                 csv.writer(line, delimiter="\t", lineterminator="\n").writerow(map(_cell_text, cells))
                 yield _checked(self.path, line.getvalue())
@@ -93,21 +95,23 @@ def _checked(path: Path, line: str) -> str:
     return line
 
 
-@contextmanager
-def _workbook(path: Path) -> Iterator["Workbook"]:
+def _workbook(path: Path) -> "Workbook":
+    """Opens it once for every pass, from a copy in memory, so that there is no file to close."""
     from zipfile import ZipFile
 
     from openpyxl import load_workbook  # slow to import
 
+    with ZipFile(path) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_WORKBOOK_BYTES:
+            raise CoachError(path, f"it unpacks to over {MAX_WORKBOOK_BYTES // 10**6} MB", "Save it as CSV")
+    warnings.filterwarnings("ignore", module="openpyxl")  # about styles and drop-down lists
+    return load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
+
+
+@contextmanager
+def _refusing_damage(path: Path) -> Iterator[None]:
     try:
-        with ZipFile(path) as archive:
-            if sum(part.file_size for part in archive.infolist()) > MAX_WORKBOOK_BYTES:
-                raise CoachError(
-                    path, f"it unpacks to over {MAX_WORKBOOK_BYTES // 10**6} MB", "Save it as CSV"
-                )
-        warnings.filterwarnings("ignore", module="openpyxl")  # about styles and drop-down lists
-        with closing(load_workbook(path, read_only=True, data_only=True)) as book:
-            yield book
+        yield
     except CoachError:
         raise
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:

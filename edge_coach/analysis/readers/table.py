@@ -225,7 +225,11 @@ def _best_header(path: Path, sheet: str | None, lacking: Lacking, naming: Naming
     best = min(nearest, key=lambda header: len(header.missing))
     if best.missing:
         cause = f"it has no column {', '.join(sorted(best.missing))}"
-        raise CoachError(path, cause, "Give a table with that in its header")
+        raise CoachError(
+            path,
+            cause,
+            f"Give a table with that in its header, within {HEADER_WITHIN_LINES} lines of the top",
+        )
     return best
 
 

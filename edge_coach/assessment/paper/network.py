@@ -99,7 +99,7 @@ def load_cascades(source: Traversable) -> Cascades:
             return _read(archive)
     except OSError as error:
         raise CoachError(source, f"cannot be read ({error.strerror})", remedy) from error
-    except (BadZipFile, KeyError, ValueError, EOFError, RuntimeError, zlib.error) as error:
+    except (BadZipFile, KeyError, ValueError, EOFError, MemoryError, RuntimeError, zlib.error) as error:
         raise CoachError(source, f"does not hold network weights ({error})", remedy) from error
 
 

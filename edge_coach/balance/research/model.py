@@ -8,11 +8,12 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from edge_coach.analysis.own_files import refuse_unless_own
+from edge_coach.analysis.readers.whole_file import read_at_most
 from edge_coach.atomic import atomic_file
 from edge_coach.balance.research.cohort import Cohort, Trial, Variant
 from edge_coach.balance.research.forest import Forest, grow_forest
 from edge_coach.balance.research.plates.export import Reading
-from edge_coach.errors import CoachError, unreadable
+from edge_coach.errors import CoachError
 from edge_coach.terms import Centre, Length
 
 MAX_MODEL_BYTES = 200_000_000
@@ -55,8 +56,10 @@ class BalanceClassifier(BaseModel):
 
     def save(self, path: Path | str) -> None:
         refuse_unless_own(Path(path), OWN_START)
+        if len(content := self.model_dump_json().encode()) > MAX_MODEL_BYTES:
+            raise CoachError(path, f"it would be over {MAX_MODEL_BYTES // 10**6} MB", "Grow fewer --trees")
         with atomic_file(Path(path)) as draft:
-            draft.write_text(self.model_dump_json(), encoding="utf-8")
+            draft.write_bytes(content)
 
 
 def train(
@@ -75,11 +78,8 @@ def train(
 
 
 def load_model(path: Path | str) -> BalanceClassifier:
+    remedy = "Make one with `edge-coach balance train`"
     try:
-        with Path(path).open("rb") as file:
-            return BalanceClassifier.model_validate_json(file.read(MAX_MODEL_BYTES))
-    except OSError as error:
-        raise unreadable(Path(path), error) from error
+        return BalanceClassifier.model_validate_json(read_at_most(Path(path), MAX_MODEL_BYTES, remedy))
     except ValidationError as error:
-        cause = "it is not a whole balance model of this version"
-        raise CoachError(path, cause, "Make one with `edge-coach balance train`") from error
+        raise CoachError(path, "it is not a whole balance model of this version", remedy) from error

@@ -6,7 +6,7 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Annotated, Literal, TypeVar
 
 from httpx import codes
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, FailFast, Field, ValidationError
 
 from edge_coach.clinic.sync.reading import Json
 from edge_coach.network import Reply
@@ -22,6 +22,8 @@ RESOURCE_ID = r"[A-Za-z0-9.-]{1,64}"
 MAX_JSON_VALUES = 1_000_000  # more than 20 MB of FHIR has; 20 MB of empty objects would take 4 GB
 
 Model = TypeVar("Model", bound=BaseModel)
+Item = TypeVar("Item")
+Items = Annotated[list[Item], FailFast()]  # an error for each of a million would take 500 MB
 
 
 class RejectedError(Exception):
@@ -46,7 +48,7 @@ class Issue(BaseModel):
 
 
 class OperationOutcome(BaseModel):
-    issue: list[Issue] = []
+    issue: Items[Issue] = []
 
 
 class EntryResponse(BaseModel):
@@ -60,7 +62,7 @@ class Entry(BaseModel):
 
 class TransactionResponse(BaseModel):
     type: Literal["transaction-response"]
-    entry: list[Entry]
+    entry: Items[Entry]
 
 
 class Identifier(BaseModel):
@@ -71,7 +73,7 @@ class Identifier(BaseModel):
 class Resource(BaseModel):
     type: Annotated[str, Field(alias="resourceType")]
     id: Annotated[str, Field(pattern=f"^{RESOURCE_ID}$")] | None = None
-    identifier: list[Identifier] = []
+    identifier: Items[Identifier] = []
 
 
 class Match(BaseModel):
@@ -80,7 +82,7 @@ class Match(BaseModel):
 
 class SearchSet(BaseModel):
     type: Literal["searchset"]
-    entry: list[Match] = []
+    entry: Items[Match] = []
 
 
 def parsed(model: type[Model], reply: Reply) -> Model | None:

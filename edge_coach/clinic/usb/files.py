@@ -15,7 +15,8 @@ from edge_coach.errors import CoachError
 
 VERSION = 1
 START_BYTES = 16_000  # a whole set-up file, and the labels of any other
-MAX_FILE_BYTES = 32_000_000  # a receipt for ten years of daily use is a fifth of this
+MAX_RECEIPT_BYTES = 32_000_000  # one for ten years of daily use is a fifth of this
+MAX_SMALL_BYTES = 1_000_000  # of every other kind, which holds at most a plan
 MAX_DEPTH = 5  # of the subfolders that are searched for exports
 SKIPPED_NAME = re.compile(r"\.|\$recycle\.bin$|recycler$", re.IGNORECASE)
 SAVE_AGAIN = "Save it again from the clinic's page"
@@ -46,12 +47,16 @@ class ClinicFile:
     kind: Kind
     enrolments: tuple[str, ...]  # that it says it is for; none if even that is damaged
 
+    @property
+    def _max_bytes(self) -> int:
+        return MAX_RECEIPT_BYTES if self.kind is Kind.RECEIPT else MAX_SMALL_BYTES
+
     def read(self) -> dict[str, Any]:
         try:
             with _open(self.path, "rb") as file:
-                content = file.read(MAX_FILE_BYTES + 1)
-            if len(content) > MAX_FILE_BYTES:
-                raise CoachError(self.path, f"it is over {MAX_FILE_BYTES // 1_000_000} MB", SAVE_AGAIN)
+                content = file.read(self._max_bytes + 1)
+            if len(content) > self._max_bytes:
+                raise CoachError(self.path, f"it is over {self._max_bytes // 1_000_000} MB", SAVE_AGAIN)
             document: dict[str, Any] = json.loads(content)
             newer = document["version"] > VERSION
         except OSError as error:
@@ -68,7 +73,7 @@ class ClinicFile:
         try:
             others = dict(zip(document.get("also_for", ()), document.get("also_sealed", ()), strict=True))
             sealed = others.get(enrolment, document.get("sealed"))
-            return b"".join(unseal(str(sealed), key, self.kind, MAX_FILE_BYTES))
+            return b"".join(unseal(str(sealed), key, self.kind, self._max_bytes))
         except (ValueError, TypeError) as error:
             raise TamperedError(self.path) from error
 

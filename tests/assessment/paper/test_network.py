@@ -1,5 +1,6 @@
 from dataclasses import replace
 from math import nan
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from edge_coach.assessment.paper.network import (
     Cascade,
     PaperNetwork,
     input_count,
+    load_cascades,
     save_cascades,
 )
 from edge_coach.assessment.setup import Setup
@@ -97,3 +99,12 @@ def test_the_shipped_network_sees_a_sideways_tilt():
     assert PaperNetwork(Setup(load_exercise("cup"), Side.LEFT, View.FRONT)).judge(*seen(tilted(-12)))[
         Pattern.OTHER
     ]
+
+
+def test_an_array_that_claims_more_than_memory_holds_is_refused(tmp_path):
+    with ZipFile(path := tmp_path / "weights.npz", "w") as archive, archive.open("version.npy", "w") as entry:
+        np.lib.format.write_array_header_1_0(
+            entry, {"descr": "<f4", "fortran_order": False, "shape": (2**60,)}
+        )
+    with pytest.raises(CoachError, match="does not hold network weights"):
+        load_cascades(path)

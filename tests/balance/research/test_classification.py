@@ -142,6 +142,15 @@ def test_one_person_is_one_however_their_id_is_spelt(folder):
     assert read_cohort(path, jobs=1).subjects.tolist() == [1, 2, 3, 0]
 
 
+def test_a_model_over_the_limit_is_neither_saved_nor_loaded(cohort, tmp_path, monkeypatch):
+    model, path = train(cohort, Variant(("1",), fixed=True), trees=1), tmp_path / "model.json"
+    model.save(path)
+    monkeypatch.setattr("edge_coach.balance.research.model.MAX_MODEL_BYTES", path.stat().st_size - 1)
+    for use in (model.save, load_model):
+        with pytest.raises(CoachError, match=r"over \S+ MB"):
+            use(path)
+
+
 def test_a_model_replaces_only_a_model(cohort, tmp_path):
     model, mine = train(cohort, Variant(("1",), fixed=True), trees=1), tmp_path / "cohort.csv"
     for _ in range(2):

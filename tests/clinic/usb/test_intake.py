@@ -6,7 +6,7 @@ import pytest
 from simulated.clinic import CLINIC, OTHER
 from simulated.histories import make_history, plan_for, store, write_history
 
-from edge_coach.clinic.usb import files, setups
+from edge_coach.clinic.usb import setups
 from edge_coach.clinic.usb.enrolment import is_enrolled, load_enrolment
 from edge_coach.clinic.usb.export import export
 from edge_coach.clinic.usb.intake import take_in
@@ -209,8 +209,7 @@ def test_a_damaged_plan_with_an_unreadable_name_does_not_hold_back_a_good_one(da
     assert refusal.message.note.startswith("pl?n.json: it is damaged") and revision(data) == 4
 
 
-def test_oversized_and_deeply_nested_files_are_refused(data, stick, monkeypatch):
-    monkeypatch.setattr(files, "MAX_FILE_BYTES", 1_000_000)
+def test_oversized_and_deeply_nested_files_are_refused(data, stick):
     edit(CLINIC.save_plan(stick / "large.json", 4), padding="x" * 1_000_000)
     CLINIC.save_plan(stick / "swollen.json", 4, padding="x" * 1_000_000)
     (stick / "deep.json").write_text('{"format": "edge-coach-plan", "a": ' + "[" * 100_000)

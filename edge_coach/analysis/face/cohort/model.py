@@ -13,8 +13,9 @@ from edge_coach.analysis.face.cohort.clustering import MAX_CLUSTERS, METHODS, Ru
 from edge_coach.analysis.face.cohort.cohort import FaceCohort
 from edge_coach.analysis.face.cohort.curves import Components, Fitted, Labels
 from edge_coach.analysis.face.cohort.features import Features, Indicator, distances
+from edge_coach.analysis.readers.whole_file import read_at_most
 from edge_coach.body import Floats
-from edge_coach.errors import CoachError, unreadable
+from edge_coach.errors import CoachError
 
 MAX_MODEL_BYTES = 100_000_000
 OUTLIER_RADII = 1.5  # times as far from the cohort's mean as its furthest member
@@ -86,14 +87,11 @@ def fit(cohort: FaceCohort, clusters: int, seed: int) -> tuple[FittedCohort, Fea
 
 
 def load_model(path: Path) -> FittedCohort:
+    remedy = "Name the fitted.json that `face cluster --out` wrote"
     try:
-        with path.open("rb") as file:
-            return FittedCohort.model_validate_json(file.read(MAX_MODEL_BYTES))
-    except OSError as error:
-        raise unreadable(path, error) from error
+        return FittedCohort.model_validate_json(read_at_most(path, MAX_MODEL_BYTES, remedy))
     except ValidationError as error:
-        cause = "it is not a whole fitted cohort of this version"
-        raise CoachError(path, cause, "Name the fitted.json that `face cluster --out` wrote") from error
+        raise CoachError(path, "it is not a whole fitted cohort of this version", remedy) from error
 
 
 def _features(cohort: FaceCohort, clusters: int) -> Features:

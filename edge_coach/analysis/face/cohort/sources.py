@@ -15,9 +15,10 @@ from edge_coach.analysis.face.file_names import without_exercise
 from edge_coach.analysis.face.listing import VIDEO_SUFFIXES
 from edge_coach.analysis.own_files import starts_with
 from edge_coach.analysis.readers.ids import id_key
+from edge_coach.analysis.readers.whole_file import read_at_most
 from edge_coach.body import Floats
 from edge_coach.clinic.usb.export_file import EXPORT_NAME, read_export_file
-from edge_coach.errors import CoachError, unreadable
+from edge_coach.errors import CoachError
 from edge_coach.face.registration import GRID
 from edge_coach.records.rows import FaceRow
 from edge_coach.terms import Expression
@@ -93,13 +94,10 @@ def _read_take(path: Path) -> Entry:
 
     `ann-smiling.json`, `ann-raising.json` and `ann/smiling.json` all belong to ann.
     """
+    remedy = "Save what `edge-coach face analyze --json` prints, as UTF-8"
     try:
-        with path.open("rb") as file:
-            take = StoredTake.model_validate_json(file.read(MAX_TAKE_BYTES).decode("utf-8-sig"))
-    except OSError as error:
-        raise unreadable(path, error) from error
+        take = StoredTake.model_validate_json(read_at_most(path, MAX_TAKE_BYTES, remedy).decode("utf-8-sig"))
     except (ValidationError, UnicodeDecodeError) as error:
-        remedy = "Save what `edge-coach face analyze --json` prints, as UTF-8"
         raise CoachError(path, "it is not a face measurement", remedy) from error
     name = without_exercise(path.stem, take.exercise) or path.resolve().parent.name
     return Entry(name, take.indicators())
