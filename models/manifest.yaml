@@ -16,7 +16,7 @@ models:
     prepared:
       keep_outputs: [Identity, Identity_1, Identity_3] # landmarks, presence, heatmap
       calibration: blazepose_calibration.npz
-      sha256: 7b2f412336e927564520e0ef09a500e6e3af752e9c6a2d1a7d8467b2cfedfe8c
+      sha256: 14d3eed69b0dc410c2c89562a644b1eba73fa90fd9c27cb90a718e3490ff9472
   face_detection:
     purpose: BlazeFace, finds faces
     licence: Apache-2.0, Google LLC
