@@ -49,6 +49,24 @@ def test_stop_is_heard_while_go_is_leant_on():
     assert debouncer.presses(1.2) == [GO, STOP]
 
 
+@pytest.mark.parametrize(
+    ("stop_up_s", "go_down_s", "heard"),
+    [
+        pytest.param(1.2, 1.12, [STOP], id="one hand on both"),
+        pytest.param(1.1, 1.3, [STOP], id="sliding off onto go"),
+        pytest.param(3, 2.5, [STOP], id="a slow hand"),
+        pytest.param(1.1, 1.6, [STOP, GO], id="both meant"),
+        pytest.param(60, 5, [STOP, GO], id="stop is stuck"),
+    ],
+)
+def test_go_is_not_heard_as_part_of_a_press_of_stop(stop_up_s, go_down_s, heard):
+    debouncer = Debouncer()
+    edges = [(STOP, True, 1), (STOP, False, stop_up_s), (GO, True, go_down_s), (GO, False, go_down_s + 1)]
+    for edge in sorted(edges, key=lambda each: each[2]):
+        debouncer.edge(*edge)
+    assert debouncer.presses(61) == heard
+
+
 @given(st.sets(st.integers(0, 3000), max_size=20), st.lists(st.floats(0, 3), max_size=20))
 def test_the_count_does_not_depend_on_how_often_the_loop_looks(edges_ms, looks_s):
     edges_s = sorted(each / 1000 for each in edges_ms)
