@@ -44,6 +44,7 @@ DETAIL_ROOM_PX = 56
 BUTTON_WIDTH_PX = 420
 BUTTON_GAP_PX = 32
 MAX_NOTE_CHARS = 220
+ABOUT_RED = {"press_red", "red_means", "balance_pair"}  # someone who cannot read goes by the colour
 
 
 def draw_card(canvas: Canvas, area: Box, scene: Scene) -> None:
@@ -91,7 +92,7 @@ def button_columns(area: Box, count: int) -> list[Box]:
 
 
 def _tone_of(scene: Scene) -> Tone:
-    if scene.urgency is not Urgency.NONE:
+    if scene.urgency is not Urgency.NONE or scene.title in ABOUT_RED:
         return URGENT
     return SUNNY if isinstance(scene.body, Greeting) or scene.title in {*Notice, *BAD_NEWS} else CALM
 
@@ -116,10 +117,12 @@ def _words_height(canvas: Canvas, area: Box, scene: Scene) -> int:
 
 def _words(canvas: Canvas, area: Box, scene: Scene) -> None:
     title, detail = area.rows(None, DETAIL_ROOM_PX if scene.detail else 0, gap=0)
-    tone = PAGE._replace(emphasis=theme.CRIMSON) if scene.urgency is not Urgency.NONE else PAGE
-    canvas.text(title, canvas.words.text(scene.title), TITLE_PX, tone)
+    red = PAGE._replace(emphasis=theme.CRIMSON)
+    canvas.text(title, canvas.words.text(scene.title), TITLE_PX, red if _tone_of(scene) is URGENT else PAGE)
     if scene.detail:
-        canvas.text(detail, canvas.words.text(scene.detail), DETAIL_PX, PAGE)
+        canvas.text(
+            detail, canvas.words.text(scene.detail), DETAIL_PX, red if scene.detail in ABOUT_RED else PAGE
+        )
 
 
 def _under_words(canvas: Canvas, area: Box, scene: Scene) -> Box:

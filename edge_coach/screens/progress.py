@@ -10,6 +10,7 @@ from edge_coach.screens.tree import draw_tree
 WEEK_PX = 96
 DAY_PX = 76
 TREE_SHARE = 0.4  # of the width
+CARD_MARGINS_PX = (20, 6)
 LABEL_PX = 32
 LINE_PX = 40
 MIN_LINE_PX = 30
@@ -19,18 +20,30 @@ def draw_greeting(canvas: Canvas, area: Box, progress: Progress, week: Week | No
     """Draws the tree, and beside it the goal and the therapist's message, or else the totals."""
     notes = {"my_goal": progress.goal, "from_therapist": progress.message}
     written = {label: text for label, text in notes.items() if text}
-    totals = _totals(canvas, progress)
-    if not (written or totals):
-        _tree(canvas, _above_week(canvas, area, week).columns(round(area.width * 0.6))[0], progress)
-        return
-    panel = _beside_tree(canvas, _above_week(canvas, area, week), progress)
-    if not written:
-        _lines(canvas, panel, totals, DETAIL_PX)
-        return
-    shares = [len(text) + 60 for text in written.values()]
-    rooms = panel.rows(*(panel.height * share // sum(shares) for share in shares), gap=0)
-    for (label, text), room in zip(written.items(), rooms, strict=True):
-        text = fitting(text, (room.width, room.height - LABEL_PX))
+    area = _above_week(canvas, area, week)
+    if written:
+        _notes(canvas, area, progress, written)
+    elif totals := _totals(canvas, progress):
+        _lines(canvas, _beside_tree(canvas, area, progress), totals, DETAIL_PX)
+    else:
+        _tree(canvas, area.columns(round(area.width * 0.6))[0], progress)
+
+
+def _notes(canvas: Canvas, area: Box, progress: Progress, written: dict[str, str]) -> None:
+    """Draws texts under their labels. They are not spoken, so the tree gives way before any is cut."""
+
+    def fitted(panel: Box) -> list[tuple[Box, str]]:
+        shares = [len(text) + 60 for text in written.values()]
+        rooms = panel.rows(*(panel.height * share // sum(shares) for share in shares), gap=0)
+        pairs = zip(rooms, written.values(), strict=True)
+        return [(room, fitting(text, (room.width, room.height - LABEL_PX))) for room, text in pairs]
+
+    notes, wide = fitted(_beside_tree(canvas, area, progress)), fitted(area.inset(*CARD_MARGINS_PX))
+    if [text for _, text in notes] != [text for _, text in wide]:
+        canvas.fill(area, PAGE.fill)
+        canvas.panel(area, CARD.fill)
+        notes = wide
+    for label, (room, text) in zip(written, notes, strict=True):
         text_px = canvas.text_height(room._replace(height=room.height - LABEL_PX), text, DETAIL_PX)
         heading, body = room.rows(LABEL_PX, text_px, gap=0)
         canvas.text(heading, f"*{canvas.words.text(label)}*", SMALL_PX - 4, CARD)
@@ -77,7 +90,7 @@ def _beside_tree(canvas: Canvas, area: Box, progress: Progress) -> Box:
     picture, card = area.columns(min(round(area.width * TREE_SHARE), area.height * 5 // 4), None)
     _tree(canvas, picture, progress)
     canvas.panel(card, CARD.fill)
-    return card.inset(20, 6)
+    return card.inset(*CARD_MARGINS_PX)
 
 
 def _tree(canvas: Canvas, area: Box, progress: Progress) -> None:

@@ -126,6 +126,22 @@ def written(monkeypatch):
     return texts
 
 
+@pytest.mark.parametrize("visual_side", VisualSide)
+def test_the_longest_goal_and_message_are_shown_whole(written, visual_side):
+    goal = "I want to hold my granddaughter's hand, and pour my own tea at Christmas dinner."
+    message = "Well done last week. Remember to keep your shoulder relaxed when you reach. " * 2 + "Ring me."
+    assert (len(goal), len(message)) == (80, 160)
+    greeting = Greeting(WEEK, replace(PROGRESS, goal=goal, message=message))
+    Painter(WORDS, visual_side).draw(Scene("welcome", greeting, "press_to_start", "start", "not_now"))
+    assert {goal, message} <= {text for text, *_ in written}
+    check_legible(written)
+
+
+def test_the_red_button_is_taught_in_red():
+    image = Painter(WORDS).draw(Scene("red_means", go="next", stop=None))
+    assert (image == theme.CRIMSON).all(axis=2).any() and not (image == theme.TEAL).all(axis=2).any()
+
+
 def check_legible(written):
     assert written
     for text, room, place, ink, grounds in written:
