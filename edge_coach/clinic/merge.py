@@ -74,7 +74,7 @@ class _Entry(NamedTuple):
 def progress_of(row: Mapping[str, Any]) -> tuple[float, ...]:
     """Higher for the later state of a row. Only visits, sessions, check-ups and answers change."""
     reason = REASON_RANKS.get(row.get("stop_reason", ""), 0)
-    amendments = bool(row.get("site")) + bool(row.get("taken_back"))
+    amendments = bool(row.get("site")) + bool(row.get("taken_back")) - (row.get("answer") == "pain")
     return row.get("duration_s") or 0, bool(row.get("ended")), reason, amendments
 
 

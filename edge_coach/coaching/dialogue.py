@@ -11,6 +11,7 @@ from edge_coach.coaching.events import (
     Answer,
     Answered,
     Event,
+    PainRated,
     Reason,
     RepetitionMade,
     TakenBack,
@@ -169,7 +170,7 @@ class Dialogue:
         self.begun |= isinstance(event, VisitBegun)
         if isinstance(event, VisitBegun | VisitEnded):
             self._in_visit = isinstance(event, VisitBegun)
-        if isinstance(event, Answered):
+        if isinstance(event, Answered | PainRated):
             self.answers[event.topic] = event.answer
         if not self.trying:
             self.events.append(event)

@@ -49,6 +49,7 @@ class Answer(StrEnum):
     FINE = "fine"
     DIFFERENT = "different"
     WARNING_SIGNS = "warning_signs"  # new weakness, droop or speech trouble
+    PAIN = "pain"  # until the patient says how much
     MILD_PAIN = "mild_pain"
     STRONG_PAIN = "strong_pain"
     TIRED = "tired"
@@ -89,6 +90,14 @@ class Answered:
 
 
 @dataclass(frozen=True)
+class PainRated:
+    """Replaces the last answer on a topic, which was only that it hurts."""
+
+    topic: Topic
+    answer: Answer
+
+
+@dataclass(frozen=True)
 class PainLocated:
     """Adds to the last answer on a topic."""
 
@@ -98,7 +107,7 @@ class PainLocated:
 
 @dataclass(frozen=True)
 class TakenBack:
-    """The last answer on a topic was a slip."""
+    """The last answer that stands on a topic was a slip."""
 
     topic: Topic
 
@@ -146,6 +155,13 @@ class Practised:
 
 
 @dataclass(frozen=True)
+class Paused:
+    """The patient has stopped the activity, or has chosen to carry on."""
+
+    stopped: bool
+
+
+@dataclass(frozen=True)
 class SessionEnded:
     reason: Reason | None  # None when every set was done
 
@@ -173,6 +189,7 @@ class VisitEnded:
 Event = (
     VisitBegun
     | Answered
+    | PainRated
     | PainLocated
     | TakenBack
     | SessionBegun
@@ -180,6 +197,7 @@ Event = (
     | RepetitionMade
     | CorrectionSpoken
     | Practised
+    | Paused
     | SessionEnded
     | CheckUpEnded
     | StopExplained

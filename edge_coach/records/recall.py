@@ -144,8 +144,9 @@ def _add_sql_functions(database: Database, dates: Dates) -> None:
 
 
 def _resumable(database: Database, dates: Dates, plan_id: str | None, now: Stamp) -> SessionRow | None:
+    """Gives the session that was cut off moments ago, unless the patient had stopped it."""
     session = database.latest(SessionRow)
-    if session is None or session.ended or session.plan_id != plan_id:
+    if session is None or session.ended or session.stop_reason or session.plan_id != plan_id:
         return None
     last = database.latest(RepetitionRow, session_id=session.id) or session
     if last.boot_id == now.boot_id:

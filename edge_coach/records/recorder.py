@@ -1,5 +1,6 @@
 """Turns a visit's events into rows, and has them written."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import TypeVar
 
 from edge_coach import __version__
 from edge_coach.coaching import events
-from edge_coach.coaching.events import Event, RepetitionMade, Topic
+from edge_coach.coaching.events import Event, Reason, RepetitionMade, Topic
 from edge_coach.coaching.history import History
 from edge_coach.plan.model import Plan
 from edge_coach.records import traces
@@ -56,7 +57,7 @@ class RowBuilder:
         self._visit = visit
         self._session = session
         self._check_up: CheckUpRow | None = None
-        self._answers: dict[Topic, AnswerRow] = {}  # the last on each
+        self._answers: dict[Topic, list[AnswerRow]] = defaultdict(list)  # those that stand
         self._began_s: dict[str, float] = {}  # by id, on the loop's clock
         self._time_s = 0.0
 
@@ -76,14 +77,15 @@ class RowBuilder:
             case events.VisitBegun():
                 self._begin_visit(event)
             case events.Answered() if self._visit:
-                self._answers[event.topic] = self._stamp().new(
-                    AnswerRow, visit_id=self._visit.id, **vars(event)
-                )
-                return [self._answers[event.topic]]
+                row = self._stamp().new(AnswerRow, visit_id=self._visit.id, **vars(event))
+                self._answers[event.topic].append(row)
+                return [row]
+            case events.PainRated(topic, answer):
+                return self._amend(topic, answer=answer)
             case events.PainLocated(topic, site):
                 return self._amend(topic, site=site)
             case events.TakenBack(topic):
-                return self._amend(topic, taken_back=True)
+                return [self._answers[topic].pop().model_copy(update={"taken_back": True})]
             case events.SessionBegun() if self._visit:
                 self._begin_session(event, self._visit)
             case events.TargetPlaced(reach):
@@ -99,6 +101,8 @@ class RowBuilder:
             case events.Practised(duration_s) if self._session:
                 practice_s = round((self._session.practice_s or 0) + duration_s, 3)
                 self._session = _changed(self._session, practice_s=practice_s)
+            case events.Paused(stopped) if self._session and not self._session.ended:
+                self._session = _changed(self._session, stop_reason=Reason.STOPPED if stopped else None)
             case events.SessionEnded(reason) if self._session:
                 self._session = _changed(self._with_duration(self._session), ended=True, stop_reason=reason)
             case events.CheckUpEnded() if self._visit:
@@ -113,8 +117,9 @@ class RowBuilder:
         return []
 
     def _amend(self, topic: Topic, **fields: object) -> list[Row]:
-        self._answers[topic] = self._answers[topic].model_copy(update=fields)
-        return [self._answers[topic]]
+        standing = self._answers[topic]
+        standing[-1] = standing[-1].model_copy(update=fields)
+        return [standing[-1]]
 
     def _begin_visit(self, event: events.VisitBegun) -> None:
         if self._plan is None or not self._plan.holds(event.plan):

@@ -4,7 +4,7 @@ EDGE_COACH_TEST_VISITS sets how many visits are made.
 """
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import datetime, time, timedelta
 from itertools import count
 from random import Random
@@ -39,7 +39,7 @@ class WatchedCourse(Course):
         self.unspoken = []  # of the emergency advice
         self.spoken_by_s = 0.0
         self.standing = []  # (answer, its time, its visit, its plan)
-        self.last_answers = {}
+        self.last_answers = defaultdict(list)
         self.visits = 0
         self.made = Counter()  # today, by exercise
         self.day = None
@@ -96,12 +96,17 @@ class WatchedCourse(Course):
                 self.cut_short = False
             case events.Answered(topic, answer):
                 self.seen[answer] += 1
-                self.last_answers[topic] = answer, self.now, self.visits, self.plan
-                self.standing.append(self.last_answers[topic])
+                self.standing.append((answer, self.now, self.visits, self.plan))
+                self.last_answers[topic].append(self.standing[-1])
                 self.unspoken = list(EMERGENCY) if answer is Answer.WARNING_SIGNS else self.unspoken
+            case events.PainRated(topic, answer):
+                self.standing.remove(self.last_answers[topic].pop())
+                self.check_event(events.Answered(topic, answer))
             case events.TakenBack(topic):
                 self.seen["taken back"] += 1
-                self.standing.remove(self.last_answers[topic])
+                self.standing.remove(self.last_answers[topic].pop())
+            case events.Paused(stopped):
+                self.stopped = stopped
             case events.SessionBegun():
                 assert not self.stopped, "exercise began again with no press of green"
                 self.check_growth(event)
@@ -118,9 +123,7 @@ class WatchedCourse(Course):
                 self.session, self.cut_short = None, False
 
     def check_growth(self, session):
-        pains = [
-            made for answer, made, *_ in self.standing if answer in (Answer.MILD_PAIN, Answer.STRONG_PAIN)
-        ]
+        pains = [made for answer, made, *_ in self.standing if answer.endswith("pain")]
         if self.session_time and any(made > self.session_time for made in pains):
             assert session.dose_step <= self.step, "the dose rose after pain"
         assert session.dose_step <= self.step + 1

@@ -66,6 +66,36 @@ def test_pain_is_asked_how_much_and_where_with_pictures_and_read_back():
     assert course.events()[-1] == VisitEnded(Reason.PAIN)
 
 
+@pytest.mark.parametrize(
+    ("up_to_the_question", "topic"),
+    [
+        (lambda course: up_to(course, "comfortable"), Topic.PAIN_BEFORE),
+        (lambda course: course.to_exercise().repeat().press(STOP), Topic.PAIN_DURING),
+        (Course.exercise, Topic.PAIN_AFTER),
+    ],
+)
+def test_pain_is_remembered_even_if_its_amount_is_never_given(up_to_the_question, topic):
+    course = up_to_the_question(Course(PLAN)).press(STOP).next_day()
+    assert answers(course)[-1] == (topic, Answer.PAIN, None, None)
+    assert up_to(course, "comfortable_now", "feel_as_usual").title == "comfortable_now"
+    assert course.to_mirror().events(SessionBegun)[0].gentle
+
+
+def test_feeling_different_is_stored_before_the_signs_are_asked():
+    course = up_to(Course(PLAN), "feel_as_usual").press(STOP).power_cut()
+    assert answers(course) == [(Topic.FEELING, Answer.DIFFERENT, None, None)]
+
+
+@pytest.mark.parametrize("mishap", [Course.restart, Course.power_cut])
+@pytest.mark.parametrize(
+    ("presses", "resumes"), [([STOP], False), ([STOP, GO], False), ([STOP, GO, GO], True)]
+)
+def test_an_exercise_that_the_patient_has_stopped_does_not_start_again_by_itself(mishap, presses, resumes):
+    course = mishap(Course(PLAN).to_exercise().repeat().press(*presses))
+    assert (course.title != "welcome") is resumes
+    assert len(course.exercise().events(RepetitionMade)) >= 2
+
+
 @either_clock
 def test_strong_pain_holds_exercise_for_the_day_through_restarts(clock_set):
     course = report_strong_pain(Course(PLAN, clock_set=clock_set))
@@ -156,8 +186,13 @@ def test_leaving_the_emergency_advice_asks_again_and_stores_the_slip():
     course = up_to(Course(PLAN), "feel_as_usual").press(STOP, GO, STOP).wait(15)
     assert course.press(STOP).title == "same_face"
     assert course.press(GO).title == "same_speech"
-    assert answers(course) == [(Topic.FEELING, Answer.WARNING_SIGNS, None, True)]
+    assert [row[1:] for row in answers(course)] == [("different", None, None), ("warning_signs", None, True)]
     course.press(GO, STOP).exercise().press(GO, GO)
+    assert [row[1:] for row in answers(course)[:3]] == [
+        ("different", None, True),
+        ("warning_signs", None, True),
+        ("fine", None, None),
+    ]
     assert [row.stop_reason for row in course.database.rows(VisitRow)] == [None]
 
 

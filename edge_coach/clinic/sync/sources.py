@@ -42,7 +42,9 @@ SOURCES = (
         separate=f"{SIGN_TAKEN_BACK} AND stop_reason IS NOT 'warning_signs'",
         suffix="-amended",
     ),
-    Source(rows.AnswerRow, exercise.describe_answer, urgent=URGENT),
+    Source(
+        rows.AnswerRow, exercise.describe_answer, final=f"answer != 'pain' OR {VISIT_OVER}", urgent=URGENT
+    ),
     # An answer is sent at once and the server never replaces it, so what is added to it follows.
     Source(
         rows.AnswerRow,

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Protocol
 
 from edge_coach.coaching.dialogue import Dialogue, Stage
-from edge_coach.coaching.events import Answer, Answered, Reason, Topic
+from edge_coach.coaching.events import Answer, Answered, Paused, Reason, Topic
 from edge_coach.coaching.history import Resume
 from edge_coach.coaching.scenes import Options, Scene
 from edge_coach.coaching.stages.check_in import COMFORT
@@ -64,10 +64,12 @@ def run_activity(dialogue: Dialogue, activity: Activity) -> Stage[Reason | None]
     dialogue.begin_activity(on_end=activity.end)
     reason = yield from activity.perform(None)
     while reason is Reason.STOPPED and activity.pause_choices:
+        dialogue.record(Paused(stopped=True))
         outcome = yield from _pause(dialogue, activity.pause_choices)
         if isinstance(outcome, Reason):
             reason = outcome
             break
+        dialogue.record(Paused(stopped=False))
         reason = yield from activity.perform(outcome)
     dialogue.end_activity(Reason.STOPPED if reason is Reason.PAIN else reason)
     return reason

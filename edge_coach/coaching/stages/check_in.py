@@ -8,7 +8,16 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from edge_coach.coaching.dialogue import Dialogue, Ending, Stage
-from edge_coach.coaching.events import Answer, Answered, PainLocated, Reason, Site, StopExplained, Topic
+from edge_coach.coaching.events import (
+    Answer,
+    Answered,
+    PainLocated,
+    PainRated,
+    Reason,
+    Site,
+    StopExplained,
+    Topic,
+)
 from edge_coach.coaching.scenes import Backdrop, BodyMap, Scene, Urgency
 from edge_coach.coaching.stages.advice import advise_emergency
 
@@ -70,10 +79,10 @@ def _feeling(dialogue: Dialogue) -> Stage[Ending | None]:
         if (yield from dialogue.ask(USUAL)):
             dialogue.record(Answered(Topic.FEELING, Answer.FINE))
             return None
+        dialogue.record(Answered(Topic.FEELING, Answer.DIFFERENT))
         for sign in SIGNS:
             if not (yield from dialogue.ask(sign)):
                 yield from _warning_sign(dialogue, sign)
-        dialogue.record(Answered(Topic.FEELING, Answer.DIFFERENT))
         return Scene("feel_different")
 
     if (yield from _confirmed(dialogue, Topic.FEELING, ask)) is Answer.FINE:
@@ -88,6 +97,7 @@ def _warning_sign(dialogue: Dialogue, sign: Scene) -> Stage[None]:
     dialogue.close_records(Reason.WARNING_SIGNS)
     yield from advise_emergency(dialogue, sign)
     dialogue.take_back(Topic.FEELING)
+    dialogue.answers[Topic.FEELING] = Answer.DIFFERENT  # what led to the question still stands
     dialogue.open_records(dialogue.side, resumed=True)
 
 
@@ -128,8 +138,9 @@ def _ask_pain(dialogue: Dialogue, topic: Topic, question: Scene, *, hurts: bool 
             dialogue.record(Answered(topic, Answer.FINE))
             return None
         hurts = False
+        dialogue.record(Answered(topic, Answer.PAIN))
         mild = yield from dialogue.ask(AMOUNT)
-        dialogue.record(Answered(topic, Answer.MILD_PAIN if mild else Answer.STRONG_PAIN))
+        dialogue.record(PainRated(topic, Answer.MILD_PAIN if mild else Answer.STRONG_PAIN))
         site = yield from _locate_pain(dialogue)
         dialogue.record(PainLocated(topic, site))
         return Scene("have_mild_pain" if mild else "have_strong_pain", BodyMap(dialogue.side, site))

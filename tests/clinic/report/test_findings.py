@@ -138,12 +138,19 @@ def test_concerns_come_gravest_first_and_each_visit_once(last_week):
     diary.visit(10, 0, {"feeling": "warning_signs"}, stop_reason="warning_signs")
     diary.visit(11, 3, {"pain_before": "mild_pain", "pain_during": "strong_pain"}, stop_reason="pain")
     diary.visit(12, answers={"pain_before": "fine", "tiredness_after": "tired"})
+    diary.visit(12, answers={"pain_after": "pain"})
     diary.visit(13, answers={"pain_before": "mild_pain"})
     diary.visit(14, 5, stop_reason="tired")
     findings = last_week(diary, 14)
     titles = [concern["title"] for concern in findings["concerns"]]
-    assert titles == ["Stroke warning signs", "Strong pain", "Mild pain", "Ended early"]
-    assert findings["answers"] == {"askedOfPain": 3, "lowEnergy": 0, "tiredAfter": 1}
+    assert titles == [
+        "Stroke warning signs",
+        "Strong pain",
+        "Pain, amount not given",
+        "Mild pain",
+        "Ended early",
+    ]
+    assert findings["answers"] == {"askedOfPain": 4, "lowEnergy": 0, "tiredAfter": 1}
     assert [alert["title"] for alert in findings["earlierAlerts"]] == ["Strong pain"]
 
 

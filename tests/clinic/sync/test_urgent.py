@@ -13,6 +13,7 @@ from edge_coach.coaching.events import (
     Answer,
     Answered,
     PainLocated,
+    PainRated,
     Reason,
     Site,
     TakenBack,
@@ -101,6 +102,16 @@ def test_a_pains_site_and_then_its_taking_back_follow_at_once(home, server):
     assert news(home, server, PAIN) == [("pain_during", "strong_pain")]
     assert news(home, server, LOCATED) == [("answer_amended", "pain_located")]
     assert news(home, server, TakenBack(Topic.PAIN_DURING)) == [("answer_amended", "taken_back")]
+
+
+def test_pain_waits_for_its_amount_or_for_the_end_of_its_visit(home, server):
+    home.begin(plan_for())
+    assert news(home, server, Answered(Topic.PAIN_BEFORE, Answer.PAIN)) == []
+    assert news(home, server, PainRated(Topic.PAIN_BEFORE, Answer.STRONG_PAIN)) == [
+        ("pain_before", "strong_pain")
+    ]
+    left = Answered(Topic.PAIN_AFTER, Answer.PAIN), VisitEnded(Reason.LEFT)
+    assert ("pain_after", "pain") in news(home, server, *left)
 
 
 def test_mild_pain_taken_back_after_its_visit_ended_is_corrected_too(home, server):

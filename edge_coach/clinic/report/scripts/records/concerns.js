@@ -26,6 +26,7 @@ export const CONCERNS = [
   { title: "Stroke warning signs", tone: "alert", fits: answered("warning_signs") },
   { title: "Strong pain", tone: "alert", fits: answered("strong_pain") },
   { title: "Stopped for pain", tone: "alert", fits: stoppedFor("pain") },
+  { title: "Pain, amount not given", tone: "alert", fits: answered("pain") },
   { title: "Mild pain", tone: "caution", fits: answered("mild_pain") },
   { title: "Felt different", tone: "caution", fits: answered("different") },
   { title: "Taken back", tone: "plain", fits: (visit) => visit.answers.some(isGraveSlip) },

@@ -15,9 +15,10 @@ function highest(items, keysOf) {
 }
 
 /** Higher for the later state of a row. A replacement calls a visit interrupted that the old device finished. */
-function progressOf({ duration_s: seconds, ended, stop_reason: reason, site, taken_back: isTakenBack }) {
+function progressOf({ duration_s: seconds, ended, stop_reason: reason, answer, site, taken_back: isSlip }) {
   const explained = { interrupted: -1, pain: 1, tired: 1 }[reason];
-  return [seconds, ended, explained, Boolean(site) + Boolean(isTakenBack)].map((each) => Number(each ?? 0));
+  const amendments = Boolean(site) + Boolean(isSlip) - (answer === "pain");
+  return [seconds, ended, explained, amendments].map((each) => Number(each ?? 0));
 }
 
 function momentOf(row) {
