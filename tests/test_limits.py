@@ -51,9 +51,9 @@ def swell(path, start=""):
         ("take.mp4", f"analyze take.mp4 {ANALYZE}", "not a video"),
         ("frames/0.json", f"analyze frames {ANALYZE}", "too large for one frame"),
         ("people/ann.json", "evaluate people", "too large for a description"),
-        ("model.json", "balance classify model.json sway.csv", "not a whole balance model"),
-        ("fitted.json", "face cluster curves.csv --place-in fitted.json", "not a whole fitted cohort"),
-        ("ann.json", "face cluster ann.json", "not a face measurement"),
+        ("model.json", "balance classify model.json sway.csv", "over 200 MB"),
+        ("fitted.json", "face cluster curves.csv --place-in fitted.json", "over 100 MB"),
+        ("ann.json", "face cluster ann.json", "over 1 MB"),
     ],
 )
 def test_a_huge_file_is_refused(tmp_path, name, command, cause):
@@ -63,7 +63,7 @@ def test_a_huge_file_is_refused(tmp_path, name, command, cause):
 
 def test_a_huge_file_from_the_clinic_is_refused(tmp_path):
     swell(CLINIC.save_setup(tmp_path / "setup.json"))
-    assert "over 32 MB" in refusal(tmp_path, "enrol setup.json --data out")
+    assert "over 1 MB" in refusal(tmp_path, "enrol setup.json --data out")
 
 
 def test_a_huge_export_is_refused(tmp_path):

@@ -95,6 +95,8 @@ def test_a_patient_is_enrolled_changes_plan_and_device_and_is_discharged(therapi
     browser.select("//select[@name='side']", "right")
     therapist.save("Save the set-up file")
     browser.select("//select[@name='side']", "left")
+    therapist.press("Save the set-up file")
+    browser.click("//label[normalize-space()='This is the same person']")
     therapist.carry("Save the set-up file")
     assert "P-1 is enrolled" in plug_into(old) and PlanStore(old).read().side == "left"
     made = exercise(old, 4, last_day=0)
