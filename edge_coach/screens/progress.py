@@ -20,30 +20,32 @@ def draw_greeting(canvas: Canvas, area: Box, progress: Progress, week: Week | No
     """Draws the tree, and beside it the goal and the therapist's message, or else the totals."""
     notes = {"my_goal": progress.goal, "from_therapist": progress.message}
     written = {label: text for label, text in notes.items() if text}
-    area = _above_week(canvas, area, week)
+    above = _above_week(canvas, area, week)
     if written:
-        _notes(canvas, area, progress, written)
+        _notes(canvas, area, above, progress, written)
     elif totals := _totals(canvas, progress):
-        _lines(canvas, _beside_tree(canvas, area, progress), totals, DETAIL_PX)
+        _lines(canvas, _beside_tree(canvas, above, progress), totals, DETAIL_PX)
     else:
-        _tree(canvas, area.columns(round(area.width * 0.6))[0], progress)
+        _tree(canvas, above.columns(round(above.width * 0.6))[0], progress)
 
 
-def _notes(canvas: Canvas, area: Box, progress: Progress, written: dict[str, str]) -> None:
-    """Draws texts under their labels. They are not spoken, so the tree gives way before any is cut."""
+def _notes(canvas: Canvas, area: Box, above_week: Box, progress: Progress, written: dict[str, str]) -> None:
+    """Draws texts under their labels. They are not spoken, so tree and week give way before any is cut."""
 
-    def fitted(panel: Box) -> list[tuple[Box, str]]:
+    def fitted(panel: Box) -> dict[Box, str]:
         shares = [len(text) + 60 for text in written.values()]
         rooms = panel.rows(*(panel.height * share // sum(shares) for share in shares), gap=0)
         pairs = zip(rooms, written.values(), strict=True)
-        return [(room, fitting(text, (room.width, room.height - LABEL_PX))) for room, text in pairs]
+        return {room: fitting(text, (room.width, room.height - LABEL_PX)) for room, text in pairs}
 
-    notes, wide = fitted(_beside_tree(canvas, area, progress)), fitted(area.inset(*CARD_MARGINS_PX))
-    if [text for _, text in notes] != [text for _, text in wide]:
-        canvas.fill(area, PAGE.fill)
-        canvas.panel(area, CARD.fill)
-        notes = wide
-    for label, (room, text) in zip(written, notes, strict=True):
+    notes = fitted(_beside_tree(canvas, above_week, progress))
+    for larger in (above_week, area):
+        roomier = fitted(larger.inset(*CARD_MARGINS_PX))
+        if list(roomier.values()) != list(notes.values()):
+            canvas.fill(larger, PAGE.fill)
+            canvas.panel(larger, CARD.fill)
+            notes = roomier
+    for label, (room, text) in zip(written, notes.items(), strict=True):
         text_px = canvas.text_height(room._replace(height=room.height - LABEL_PX), text, DETAIL_PX)
         heading, body = room.rows(LABEL_PX, text_px, gap=0)
         canvas.text(heading, f"*{canvas.words.text(label)}*", SMALL_PX - 4, CARD)

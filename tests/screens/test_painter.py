@@ -126,13 +126,15 @@ def written(monkeypatch):
     return texts
 
 
+@pytest.mark.parametrize("notice", [None, Notice.DISK_FULL])
 @pytest.mark.parametrize("visual_side", VisualSide)
-def test_the_longest_goal_and_message_are_shown_whole(written, visual_side):
+def test_the_longest_goal_and_message_are_shown_whole(written, visual_side, notice):
     goal = "I want to hold my granddaughter's hand, and pour my own tea at Christmas dinner."
     message = "Well done last week. Remember to keep your shoulder relaxed when you reach. " * 2 + "Ring me."
     assert (len(goal), len(message)) == (80, 160)
     greeting = Greeting(WEEK, replace(PROGRESS, goal=goal, message=message))
-    Painter(WORDS, visual_side).draw(Scene("welcome", greeting, "press_to_start", "start", "not_now"))
+    scene = Scene("welcome", greeting, "press_to_start", "start", "not_now", notice=notice)
+    Painter(WORDS, visual_side).draw(scene)
     assert {goal, message} <= {text for text, *_ in written}
     check_legible(written)
 
