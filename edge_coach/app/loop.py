@@ -9,7 +9,7 @@ from edge_coach.app.tracker_loader import TrackerLoader
 from edge_coach.body import Frame
 from edge_coach.coaching.activities.activity import Activities
 from edge_coach.coaching.games.session import games_ahead
-from edge_coach.coaching.messages import MessageQueue
+from edge_coach.coaching.messages import SALVAGING, MessageQueue
 from edge_coach.coaching.scenes import Step
 from edge_coach.coaching.signals import Light, Notice
 from edge_coach.coaching.visit import Visit
@@ -83,10 +83,12 @@ class Loop:
         plan = parts.plans.current()
         self.plan = plan
         self._date_known = parts.monitor.clock_trusted
-        history = parts.recorder.begin_visit(
-            plan, may_resume=not self.non_interactive, while_salvaging=self._watchdog.feed
-        )
         self.phrasebook = load_phrasebook(plan.language, plan.pace)
+        self._painter = Painter(self.phrasebook, plan.visual_side, keys=parts.hardware.keys_only)
+        self._salvage_told = False
+        history = parts.recorder.begin_visit(
+            plan, may_resume=not self.non_interactive, while_salvaging=self._show_salvage
+        )
         no_patient = parts.needs_patient and not parts.plans.path.exists()
         self.visit = Visit(
             plan,
@@ -97,7 +99,6 @@ class Loop:
             no_patient=no_patient,
         )
         self._messages.speak_from(self.phrasebook)
-        self._painter = Painter(self.phrasebook, plan.visual_side, keys=parts.hardware.keys_only)
         for game, day in games_ahead(plan, history):
             self._painter.expect_game(game, day)
         if parts.hardware.window:
@@ -124,11 +125,24 @@ class Loop:
         return step
 
     def _show_message(self) -> Step:
+        return self._messages.step(self.parts.hardware.camera.time_s, pressed=self._take_presses())
+
+    def _show_salvage(self) -> None:
+        """Asks to be left on, at first and at each press. Before a blank TV the plug would be pulled."""
+        speak = SALVAGING.title if self._take_presses() or not self._salvage_told else None
+        self._salvage_told = True
+        step = Step(SALVAGING, speak, bool(speak), (), camera_wanted=False, light=Light.ACTIVE, over=False)
+        self._speak(step)
+        self._show(step, None)
+        self._watchdog.feed()
+
+    def _take_presses(self) -> bool:
+        """Tells whether a button was pressed on a screen that is no part of the visit, and wakes the TV."""
         hardware = self.parts.hardware
         pressed = bool(hardware.presses())
         if hardware.tv:
             hardware.tv.follow(awake=True, pressed=pressed)
-        return self._messages.step(hardware.camera.time_s, pressed=pressed)
+        return pressed
 
     def _notices(self) -> set[Notice]:
         parts, writer = self.parts, self.parts.recorder.writer

@@ -12,6 +12,7 @@ from edge_coach.speech.phrases import Phrasebook
 
 REPEAT_S = 30.0
 PASSING_S = 15.0
+SALVAGING = Scene("repairing_records", go=None, stop=None)
 # The patient can do without a remedy for these, so they leave the screen once told.
 PASSING = frozenset(
     {

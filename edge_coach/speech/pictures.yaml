@@ -248,6 +248,7 @@ under_voltage: power
 dark_room: lightbulb
 speaker_missing: volume_off
 database_damaged: sd_card_alert
+repairing_records: sd_card_alert power
 plan_refused: assignment_late
 coral_lost: speed
 clock_unset: event_busy

@@ -14,8 +14,10 @@ from edge_coach.coaching.signals import Button, Light, Notice
 from edge_coach.devices import gpio
 from edge_coach.devices.profile import Pins, PoseSettings
 from edge_coach.errors import CoachError
+from edge_coach.records import writer
 from edge_coach.records.database import FILE_NAME, Database
 from edge_coach.records.rows import HealthRow, RepetitionRow, SessionRow
+from edge_coach.records.salvage import DUE_FILE, salvage
 from tests.app.home import NETWORK_TIME
 from tests.hardware import eventually, screen_of, write_files
 
@@ -214,6 +216,28 @@ def test_a_damaged_database(home):
     home.switch_on()
     assert_notice(home, Notice.DATABASE_DAMAGED)
     assert list(home.folder.glob(f"damaged-*/{FILE_NAME}"))
+
+
+def test_a_long_salvage_asks_to_be_left_on_and_no_press_meanwhile_starts_the_visit(home, monkeypatch):
+    (home.folder / FILE_NAME).write_text("no database at all" * 20)
+    played, screens = [], []
+    home.speaker.play = lambda sound: played.append(sound.args[0])
+
+    def slow_salvage(path):
+        (path.parent / DUE_FILE).touch()
+        eventually(lambda: screen_of(home.tv).any())
+        screens.append(screen_of(home.tv))
+        time.sleep(0.1)
+        home.presses.append(Button.GO)
+        eventually(lambda: not home.presses)
+        return salvage(path)
+
+    monkeypatch.setattr(writer, "WAITING_STEP_S", 0.01)
+    monkeypatch.setattr(writer, "salvage", slow_salvage)
+    home.switch_on(shown=True)
+    assert played == ["repairing_records"] * 2
+    assert home.until(lambda _: True).scene.title == "welcome"
+    assert (screen_of(home.tv) != screens[0]).mean() > 0.05
 
 
 def test_a_bad_plan_gives_way_to_the_last_good_one(home):

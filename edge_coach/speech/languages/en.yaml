@@ -266,6 +266,7 @@ phrases:
   dark_room: It is dark. Please turn on a *light*.
   speaker_missing: There is no *sound*. Check the speaker.
   database_damaged: Some old *results* were damaged. Tell your therapist.
+  repairing_records: I am *repairing* my records. Please leave me on.
   plan_refused: The new *plan* has a mistake. We will use the old one.
   coral_lost: I am a little *slower* today. You can carry on.
   clock_unset: I do not know the *date*. You can carry on.
