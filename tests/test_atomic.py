@@ -105,6 +105,7 @@ def test_the_next_command_removes_abandoned_drafts_and_no_live_one(tmp_path):
 
 
 def interrupt_after(monkeypatch, name):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background starts by ignoring it
     call = getattr(os, name)
 
     def interrupted(*args, **options):
