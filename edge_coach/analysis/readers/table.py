@@ -23,6 +23,7 @@ from edge_coach.errors import CoachError
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_LINES = 100
+MAX_CHARS_ABOVE_HEADER = 300_000  # so that a table with a column for each sample is soon refused
 NO_VALUE = {"", "-", "na", "n/a", "#n/a", "null", "none"}
 THOUSANDS_OR_DECIMALS = re.compile(r"-?[1-9]\d{0,2}(?P<mark>[.,])\d{3}")
 DECIMAL = re.compile(r"-?(?P<thousands>(\d{1,3}[.,])(?=\d{3}[.,]))?\d*(?P<mark>[.,])\d+")
@@ -235,7 +236,7 @@ def _best_header(path: Path, sheet: str | None, lacking: Lacking, naming: Naming
 
 def _nearest_header(lines: Lines, lacking: Lacking, naming: Naming, after_line: int) -> _Header | None:
     """The first line that lacks no column, or else the one that lacks fewest. None if all are empty."""
-    nearest = None
+    nearest, chars = None, 0
     rows: dict[str, list[Cells]] = {each: [] for each in (f"{SEPARATORS} " if lines.sheet is None else "\t")}
     for line in islice(lines, after_line, after_line + HEADER_WITHIN_LINES):
         for separator in sorted(rows, key=lambda each: (each == " ", -line.count(each))):
@@ -248,4 +249,6 @@ def _nearest_header(lines: Lines, lacking: Lacking, naming: Naming, after_line: 
                 return header
             if nearest is None or len(header.missing) < len(nearest.missing):
                 nearest = header
+        if (chars := chars + len(line)) > MAX_CHARS_ABOVE_HEADER:
+            break
     return nearest

@@ -96,6 +96,13 @@ def test_a_line_may_be_exactly_as_long_as_the_limit(tmp_path, ending):
         rows_of(tmp_path, "time_s,side\n" + "1,left".ljust(MAX_LINE_CHARS + 1) + ending)
 
 
+def test_the_search_for_a_header_ends_after_a_few_of_the_longest_lines(tmp_path):
+    wide = ("1," * MAX_LINE_CHARS)[: MAX_LINE_CHARS - 1] + "\n"
+    assert len(rows_of(tmp_path, wide * 3 + "time_s,side\n1,left\n")) == 1
+    with pytest.raises(CoachError, match="no column side, time_s"):
+        rows_of(tmp_path, wide * 4 + "time_s,side\n1,left\n")
+
+
 def test_a_block_ends_at_the_next_tables_title(tmp_path):
     path = tmp_path / "blocks.csv"
     path.write_text("Forces\nt,x\n1,2\n\n2,3\n\nMarkers\nt,x,y\n7,8,9\n")
